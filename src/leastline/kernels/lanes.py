@@ -1,0 +1,290 @@
+"""A SIMD vector of float64 for Numba, so that a kernel says exactly what runs in parallel.
+
+LLVM vectorises a sum only when allowed to reorder it, and that licence also deletes the error
+terms that exact arithmetic lives on. With `Lanes`, each lane is plain IEEE arithmetic.
+
+`+ - * /`, `abs` and comparisons work lane by lane, and a number beside a vector is repeated.
+Comparisons give masks, which combine with `& | ~`. `fma`, `select` and `larger` take numbers
+too, so one formula serves both. A pointer may stand for an array. No access is bounds-checked.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.registry import cpu_target
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+# For annotations in kernels; Python never holds either.
+Vector = Any
+Pointer = Any
+
+# The lanes in one register of the processor that Numba compiles for.
+NATIVE = 8 if "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2] else 4
+
+_INT32 = ir.IntType(32)
+
+
+class Lanes(types.Type):  # type: ignore[misc]
+    def __init__(self, width: int) -> None:
+        self.width = width
+        super().__init__(f"Lanes{width}")
+
+
+class Mask(types.Type):  # type: ignore[misc]
+    def __init__(self, width: int) -> None:
+        self.width = width
+        super().__init__(f"Mask{width}")
+
+
+class _Model(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Lanes | Mask) -> None:
+        element = ir.DoubleType() if isinstance(kind, Lanes) else ir.IntType(1)
+        super().__init__(manager, kind, ir.VectorType(element, kind.width))
+
+
+register_model(Lanes)(_Model)
+register_model(Mask)(_Model)
+
+
+def instruction(typer: Callable[..., Any]) -> Callable[..., Any]:
+    """Numba's `intrinsic`, with integer constants visible as `literal_value`."""
+    declared: Callable[..., Any] = intrinsic(prefer_literal=True)(typer)
+    return declared
+
+
+def _widest(*kinds: Any) -> Any:
+    """The vector type that these operands make, or float64 if all are numbers."""
+    widths = [kind.width for kind in kinds if isinstance(kind, Lanes | Mask)]
+    return Lanes(widths[0]) if widths else types.float64
+
+
+def _convert(context: Any, builder: Any, value: Any, kind: Any, wanted: Any) -> Any:
+    """`value` as the type `wanted`, repeating a number across the lanes."""
+    if isinstance(kind, Lanes):
+        return value
+    number = context.cast(builder, value, kind, types.float64)
+    if not isinstance(wanted, Lanes):
+        return number
+    blank = context.get_value_type(wanted)(ir.Undefined)
+    first = builder.insert_element(blank, number, _INT32(0))
+    return builder.shuffle_vector(first, blank, ir.VectorType(_INT32, wanted.width)(None))
+
+
+def _operands(context: Any, builder: Any, signature: Any, values: Any, skip: int = 0) -> list[Any]:
+    wanted = _widest(*signature.args)
+    pairs = zip(values[skip:], signature.args[skip:], strict=True)
+    return [_convert(context, builder, value, kind, wanted) for value, kind in pairs]
+
+
+def _call(builder: Any, name: str, values: list[Any]) -> Any:
+    kind = values[0].type
+    suffix = f"v{kind.count}f64" if isinstance(kind, ir.VectorType) else "f64"
+    declared = ir.FunctionType(kind, [kind] * len(values))
+    function = cgutils.get_or_insert_function(builder.module, declared, f"llvm.{name}.{suffix}")
+    return builder.call(function, values)
+
+
+def address(context: Any, builder: Any, kind: Any, array: Any, index: Any, pointee: Any) -> Any:
+    """The address of element `index` of an array's memory, as that of a `pointee`."""
+    if isinstance(kind, types.Array):
+        array = context.make_array(kind)(context, builder, array).data
+    return builder.bitcast(builder.gep(array, [index]), pointee.as_pointer())
+
+
+@instruction
+def pointer(typer: Any, array: Any, index: Any) -> Any:
+    """Like `array[index:]`, but free to make and to pass. It does not keep the array alive."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return address(
+            context, builder, array, values[0], values[1], context.get_data_type(array.dtype)
+        )
+
+    return types.CPointer(array.dtype)(array, types.intp), generate
+
+
+@instruction
+def load(typer: Any, array: Any, index: Any, width: Any) -> Any:
+    """`width` consecutive elements of a float64 or float32 array, as float64 lanes."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        stored = ir.VectorType(context.get_value_type(array.dtype), width.literal_value)
+        at = address(context, builder, array, values[0], values[1], stored)
+        wanted = context.get_value_type(signature.return_type)
+        return builder.fpext(builder.load(at, align=1), wanted)
+
+    return Lanes(width.literal_value)(array, types.intp, width), generate
+
+
+@instruction
+def store(typer: Any, array: Any, index: Any, vector: Any) -> Any:
+    """Write the lanes to consecutive elements of a float64 array."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        at = address(context, builder, array, values[0], values[1], values[2].type)
+        builder.store(values[2], at, align=1)
+
+    return types.void(array, types.intp, vector), generate
+
+
+@instruction
+def prefetch(typer: Any, array: Any, index: Any) -> Any:
+    """Ask for an element to be brought into the cache. An index past the end is harmless."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        at = address(context, builder, array, values[0], values[1], ir.IntType(8))
+        declared = ir.FunctionType(ir.VoidType(), [at.type, _INT32, _INT32, _INT32])
+        function = cgutils.get_or_insert_function(builder.module, declared, "llvm.prefetch.p0")
+        builder.call(function, [at, _INT32(0), _INT32(3), _INT32(1)])
+
+    return types.void(array, types.intp), generate
+
+
+@instruction
+def repeat(typer: Any, number: Any, width: Any) -> Any:
+    """One number in each of `width` lanes."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _convert(context, builder, values[0], number, signature.return_type)
+
+    return Lanes(width.literal_value)(number, width), generate
+
+
+@instruction
+def lane(typer: Any, vector: Any, index: Any) -> Any:
+    """The number in one lane."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.extract_element(*values)
+
+    return types.float64(vector, types.intp), generate
+
+
+@instruction
+def fma(typer: Any, a: Any, b: Any, c: Any) -> Any:
+    """a * b + c with one rounding."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _call(builder, "fma", _operands(context, builder, signature, values))
+
+    return _widest(a, b, c)(a, b, c), generate
+
+
+@instruction
+def select(typer: Any, mask: Any, a: Any, b: Any) -> Any:
+    """`a if mask else b`, without a branch."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.select(values[0], *_operands(context, builder, signature, values, skip=1))
+
+    return _widest(mask, a, b)(mask, a, b), generate
+
+
+@instruction
+def floor(typer: Any, a: Any) -> Any:
+    """Round down to a whole number."""
+    return a(a), lambda context, builder, signature, values: _call(builder, "floor", list(values))
+
+
+@instruction
+def just_below(typer: Any, a: Any) -> Any:
+    """The next float64 below each positive lane, and NaN for 0."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        bits = ir.VectorType(ir.IntType(64), a.width)
+        lowered = builder.sub(builder.bitcast(values[0], bits), bits([1] * a.width))
+        return builder.bitcast(lowered, values[0].type)
+
+    return a(a), generate
+
+
+def _larger(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", b, a), b, a)
+
+
+def _smaller(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", b, a), b, a)
+
+
+def _pairwise(combine: Callable[[Any, Any, Any], Any]) -> Callable[..., Any]:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return combine(builder, *_operands(context, builder, signature, values))
+
+    return instruction(lambda typer, a, b: (_widest(a, b)(a, b), generate))
+
+
+# Each gives its first operand where the second is NaN.
+larger = _pairwise(_larger)
+smaller = _pairwise(_smaller)
+
+
+def _across(combine: Callable[[Any, Any, Any], Any]) -> Callable[..., Any]:
+    """An instruction that folds a vector in halves down to one number."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector = values[0]
+        while (half := vector.type.count // 2) > 0:
+            picks = [ir.VectorType(_INT32, half)(list(range(at, at + half))) for at in (0, half)]
+            vector = combine(builder, *(builder.shuffle_vector(vector, vector, p) for p in picks))
+        return builder.extract_element(vector, _INT32(0))
+
+    return instruction(lambda typer, vector: (types.float64(vector), generate))
+
+
+total = _across(ir.IRBuilder.fadd)
+largest = _across(_larger)
+smallest = _across(_smaller)
+
+
+@instruction
+def flags(typer: Any, mask: Any) -> Any:
+    """A mask as an integer, with bit k for lane k: 0 where no lane is set."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.zext(builder.bitcast(values[0], ir.IntType(mask.width)), ir.IntType(64))
+
+    return types.int64(mask), generate
+
+
+def _binary(operation: Any, emit: Callable[..., Any], result: type[Lanes | Mask]) -> None:
+    def typer(a: Any, b: Any) -> Any:
+        vectors = [kind for kind in (a, b) if isinstance(kind, Lanes)]
+        return result(vectors[0].width) if vectors else None
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return emit(builder, *_operands(context, builder, signature, values))
+
+    type_callable(operation)(lambda context: typer)
+    for kinds in (Lanes, Lanes), (Lanes, types.Number), (types.Number, Lanes):
+        lower_builtin(operation, *kinds)(generate)
+
+
+def _closed(operation: Any, emit: Callable[..., Any], kind: type[Lanes | Mask], arity: int) -> None:
+    """Declare an operation whose operands and result are all of one type."""
+
+    def typer(a: Any, b: Any = None) -> Any:
+        return a if isinstance(a, kind) and b in (None, a) else None
+
+    type_callable(operation)(lambda context: typer if arity == 2 else lambda a: typer(a))
+    lower_builtin(operation, *[kind] * arity)(lambda _, builder, __, values: emit(builder, *values))
+
+
+def _comparison(symbol: str) -> Callable[..., Any]:
+    compare = ir.IRBuilder.fcmp_unordered if symbol == "!=" else ir.IRBuilder.fcmp_ordered
+    return lambda builder, a, b: compare(builder, symbol, a, b)
+
+
+for _name, _code in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
+    _binary(getattr(operator, _name), getattr(ir.IRBuilder, _code), Lanes)
+    _binary(getattr(operator, f"i{_name}"), getattr(ir.IRBuilder, _code), Lanes)
+for _name, _code in {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():
+    _binary(getattr(operator, _name), _comparison(_code), Mask)
+_closed(operator.neg, ir.IRBuilder.fneg, Lanes, 1)
+_closed(abs, lambda builder, a: _call(builder, "fabs", [a]), Lanes, 1)
+_closed(operator.and_, ir.IRBuilder.and_, Mask, 2)
+_closed(operator.or_, ir.IRBuilder.or_, Mask, 2)
+_closed(operator.invert, ir.IRBuilder.not_, Mask, 1)

@@ -1,0 +1,93 @@
+"""The one thread pool on which serial, GIL-free kernels run side by side.
+
+Numba's own `parallel=True` can abort under concurrent callers and after `fork`. This pool is
+shared by all callers, and a forked child starts a new one.
+"""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import ThreadPoolExecutor
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_this_thread = threading.local()
+
+
+def thread_count() -> int:
+    """How many threads may work now: the usable cores, capped by `LEASTLINE_THREADS`."""
+    if getattr(_this_thread, "alone", False):
+        return 1
+    cap = os.environ.get("LEASTLINE_THREADS", "").strip()
+    return max(1, min(int(cap), _cores())) if cap.isdecimal() else _cores()
+
+
+@contextmanager
+def single_threaded() -> Iterator[None]:
+    """Keep work on the calling thread, where something else already keeps the cores busy."""
+    before = getattr(_this_thread, "alone", False)
+    _this_thread.alone = True
+    try:
+        yield
+    finally:
+        _this_thread.alone = before
+
+
+def spread(work: Callable[[T], R], tasks: Sequence[T]) -> list[R]:
+    """`[work(task) for task in tasks]`, on several threads, of which the caller's is one.
+
+    If tasks fail, the error is that of the first, as it would be on one thread.
+    """
+    helpers = min(thread_count(), len(tasks)) - 1 if len(tasks) > 1 else 0
+    if not helpers:
+        return [work(task) for task in tasks]
+
+    waiting = iter(range(len(tasks)))
+    results: dict[int, R] = {}
+    failures: dict[int, BaseException] = {}
+
+    def drain() -> None:
+        with single_threaded():
+            while not failures and (index := next(waiting, None)) is not None:
+                try:
+                    results[index] = work(tasks[index])
+                except BaseException as error:
+                    failures[index] = error
+
+    try:
+        futures = [_pool().submit(drain) for _ in range(helpers)]
+    except RuntimeError:  # The interpreter is shutting down and starts no more threads.
+        futures = []
+    drain()
+    for future in futures:
+        if not future.cancel():
+            future.result()
+    if failures:
+        raise failures[min(failures)]
+    return [results[index] for index in range(len(tasks))]
+
+
+def spans(length: int, size: int) -> list[slice]:
+    """Consecutive slices of at most `size` that cover `range(length)`."""
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _pool() -> "ThreadPoolExecutor":
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="leastline")
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_pool.cache_clear)

@@ -1,0 +1,65 @@
+"""The sums over residuals that robust standard errors need, for one series or many."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leastline.kernels.heights import distance, gap_above
+from leastline.kernels.jit import kernel
+
+Floats = NDArray[np.float64]
+
+
+@kernel
+def sandwich(
+    x: Floats,
+    x_low: Floats,
+    y: Floats,
+    y_low: Floats,
+    w: Floats,
+    ends: NDArray[np.int64],
+    lines: Floats,
+    lags: NDArray[np.int64],
+    leverage_power: int,
+    out: Floats,
+) -> None:
+    """For each series, write Σpp, Σpq and Σqq of its scores, and its residuals' autocorrelation.
+
+    Series k is the rows up to `ends[k]`. `lines[k]` holds its centre, height there and slope as
+    pairs; then 1/√Σw (0 through the origin), 1/√Sxx, and 1 over the residual standard deviation.
+    In those units the two columns of the design are orthonormal, a row's leverage is the square
+    of its length, and no square overflows. Empty `x_low`, `y_low` and `w` mean 0, 0 and 1.
+
+    A moving total of L + 1 scores, squared and summed, holds each pair of scores j apart
+    L + 1 − j times. That is Newey and West's weighting, at a cost that does not depend on L.
+    """
+    recent = np.empty((min(lags.max(), len(x)) + 1, 2))
+    for k in range(len(ends)):
+        start = ends[k - 1] if k else 0
+        line = lines[k, 0], lines[k, 1], lines[k, 2], lines[k, 3], lines[k, 4], lines[k, 5]
+        size = min(lags[k], ends[k] - start) + 1
+        recent[:size] = 0.0
+        slot = 0
+        p = q = pp = pq = qq = previous = lagged = squared = 0.0
+        for i in range(start, ends[k] + size):
+            score_p = score_q = 0.0
+            if i < ends[k]:
+                root_w = np.sqrt(w[i]) if len(w) else 1.0
+                if not root_w > 0 or np.isnan(x[i]) or np.isnan(y[i]):
+                    continue
+                run = distance(x[i], x_low[i] if len(x_low) else 0.0, line)
+                gap = gap_above(run, y[i], y_low[i] if len(y_low) else 0.0, line)
+                residual = gap * root_w * lines[k, 8]
+                lagged, squared = lagged + residual * previous, squared + residual * residual
+                previous = residual
+                u, v = root_w * lines[k, 6], root_w * (run[0] * lines[k, 7])
+                if leverage_power:
+                    free = 1 - (u * u + v * v)
+                    free = free if free > 1e-13 else np.nan  # This row alone decides the line.
+                    residual /= free if leverage_power == 2 else np.sqrt(free)
+                score_p, score_q = residual * u, residual * v
+            p, q = (p - recent[slot, 0]) + score_p, (q - recent[slot, 1]) + score_q
+            recent[slot, 0], recent[slot, 1] = score_p, score_q
+            slot = slot + 1 if slot + 1 < size else 0
+            pp, pq, qq = pp + p * p, pq + p * q, qq + q * q
+        out[0, k], out[1, k], out[2, k] = pp / (lags[k] + 1), pq / (lags[k] + 1), qq / (lags[k] + 1)
+        out[3, k] = lagged / squared if squared else 0.0
