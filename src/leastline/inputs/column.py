@@ -1,0 +1,139 @@
+"""`Column`: a caller's values, of whatever library and type, read as plain numbers in pieces."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leastline.messages import Phrase
+from leastline.messages import inputs as say
+from leastline.messages.text import quoted
+
+Floats = NDArray[np.float64]
+Kind = Literal["number", "date", "duration"]
+
+# Values as high + low, with NaN in `high` where one is missing. `low` is None where float64 is
+# enough. For integers beyond 2**53 the pair is exact, with `low` the remainder modulo 2048. For
+# fractions it is the nearest pair.
+Pair = tuple[Floats, Floats | None]
+
+# What is stored: an array of any real dtype, or of ints, floats and Fractions; and its gaps.
+Stored = tuple[NDArray[Any], NDArray[np.bool_] | None]
+
+ALL = slice(None)
+ONE = Fraction(1)
+
+
+def row_index(index: int) -> Phrase:
+    return say.ROW_INDEX(index=index)
+
+
+@dataclass(slots=True)
+class Column:
+    """One argument of a fit. It refers to the caller's memory, and converts only what is read."""
+
+    argument: str
+    length: int
+    fetch: Callable[[slice], Stored]
+    name: str | None = None
+    kind: Kind = "number"
+    tick: Fraction = ONE  # For times, the days in one stored unit.
+    zone: str | None = None
+    rational: bool = False  # Whether a `Pair` may fall short of the exact values.
+    in_place: bool = False  # Whether reading costs nothing: contiguous float64.
+    labels: Any = None  # The pandas Series or xarray DataArray whose index the rows have.
+    locate: Callable[[int], Phrase] = row_index
+
+    @property
+    def title(self) -> Phrase | str:
+        """How a message names this column."""
+        if self.name in (None, self.argument):
+            return self.argument
+        return say.NAMED_ARGUMENT(argument=self.argument, name=quoted(self.name))
+
+    def read(self, rows: slice = ALL) -> Pair:
+        """Contiguous, read-only float64 for these rows, in stored units."""
+        high, low = as_pair(*self.fetch(rows))
+        high.setflags(write=False)
+        if low is not None:
+            low.setflags(write=False)
+        return high, low
+
+    def floats(self, rows: slice = ALL) -> Floats:
+        """The nearest float64 to each value, in stored units."""
+        high, low = self.read(rows)
+        return high if low is None else high + low
+
+    def exact(self, rows: slice = ALL) -> list[Fraction | None]:
+        """The exact values, in stored units, with None for those that are not finite."""
+        values, gaps = self.fetch(rows)
+        absent = [False] * len(values) if gaps is None else gaps.tolist()
+        return [
+            None if gap or not math.isfinite(value) else Fraction(*value.as_integer_ratio())
+            for value, gap in zip(values.tolist(), absent, strict=True)
+        ]
+
+    def mapped(self, function: Callable[["Column", slice], Floats]) -> "Column":
+        """The column of plain numbers that `function(self, rows)` gives."""
+        fetch = partial(_fetch_mapped, function, self)
+        return replace(self, fetch=fetch, kind="number", tick=ONE, rational=False, in_place=False)
+
+
+def fetch_array(values: NDArray[Any], gaps: NDArray[np.bool_] | None, rows: slice) -> Stored:
+    return values[rows], None if gaps is None else gaps[rows]
+
+
+def as_pair(values: NDArray[Any], gaps: NDArray[np.bool_] | None) -> Pair:
+    """Stored values, of any shape, as a `Pair`. Contiguous float64 is not copied."""
+    low = None
+    kind, size = values.dtype.kind, values.dtype.itemsize
+    if kind in "iu" and size == 8 and _beyond_float(values, gaps):
+        remainder = values & 2047
+        values, low = values - remainder, remainder.astype(np.float64, order="C")
+    high = np.ascontiguousarray(values, np.float64)
+    if kind == "O":
+        low = np.array(list(map(_shortfall, values.flat, high.ravel().tolist())))
+        low = low.reshape(high.shape)
+    elif size > 8:
+        with np.errstate(invalid="ignore"):
+            low = np.ascontiguousarray(np.nan_to_num(values - high), np.float64)
+    return high if gaps is None else np.where(gaps, np.nan, high), low
+
+
+def joined(columns: list[Column]) -> Column:
+    """The batches of one stream's column, end to end in memory."""
+    stored = [column.fetch(ALL) for column in columns]
+    rational = any(column.rational for column in columns)
+    # Left to itself, NumPy would join int64 to float64 by rounding it.
+    rational |= len({values.dtype for values, _ in stored}) > 1 and any(
+        column.read()[1] is not None for column in columns
+    )
+    values = np.concatenate([values for values, _ in stored], dtype=object if rational else None)
+    gaps = None
+    if any(gaps is not None for _, gaps in stored):
+        gaps = np.concatenate([np.zeros(len(v), bool) if g is None else g for v, g in stored])
+    fetch = partial(fetch_array, values, gaps)
+    return replace(columns[0], length=len(values), fetch=fetch, rational=rational, in_place=False)
+
+
+def _beyond_float(integers: NDArray[Any], gaps: NDArray[np.bool_] | None) -> bool:
+    present = integers if gaps is None else integers[~gaps]
+    return bool(present.size and (present.max() > 2**53 or present.min() < -(2**53)))
+
+
+def _shortfall(value: Any, nearest: float) -> float:
+    if not math.isfinite(nearest):
+        return 0.0
+    (p, q), (r, s) = value.as_integer_ratio(), nearest.as_integer_ratio()
+    return float((p * s - r * q) / (q * s))
+
+
+def _fetch_mapped(
+    function: Callable[[Column, slice], Floats], source: Column, rows: slice
+) -> Stored:
+    return function(source, rows), None

@@ -1,0 +1,191 @@
+"""Sequences, NumPy, pandas, Polars, Arrow and xarray, each as a `Column`."""
+
+from collections.abc import Callable, Iterable, Mapping, Set
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leastline.errors import InputError
+from leastline.inputs.column import Column, Stored, fetch_array, row_index
+from leastline.inputs.objects import from_objects
+from leastline.inputs.times import kind_and_tick, ticks
+from leastline.messages import Phrase
+from leastline.messages import inputs as say
+
+_FLOAT64 = np.dtype(np.float64)
+_NOT_NUMBERS = {"c": "complex", "U": "string", "S": "bytes", "T": "string"}
+
+
+def library(value: object) -> str:
+    """The package that a value's type comes from, found without importing any."""
+    for kind in type(value).__mro__:
+        package = kind.__module__.partition(".")[0]
+        if package in ("pandas", "polars", "pyarrow", "xarray", "dask", "numpy"):
+            return package
+    return ""
+
+
+def as_column(
+    values: Any,
+    argument: str,
+    name: str | None = None,
+    locate: Callable[[int], Phrase] = row_index,
+) -> Column:
+    """Whatever the caller passed as `argument`, checked for type and shape but not yet read."""
+    if type(values) is np.ndarray and values.dtype == _FLOAT64 and values.ndim == 1:
+        fetch, in_place = partial(fetch_array, values, None), values.flags.c_contiguous
+        return Column(argument, len(values), fetch, name, in_place=in_place, locate=locate)
+
+    own_name = getattr(values, "name", None)
+    name = name if name is not None or not isinstance(own_name, str) else own_name or None
+    blank = Column(argument, 0, _fetch_nothing, name, locate=locate)
+    match library(values):
+        case "numpy":
+            return _from_numpy(blank, values)
+        case "pandas":
+            return _from_pandas(blank, values)
+        case "polars":
+            return _from_polars(blank, values)
+        case "xarray":
+            blank.labels = values if values.ndim == 1 else None
+            return _from_numpy(blank, values.to_numpy())
+    if hasattr(values, "__arrow_c_array__") or hasattr(values, "__arrow_c_stream__"):
+        import polars as pl
+
+        return _from_polars(blank, pl.Series(values))
+    if isinstance(values, range) and max(abs(values.start), abs(values.stop)) < 2**62:
+        blank.length, blank.fetch = len(values), partial(_fetch_range, values)
+        return blank
+    if hasattr(values, "__array__"):
+        return _from_numpy(blank, np.asanyarray(values))
+    if not isinstance(values, Iterable) or isinstance(values, str | bytes | Mapping | Set):
+        raise InputError(say.NOT_A_COLUMN(column=blank.title, found=type(values).__name__))
+    return _from_sequence(blank, values if isinstance(values, list | tuple) else list(values))
+
+
+def _from_sequence(blank: Column, values: Any) -> Column:
+    types = set(map(type, values))
+    if types <= {float, np.float64}:
+        return _from_numpy(blank, np.fromiter(values, np.float64, len(values)))
+    if types <= {int, float, np.int64, np.float64, type(None)}:
+        try:
+            array = np.fromiter(
+                values, np.int64 if types <= {int, np.int64} else float, len(values)
+            )
+        except OverflowError:
+            return from_objects(blank, values)
+        if array.dtype.kind == "i" or not (np.abs(array) >= 2**53).any():
+            return _from_numpy(blank, array)
+    if types <= {list, tuple, np.ndarray} and (widths := set(map(np.size, values))) != {1}:
+        shape = len(values), max(widths)
+        raise InputError(say.NOT_ONE_COLUMN(column=blank.title, shape=shape))
+    if types <= {list, tuple, np.ndarray}:
+        return from_objects(blank, [np.ravel(row)[0] for row in values])
+    return from_objects(blank, values)
+
+
+def _from_numpy(blank: Column, values: Any) -> Column:
+    if values.ndim != 1 and values.shape[1:] != (1,):
+        raise InputError(say.NOT_ONE_COLUMN(column=blank.title, shape=values.shape))
+    array = np.asarray(values).reshape(-1)
+    masked = getattr(values, "mask", None)
+    gaps = masked.reshape(-1) if isinstance(masked, np.ndarray) else None
+    dtype = array.dtype
+    if dtype.kind == "O" or (dtype.kind == "f" and dtype.itemsize > 8):
+        hidden = [False] * len(array) if gaps is None else gaps
+        objects = [None if gap else value for value, gap in zip(array, hidden, strict=True)]
+        return (_from_sequence if dtype.kind == "O" else from_objects)(blank, objects)
+    if dtype.kind in "Mm":
+        blank.kind, blank.tick = kind_and_tick(dtype)
+        blank.fetch = partial(_fetch_times, array, gaps)
+    elif dtype.kind in "biuf":
+        blank.fetch = partial(fetch_array, array, gaps)
+        blank.in_place = dtype == _FLOAT64 and gaps is None and array.flags.c_contiguous
+    else:
+        found = _NOT_NUMBERS.get(dtype.kind, dtype)
+        raise InputError(say.WRONG_TYPE(column=blank.title, found=found))
+    blank.length = len(array)
+    return blank
+
+
+def _from_pandas(blank: Column, values: Any) -> Column:
+    if values.ndim == 2:
+        if values.shape[1] != 1:
+            raise InputError(say.NOT_ONE_COLUMN(column=blank.title, shape=values.shape))
+        return as_column(values.iloc[:, 0], blank.argument, blank.name, blank.locate)
+    if hasattr(values, "iloc"):
+        blank.labels = values
+    dtype = values.dtype
+    if isinstance(dtype, np.dtype):
+        if type(values).__name__ == "RangeIndex":
+            steps = range(values.start, values.stop, values.step)
+            return as_column(steps, blank.argument, blank.name, blank.locate)
+        return _from_numpy(blank, np.asarray(getattr(values, "values", values)))
+    array = getattr(values, "array", values)
+    if hasattr(dtype, "pyarrow_dtype"):
+        import polars as pl
+
+        return _from_polars(blank, pl.Series(array.__arrow_array__()))
+    if hasattr(dtype, "tz"):
+        blank.zone = str(dtype.tz)
+        return _from_numpy(blank, array.tz_convert(None).to_numpy())
+    if hasattr(dtype, "freq"):
+        return _from_numpy(blank, array.to_timestamp().to_numpy())
+    if hasattr(dtype, "numpy_dtype") and dtype.kind in "biuf":
+        blank.length, blank.fetch = len(array), partial(_fetch_nullable, array)
+        return blank
+    return _from_sequence(blank, array.tolist())
+
+
+def _from_polars(blank: Column, series: Any) -> Column:
+    import polars as pl
+
+    if isinstance(series, pl.DataFrame):
+        if series.width != 1:
+            raise InputError(say.NOT_ONE_COLUMN(column=blank.title, shape=series.shape))
+        return as_column(series.to_series(), blank.argument, blank.name, blank.locate)
+    if not isinstance(series, pl.Series):
+        raise InputError(say.NOT_A_COLUMN(column=blank.title, found=type(series).__name__))
+    dtype = series.dtype
+    if dtype.is_temporal():
+        code = "D" if dtype == pl.Date else getattr(dtype, "time_unit", "ns")
+        letter = "M" if dtype in (pl.Date, pl.Datetime) else "m"
+        blank.kind, blank.tick = kind_and_tick(np.dtype(f"{letter}8[{code}]"))
+        blank.zone = getattr(dtype, "time_zone", None)
+        series = series.to_physical()
+    elif dtype.is_decimal() or "128" in str(dtype) or dtype in (pl.Object, pl.Null):
+        return from_objects(blank, series.to_list())
+    elif not dtype.is_numeric() and dtype != pl.Boolean:
+        raise InputError(say.WRONG_TYPE(column=blank.title, found=str(dtype).lower()))
+    if series.n_chunks() == 1 and not series.has_nulls():
+        return _from_numpy(blank, series.to_numpy())
+    blank.length, blank.fetch = len(series), partial(_fetch_polars, series)
+    return blank
+
+
+def _fetch_nothing(rows: slice) -> Stored:
+    return np.empty(0), None
+
+
+def _fetch_range(values: range, rows: slice) -> Stored:
+    part = values[rows]
+    return np.arange(len(part)) * (part.step if len(part) > 1 else 0) + part.start, None
+
+
+def _fetch_times(times: NDArray[Any], gaps: NDArray[np.bool_] | None, rows: slice) -> Stored:
+    return ticks(*fetch_array(times, gaps, rows))
+
+
+def _fetch_nullable(array: Any, rows: slice) -> Stored:
+    part = array[rows]
+    gaps = part.isna()
+    return part.to_numpy(part.dtype.numpy_dtype, na_value=0), gaps if gaps.any() else None
+
+
+def _fetch_polars(series: Any, rows: slice) -> Stored:
+    part = series[rows]
+    if part.dtype.is_float() or not part.has_nulls():
+        return part.to_numpy(), None
+    return part.fill_null(strategy="zero").to_numpy(), part.is_null().to_numpy()

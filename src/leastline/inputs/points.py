@@ -1,0 +1,108 @@
+"""`Points`: the x, y and weight of some rows, as the line is fitted to them."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from leastline.errors import InputError
+from leastline.inputs.column import ALL, Column, Floats, Pair, joined
+from leastline.inputs.options import Log, Weighting
+from leastline.messages import Message
+from leastline.messages import inputs as say
+
+Piece = tuple[Pair, Pair, Pair | None]
+
+# Weights that follow from the data itself: the column, and the power of it that they divide by.
+WEIGHT_RULES = {"1/x": ("x", 1), "1/x^2": ("x", 2), "1/y": ("y", 1), "1/y^2": ("y", 2)}
+
+
+@dataclass(slots=True)
+class Points:
+    """Columns of equal length, after any logarithm, with sigma turned into weights."""
+
+    x: Column
+    y: Column
+    w: Column | None = None
+    weighting: Weighting | None = None
+    log: Log | None = None
+    refuse_missing: bool = False
+
+    def __len__(self) -> int:
+        return self.y.length
+
+    @property
+    def columns(self) -> list[Column]:
+        return [self.x, self.y] if self.w is None else [self.x, self.y, self.w]
+
+    @property
+    def labels(self) -> Any:
+        return self.x.labels if self.y.labels is None else self.y.labels
+
+    def read(self, rows: slice = ALL) -> Piece:
+        return self.x.read(rows), self.y.read(rows), None if self.w is None else self.w.read(rows)
+
+    def check(self, piece: Piece, rows: slice, *, infinite: bool = True) -> None:
+        """Refuse the first of these rows that is infinite, negative in weight, or not allowed."""
+        faults = []
+        for column, pair in zip(self.columns, piece, strict=False):
+            assert pair is not None
+            tests = [(say.INFINITE, np.isinf(pair[0]))] if infinite or column is self.w else []
+            if column is self.w:
+                tests.append((say.NEGATIVE_WEIGHT, pair[0] < 0))
+            if self.refuse_missing:
+                tests.append((say.MISSING, np.isnan(pair[0])))
+            faults += [(int(bad.argmax()), column, text) for text, bad in tests if bad.any()]
+        if faults:
+            index, column, text = min(faults, key=lambda fault: fault[0])
+            place = column.locate((rows.start or 0) + index)
+            raise InputError(text(column=column.title, place=place))
+
+
+def concatenated(batches: list[Points]) -> Points:
+    first = batches[0]
+    if len(batches) == 1:
+        return first
+    x, y, *w = (joined(list(same)) for same in zip(*(b.columns for b in batches), strict=True))
+    return Points(x, y, w[0] if w else None, first.weighting, first.log, first.refuse_missing)
+
+
+def logarithm(column: Column) -> Column:
+    if column.kind != "number":
+        raise InputError(say.LOG_OF_TIME())
+    return column.mapped(_logarithm)
+
+
+def reciprocal(column: Column, power: int, rule: str) -> Column:
+    """The weights 1 / value**power, in float64."""
+    if column.kind != "number":
+        raise InputError(say.ONLY_X_IS_TIME(column=f"weights ({rule})"))
+    return column.mapped(partial(_reciprocal, power, rule))
+
+
+def _logarithm(column: Column, rows: slice) -> Floats:
+    values = column.floats(rows)
+    _refuse_any(values <= 0, values, column, rows, say.NO_LOGARITHM)
+    return np.log(values)
+
+
+def _reciprocal(power: int, rule: str, column: Column, rows: slice) -> Floats:
+    values = column.floats(rows)
+    with np.errstate(all="ignore"):
+        weights: Floats = 1 / values**power
+    # An even power makes a weight of a negative x or y, but a sigma is never negative.
+    negative = (values if "sigma" in rule else weights) <= 0
+    bad = negative | (weights == 0) | (weights == np.inf)
+    _refuse_any(bad, values, column, rows, say.NO_WEIGHT, rule)
+    return weights
+
+
+def _refuse_any(
+    bad: Any, values: Floats, column: Column, rows: slice, text: Message, rule: str = ""
+) -> None:
+    if bad.any():
+        index = int(bad.argmax())
+        place = column.locate((rows.start or 0) + index)
+        value = f"{values.flat[index]:g}"
+        raise InputError(text(column=column.title, value=value, place=place, rule=rule))

@@ -1,0 +1,154 @@
+"""`Request`: the arguments of a fit, as the caller gave them, and the `Points` that they mean."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from numbers import Number
+from typing import Any
+
+import numpy as np
+
+from leastline.errors import InputError
+from leastline.inputs.column import Column, row_index
+from leastline.inputs.convert import as_column, library
+from leastline.inputs.labels import check_paired, implied_x, index_of
+from leastline.inputs.options import Log, Missing, Weighting, check_choice
+from leastline.inputs.points import WEIGHT_RULES, Points, logarithm, reciprocal
+from leastline.inputs.streams import Stream, as_stream
+from leastline.messages import Phrase
+from leastline.messages import inputs as say
+from leastline.messages.text import listed, quoted
+
+Locate = Callable[[int], Phrase]
+
+
+@dataclass(slots=True)
+class Request:
+    x: Any
+    y: Any
+    data: Any = None
+    weights: Any = None
+    sigma: Any = None
+    missing: Missing = "drop"
+    log: Log | None = None
+
+    def __post_init__(self) -> None:
+        if self.missing != "drop":
+            check_choice("missing", self.missing, ("drop", "raise"))
+        if self.log is not None:
+            check_choice("log", self.log, ("x", "y", "xy", None))
+        if self.sigma is not None:
+            if self.weights is not None:
+                raise InputError(say.WEIGHTS_AND_SIGMA())
+            if self.log in ("y", "xy"):
+                raise InputError(say.SIGMA_WITH_LOG())
+        if self.data is not None and (stream := as_stream(self.data)) is not None:
+            self.data = stream
+
+    @property
+    def streamed(self) -> bool:
+        return self.data is not None and isinstance(self.data, Stream)
+
+    @property
+    def weighting(self) -> Weighting | None:
+        return "sigma" if self.sigma is not None else None if self.weights is None else "weights"
+
+    def batches(self, extra: Mapping[str, str] = {}) -> Iterator[tuple[Points, Any]]:
+        """Each batch of a stream, as points and as a frame that has the `extra` columns too."""
+        names = list(dict.fromkeys(self.column_names(self.data.names, extra)))
+        start = 0
+        for frame in self.data.batches(names):
+            points = self.points(frame, start, partial(_locate, self.data, start))
+            yield points, frame
+            start += len(points)
+
+    def column_names(self, names: Any, extra: Mapping[str, str] = {}) -> Iterator[str]:
+        """The columns to read from a table that is not in memory, out of its `names`."""
+        given = {"x": self.x, "y": self.y, "weights": self.weights, "sigma": self.sigma, **extra}
+        for argument, value in given.items():
+            if isinstance(value, str):
+                if value in names:
+                    yield value
+                elif not (argument == "weights" and value in WEIGHT_RULES):
+                    raise _no_such_column(value, argument, names)
+            elif argument == "y" or not (value is None or isinstance(value, Number)):
+                raise InputError(say.STREAM_NEEDS_NAMES(argument=argument))
+
+    def points(self, table: Any, start: int = 0, locate: Locate = row_index) -> Points:
+        """The points of one table in memory, whose first row is row `start` of the whole."""
+        y = column_of(self.y, "y", table, locate)
+        if self.x is None:
+            x = implied_x(index_of(y.labels), range(start, start + y.length))
+            x.locate = locate
+        else:
+            x = column_of(self.x, "x", table, locate)
+        return self.combine(x, y, self._weights(x, y, table, locate))
+
+    def combine(self, x: Column, y: Column, w: Column | None) -> Points:
+        """Points from the columns as given, where `w` holds the weights or sigma."""
+        if w is not None or x.length != y.length or x.labels is not None:
+            check_paired([x, y] if w is None else [x, y, w])
+        for column in y, w:
+            if column is not None and column.kind != "number":
+                raise InputError(say.ONLY_X_IS_TIME(column=column.title))
+        if w is not None and self.sigma is not None:
+            w = reciprocal(w, 2, "1/sigma^2")
+        if self.log is not None:
+            x, y = (logarithm(c) if c.argument in self.log else c for c in (x, y))
+        return Points(x, y, w, self.weighting, self.log, self.missing == "raise")
+
+    def _weights(self, x: Column, y: Column, table: Any, locate: Locate) -> Column | None:
+        argument = self.weighting
+        if argument is None:
+            return None
+        given = getattr(self, argument)
+        is_rule = argument == "weights" and isinstance(given, str) and given in WEIGHT_RULES
+        if is_rule and (table is None or given not in _names(table)):
+            source, power = WEIGHT_RULES[given]
+            return reciprocal(x if source == "x" else y, power, given)
+        if isinstance(given, Number):
+            given = np.broadcast_to(given, y.length)  # type: ignore[call-overload]
+        return column_of(given, argument, table, locate)
+
+
+def values_of(given: Any, argument: str, table: Any) -> Any:
+    """The values that an argument stands for: itself, or the column of `table` that it names."""
+    if table is None:
+        if isinstance(given, str):
+            raise InputError(say.NAME_WITHOUT_DATA(argument=argument, name=quoted(given)))
+        return given
+    if not isinstance(given, str | int):
+        return given
+    names = _names(table)
+    if given in names:
+        return table[given]
+    if library(table) == "pandas" and given in table.index.names:
+        return table.index.get_level_values(given)
+    raise _no_such_column(given, argument, names)
+
+
+def column_of(given: Any, argument: str, table: Any, locate: Locate = row_index) -> Column:
+    name = given if isinstance(given, str) else None
+    return as_column(values_of(given, argument, table), argument, name, locate)
+
+
+def _names(table: Any) -> Any:
+    if library(table) == "xarray" and hasattr(table, "variables"):
+        return table.variables
+    if isinstance(table, Mapping):
+        return table
+    if names := getattr(getattr(table, "dtype", None), "names", None):
+        return names
+    for attribute in "column_names", "columns":
+        if hasattr(type(table), attribute):
+            return getattr(table, attribute)
+    raise InputError(say.NOT_A_TABLE(found=type(table).__name__))
+
+
+def _no_such_column(name: Any, argument: str, names: Any) -> InputError:
+    known = listed(list(names))
+    return InputError(say.NO_SUCH_COLUMN(name=quoted(name), argument=argument, names=known))
+
+
+def _locate(stream: Stream, start: int, index: int) -> Phrase:
+    return stream.locate(start + index)

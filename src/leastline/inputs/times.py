@@ -1,0 +1,70 @@
+"""Units of time, and NumPy's dates and durations as whole numbers of ticks."""
+
+from fractions import Fraction
+from functools import cache
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leastline.inputs.column import Kind, Stored
+
+Per = Literal["second", "minute", "hour", "day", "week", "month", "year", "decade"]
+
+_YEAR = Fraction(1461, 4)
+DAYS_PER: dict[Per, Fraction] = {
+    "second": Fraction(1, 86400),
+    "minute": Fraction(1, 1440),
+    "hour": Fraction(1, 24),
+    "day": Fraction(1),
+    "week": Fraction(7),
+    "month": _YEAR / 12,
+    "year": _YEAR,
+    "decade": 10 * _YEAR,
+}
+
+_CODES: dict[str, Per] = {
+    "Y": "year",
+    "M": "month",
+    "W": "week",
+    "D": "day",
+    "h": "hour",
+    "m": "minute",
+}
+_DAYS_PER_CODE = {code: DAYS_PER[per] for code, per in _CODES.items()} | {
+    code: DAYS_PER["second"] / 1000**power
+    for power, code in enumerate(["s", "ms", "us", "ns", "ps", "fs", "as"])
+}
+_NAT = np.iinfo(np.int64).min
+
+
+@cache
+def kind_and_tick(dtype: np.dtype[Any]) -> tuple[Kind, Fraction]:
+    """What a datetime64 or timedelta64 dtype holds, and the days in one of its `ticks`."""
+    code, count = np.datetime_data(_counted(dtype))
+    return "date" if dtype.kind == "M" else "duration", count * _DAYS_PER_CODE.get(
+        code, Fraction(1)
+    )
+
+
+def ticks(times: NDArray[Any], gaps: NDArray[np.bool_] | None = None) -> Stored:
+    """Dates or durations as int64, with NaT among the gaps."""
+    counts = times.astype(_counted(times.dtype), copy=False).view(np.int64)
+    if counts.size and counts.min() == _NAT:
+        gaps = (counts == _NAT) if gaps is None else gaps | (counts == _NAT)
+    return counts, gaps
+
+
+def as_times(days: NDArray[np.float64], kind: Kind) -> NDArray[Any]:
+    """Days as dates or durations, to the microsecond; NaT where they do not fit."""
+    whole = np.floor(np.where(np.abs(days) < 1e8, days, 0))
+    rest = np.where(np.abs(days) < 1e8, days - whole, 0)
+    counts = whole.astype(np.int64) * 86_400_000_000 + np.rint(rest * 864e8).astype(np.int64)
+    return np.where(np.abs(days) < 1e8, counts, _NAT).view("M8[us]" if kind == "date" else "m8[us]")
+
+
+def _counted(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    """The dtype in which to count: calendar months and years differ in length, so days."""
+    if dtype.kind == "M" and np.datetime_data(dtype)[0] in ("Y", "M"):
+        return np.dtype("M8[D]")
+    return dtype.newbyteorder("=")
