@@ -1,0 +1,3 @@
+from leastline.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Diagnostics, calibration, and the drop-in for SciPy."""

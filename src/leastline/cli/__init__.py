@@ -1,0 +1,37 @@
+"""The `leastline` command: options in, calls, output out."""
+
+import typer
+
+from leastline.cli.command import as_command
+from leastline.cli.fit import fit
+
+app = typer.Typer(
+    help="The least-squares straight line: exact, fast, and it shows its work.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _function in (fit,):
+    app.command()(as_command(_function))
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"leastline {version('leastline')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: bool = typer.Option(
+        False, "--version", callback=_show_version, is_eager=True, help="Show the version."
+    ),
+) -> None:
+    pass
+
+
+def main() -> None:
+    app(prog_name="leastline")

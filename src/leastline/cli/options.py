@@ -1,0 +1,61 @@
+"""The options that say what line to fit, and how to show it."""
+
+import sys
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from leastline.inputs.options import Log, Missing, Stderr, check_level, language
+from leastline.inputs.times import Per
+from leastline.messages import Lang, Message, Phrase
+from leastline.results.robust import Method
+
+_model = partial(typer.Option, rich_help_panel="The line")
+output_option = partial(typer.Option, rich_help_panel="Output")
+
+
+@dataclass(frozen=True)
+class Model:
+    through_origin: Annotated[bool, _model("--through-origin", help="Hold the intercept at 0.")] = (
+        False
+    )
+    weights: Annotated[
+        str | None,
+        _model(metavar="COL", help="Relative weights: a column, or 1/x, 1/x^2, 1/y or 1/y^2."),
+    ] = None
+    sigma: Annotated[
+        str | None, _model(metavar="COL", help="A column of known standard deviations of y.")
+    ] = None
+    per: Annotated[Per, _model(help="The slope's unit of time, where x is a date.")] = "day"
+    missing: Annotated[Missing, _model(help="Drop or refuse rows that lack a value.")] = "drop"
+    stderr: Annotated[Stderr, _model(help="The kind of standard errors.")] = "classical"
+    lags: Annotated[int | None, _model(min=0, help="Lags for --stderr newey-west.")] = None
+    log: Annotated[Log | None, _model(help="Fit logarithms: y is exponential, xy a power law.")] = (
+        None
+    )
+
+    @property
+    def method(self) -> Method:
+        return Method(self.stderr, self.lags)
+
+
+@dataclass(frozen=True)
+class Display:
+    lang: Annotated[Lang | None, output_option(help="By default, the locale's language.")] = None
+    level: Annotated[float, output_option(help="The coverage of intervals.")] = 0.95
+    digits: Annotated[
+        int, output_option(min=1, max=17, help="Significant digits of each uncertainty.")
+    ] = 2
+
+    def __post_init__(self) -> None:
+        check_level("--level", self.level)
+
+    @property
+    def language(self) -> Lang:
+        return language(self.lang)
+
+    def note(self, words: Message | Phrase) -> None:
+        """Tell the user something that is not the result."""
+        print(f"leastline: {words.say(self.language)}", file=sys.stderr)

@@ -1,0 +1,1 @@
+"""The six exact sums, and the line that they determine."""

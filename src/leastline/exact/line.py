@@ -1,0 +1,96 @@
+"""The least-squares line that the six sums determine, in exact arithmetic."""
+
+from fractions import Fraction
+from functools import cached_property
+
+from leastline.errors import NoLineError
+from leastline.exact.totals import Totals
+from leastline.messages import fitting as say
+
+
+class Line:
+    """The best line for some totals. Every value is exact, or None where it is undefined.
+
+    The line passes through a centre: the point of means, or the origin if it is held there.
+    Sxx, Sxy and Syy are taken about that centre, so one set of formulas serves both.
+    """
+
+    def __init__(self, totals: Totals, through_origin: bool = False) -> None:
+        self.totals, self.through_origin = totals, through_origin
+        self.dof = totals.n - (1 if through_origin else 2)
+        if totals.n == 0:
+            raise NoLineError(say.NO_POINTS(dropped=totals.dropped))
+        if self.dof < 0:
+            raise NoLineError(say.TOO_FEW_POINTS(needed=2, n=totals.n, dropped=totals.dropped))
+        about_centre = totals._replace(x=0, y=0) if through_origin else totals
+        sxx, sxy, _ = self._scaled = about_centre.about_means()
+        if sxx == 0:
+            raise NoLineError(say.ZERO_X() if through_origin else say.CONSTANT_X())
+        # a = Sxy / Sxx and b = ȳ − a x̄, each left as a numerator and a denominator.
+        self.slope_ratio = sxy, sxx
+        self.intercept_ratio = about_centre.y * sxx - sxy * about_centre.x, totals.w * sxx
+
+    @cached_property
+    def sxx(self) -> Fraction:
+        return Fraction(self._scaled[0], self.totals.w * self.totals.denominator)
+
+    @cached_property
+    def sxy(self) -> Fraction:
+        return Fraction(self._scaled[1], self.totals.w * self.totals.denominator)
+
+    @cached_property
+    def syy(self) -> Fraction:
+        return Fraction(self._scaled[2], self.totals.w * self.totals.denominator)
+
+    @cached_property
+    def sum_w(self) -> Fraction:
+        return Fraction(self.totals.w, self.totals.denominator)
+
+    @cached_property
+    def centre_x(self) -> Fraction:
+        return Fraction(0 if self.through_origin else self.totals.x, self.totals.w)
+
+    @cached_property
+    def slope(self) -> Fraction:
+        return self.sxy / self.sxx
+
+    @cached_property
+    def intercept(self) -> Fraction:
+        return Fraction(*self.intercept_ratio)
+
+    @cached_property
+    def rss(self) -> Fraction:
+        """S_min, the residual sum of squares."""
+        return self.syy - self.sxy**2 / self.sxx
+
+    @cached_property
+    def r2(self) -> Fraction | None:
+        return 1 - self.rss / self.syy if self.syy else None
+
+    @cached_property
+    def adjusted_r2(self) -> Fraction | None:
+        if self.r2 is None or not self.dof:
+            return None
+        return 1 - (1 - self.r2) * (self.dof + 1) / self.dof
+
+    @cached_property
+    def residual_variance(self) -> Fraction | None:
+        return self.rss / self.dof if self.dof else None
+
+    @cached_property
+    def centre_leverage(self) -> Fraction:
+        """The variance of the line's height at its centre, per unit of residual variance."""
+        return Fraction(0) if self.through_origin else 1 / self.sum_w
+
+    def at(self, x: Fraction) -> Fraction:
+        return self.slope * x + self.intercept
+
+    def loss(self, a: Fraction, b: Fraction) -> Fraction:
+        """S(a, b) = Σw(y − ax − b)², for any line."""
+        _, _, w, x, y, xx, xy, yy, denominator = self.totals
+        return (yy + a * a * xx + b * b * w + 2 * (a * b * x - a * xy - b * y)) / denominator
+
+    def gradient(self, a: Fraction, b: Fraction) -> tuple[Fraction, Fraction]:
+        """∂S/∂a = −2Σwxε and ∂S/∂b = −2Σwε."""
+        _, _, w, x, y, xx, xy, _, denominator = self.totals
+        return -2 * (xy - a * xx - b * x) / denominator, -2 * (y - a * x - b * w) / denominator

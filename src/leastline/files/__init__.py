@@ -1,0 +1,1 @@
+"""Files and pipes become batches of columns, and results become files."""

@@ -1,0 +1,1 @@
+"""The derivation, the plots and the report. Nothing here computes a statistic."""

@@ -1,0 +1,342 @@
+"""`Fit`: one least-squares line, and all that follows from it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from leastline.errors import InputError
+from leastline.exact.heights import Straight
+from leastline.exact.line import Line
+from leastline.exact.rounding import quotient, root, rounded
+from leastline.exact.sums import ExactSums
+from leastline.inputs.column import ONE, Column, Floats, Kind
+from leastline.inputs.labels import labelled
+from leastline.inputs.options import Log, Stderr, Weighting, check_count, language
+from leastline.inputs.points import Points
+from leastline.inputs.queries import Query, exact_number, query
+from leastline.inputs.times import DAYS_PER, Per, as_times
+from leastline.messages import Lang
+from leastline.messages import fitting as say
+from leastline.results.inference import Estimate, Interval, Spread
+from leastline.results.robust import CLASSICAL, Method
+from leastline.results.summary import summarise
+
+VALUES = (
+    "slope", "intercept", "slope_stderr", "intercept_stderr", "r", "r2", "adjusted_r2", "rss",
+    "residual_std", "tvalue", "pvalue", "n", "dof", "dropped",
+)  # fmt: skip
+
+
+class Inverse(NamedTuple):
+    x: Any
+    low: Any
+    high: Any
+
+
+class Gradient(NamedTuple):
+    slope: float
+    intercept: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit(Estimate[float]):
+    """The line y = slope * x + intercept. Immutable; undefined values are NaN."""
+
+    sums: ExactSums
+    line: Line  # Exact, with x in units of `per`.
+    per: Per | None = None  # None unless x is a time.
+    x_name: str | None = None
+    y_name: str | None = None
+    zone: str | None = None
+    rows: Callable[[], Points] | None = None
+    method: Method = CLASSICAL
+    robust: Spread | None = None
+
+    @property
+    def slope(self) -> float:
+        return quotient(*self.line.slope_ratio)
+
+    @property
+    def intercept(self) -> float:
+        return quotient(*self.line.intercept_ratio)
+
+    @property
+    def n(self) -> int:
+        """The rows used."""
+        return self.sums.n
+
+    @property
+    def dropped(self) -> int:
+        """The rows left out for a missing value."""
+        return self.sums.dropped
+
+    @property
+    def dof(self) -> int:
+        """The residual degrees of freedom: n − 2, or n − 1 through the origin."""
+        return self.line.dof
+
+    @property
+    def rss(self) -> float:
+        """The residual sum of squares, S_min; chi-square for a fit with `sigma`."""
+        return rounded(self.line.rss)
+
+    @property
+    def residual_std(self) -> float:
+        return root(self.line.residual_variance)
+
+    @property
+    def r2(self) -> float:
+        """The coefficient of determination; uncentred for a line through the origin."""
+        return rounded(self.line.r2)
+
+    @property
+    def adjusted_r2(self) -> float:
+        return rounded(self.line.adjusted_r2)
+
+    @property
+    def r(self) -> float:
+        """The correlation coefficient: the root of `r2`, with the sign of the slope."""
+        return self._signed_root(self.line.r2)
+
+    @cached_property
+    def intercept_stderr(self) -> float:
+        """The standard error of the intercept; 0 where the line is held through the origin."""
+        if self.robust is not None:
+            return super().intercept_stderr
+        line = self.line
+        return self._classical_error(line.centre_leverage + line.centre_x**2 / line.sxx)
+
+    @cached_property
+    def tvalue(self) -> float:
+        """The slope in standard errors: t, or z for a fit with known `sigma`."""
+        if self.robust is not None or not self._variance:
+            return super().tvalue
+        return self._signed_root(self.line.slope * self.line.sxy / self._variance)
+
+    @cached_property
+    def spread(self) -> Spread:
+        if self.robust is not None:
+            return self.robust
+        slope, centre = map(self._classical_error, (1 / self.line.sxx, self.line.centre_leverage))
+        return Spread(slope, centre, 0.0, self._classical_dof(self.dof))
+
+    @property
+    def centre_x(self) -> float:
+        return rounded(self.line.centre_x)
+
+    @property
+    def through_origin(self) -> bool:
+        return self.line.through_origin
+
+    @property
+    def weighting(self) -> Weighting | None:
+        return self.sums.form.weighting
+
+    @property
+    def log(self) -> Log | None:
+        return self.sums.form.log
+
+    @property
+    def x_kind(self) -> Kind:
+        return self.sums.form.x
+
+    @property
+    def stderr(self) -> Stderr:
+        return self.method.stderr
+
+    @property
+    def lags(self) -> int | None:
+        """The lags behind Newey-West standard errors."""
+        return int(self.method.lags_for(self.n)) if self.stderr == "newey-west" else None
+
+    def loss(self, slope: Any, intercept: Any = 0) -> float:
+        """S(a, b), the sum of squared residuals of any line."""
+        a, b = exact_number(slope, "slope"), exact_number(intercept, "intercept")
+        return rounded(self.line.loss(a, b))
+
+    def gradient(self, slope: Any, intercept: Any = 0) -> Gradient:
+        """∂S/∂a and ∂S/∂b at any line."""
+        a, b = exact_number(slope, "slope"), exact_number(intercept, "intercept")
+        return Gradient(*map(rounded, self.line.gradient(a, b)))
+
+    def predict(self, x: Any) -> Any:
+        """The line's y at one x or many."""
+        asked = self._query_x(x)
+        return asked.answer(self._unlogged("y", self.heights(asked.column)), "fitted")
+
+    def confidence_band(self, x: Any, level: float = 0.95) -> Interval:
+        """Where the true line lies at x."""
+        return self._band(self._query_x(x), level, 0.0)
+
+    def prediction_band(
+        self, x: Any, level: float = 0.95, *, weights: Any = None, sigma: Any = None
+    ) -> Interval:
+        """Where a new observation at x will lie. A weighted fit needs its `weights` or `sigma`."""
+        asked = self._query_x(x)
+        return self._band(asked, level, self._scatter(asked, weights, sigma))
+
+    def inverse(
+        self,
+        y: Any,
+        level: float = 0.95,
+        replicates: int = 1,
+        *,
+        weights: Any = None,
+        sigma: Any = None,
+    ) -> Inverse:
+        """The x that gives y, the mean of `replicates` readings, with its interval (DIN 32645).
+
+        The interval is unbounded (NaT for times) where that of the slope holds 0.
+        """
+        check_count("replicates", replicates, 1)
+        asked, line = query(y, "y", log="y" in (self.log or "")), self.line
+        scatter = self._scatter(asked, weights, sigma) / math.sqrt(replicates)
+        x = deviation = np.full(asked.column.length, np.nan)
+        if line.slope:
+            run, centre_y = 1 / line.slope, line.at(line.centre_x)
+            x = Straight(run, -line.intercept * run, centre_y).heights(asked.column)
+            deviation = Straight(run, -centre_y * run, centre_y).heights(asked.column)
+        critical = self.spread.critical(level)
+        with np.errstate(all="ignore"):
+            reach = critical * np.hypot(self.spread.at(deviation), scatter) / abs(self.slope)
+            low, high = x - reach, x + reach
+        if not line.slope or abs(self.tvalue) <= critical:
+            high = np.where(np.isnan(asked.column.floats()), np.nan, np.inf)
+            low = -high
+        return Inverse(*(asked.answer(self.as_given_x(v), "x") for v in (x, low, high)))
+
+    @property
+    def residuals(self) -> Any:
+        """Observed minus fitted, for each input row; NaN for one that was dropped."""
+        points = self.points()
+        return labelled(self.residuals_at(points), points.labels, "residual")
+
+    @property
+    def fitted(self) -> Any:
+        """The line's y for each input row; NaN for one that was dropped."""
+        points = self.points()
+        return labelled(self.fitted_at(points), points.labels, "fitted")
+
+    def to_dict(self, level: float = 0.95) -> dict[str, Any]:
+        """Every value, and how the line was fitted, as plain Python objects."""
+        intervals = self.conf_int(level)
+        return (
+            {name: getattr(self, name) for name in VALUES}
+            | {"covariance": self.covariance.tolist(), "level": level}
+            | {f"{name}_interval": list(ends) for name, ends in intervals._asdict().items()}
+            | {"x": self.x_name, "y": self.y_name}
+            | {name: getattr(self, name) for name in _SETTINGS}
+        )
+
+    def summary(self, lang: Lang | None = None, level: float = 0.95, digits: int = 2) -> str:
+        """The result for a person, with uncertainties rounded to `digits` significant digits."""
+        check_count("digits", digits, 1)
+        return summarise(self, language(lang), level, digits).text()
+
+    def __str__(self) -> str:
+        return self.summary()
+
+    def __repr__(self) -> str:
+        return f"Fit(slope={self.slope!r}, intercept={self.intercept!r}, n={self.n})"
+
+    def _repr_html_(self) -> str:
+        return summarise(self, language(None)).html()
+
+    # What follows serves the rest of leastline, and is not part of the documented interface.
+
+    def points(self) -> Points:
+        """The rows as they now stand, provided that they still have this fit's sums."""
+        if self.rows is None:
+            raise InputError(say.NO_ROWS())
+        points = self.rows()
+        try:
+            unchanged = ExactSums.of_points(points) == self.sums
+        except InputError:
+            unchanged = False
+        if not unchanged:
+            raise InputError(say.ROWS_CHANGED())
+        return points
+
+    def x_unit(self, x: Column) -> Fraction:
+        """One of the column's stored units, in the line's units of x."""
+        return ONE if self.per is None else x.tick / DAYS_PER[self.per]
+
+    def straight(self, x: Column) -> Straight:
+        unit = self.x_unit(x)
+        return Straight(self.line.slope * unit, self.line.intercept, self.line.centre_x / unit)
+
+    def heights(self, x: Column) -> Floats:
+        return self.straight(x).heights(x)
+
+    def deviations(self, x: Column) -> Floats:
+        """x minus the centre, in the line's units."""
+        unit, centre = self.x_unit(x), self.line.centre_x
+        return Straight(unit, -centre, centre / unit).heights(x)
+
+    def residuals_at(self, points: Points) -> Floats:
+        return self._without_dropped(self.straight(points.x).heights(points.x, points.y), points.w)
+
+    def fitted_at(self, points: Points) -> Floats:
+        heights = self._without_dropped(self.heights(points.x), points.y, points.w)
+        return self._unlogged("y", heights)
+
+    def as_given_x(self, x: Floats) -> np.ndarray[Any, Any]:
+        """Values on the line's own x axis, as the caller's kind: dates, or with the log undone."""
+        if self.per is None:
+            return self._unlogged("x", x)
+        return as_times(x * float(DAYS_PER[self.per]), self.x_kind)
+
+    def _value(self, values: Any) -> float:
+        return float(values)
+
+    @property
+    def _variance(self) -> Fraction | None:
+        """The variance of a y of weight 1: known to be 1 with `sigma`, and otherwise estimated."""
+        return ONE if self.weighting == "sigma" else self.line.residual_variance
+
+    def _classical_error(self, leverage: Fraction) -> float:
+        return root(None if self._variance is None else self._variance * leverage)
+
+    def _signed_root(self, square: Fraction | None) -> float:
+        return -root(square) if self.line.slope_ratio[0] < 0 else root(square)
+
+    def _query_x(self, x: Any) -> Query:
+        return query(x, "x", self.x_kind, log="x" in (self.log or ""))
+
+    def _unlogged(self, axis: str, values: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            return np.exp(values) if axis in (self.log or "") else values
+
+    def _without_dropped(self, values: Floats, *others: Column | None) -> Floats:
+        for column in others if self.dropped else ():
+            if column is not None:
+                values[np.isnan(column.read()[0])] = np.nan
+        return values
+
+    def _band(self, asked: Query, level: float, scatter: Any) -> Interval:
+        critical = self.spread.critical(level)
+        heights, error = self.heights(asked.column), self.spread.at(self.deviations(asked.column))
+        with np.errstate(all="ignore"):
+            reach = critical * (np.hypot(error, scatter) if np.any(scatter) else error)
+            low, high = (self._unlogged("y", ends) for ends in (heights - reach, heights + reach))
+        return Interval(asked.answer(low, "low"), asked.answer(high, "high"))
+
+    def _scatter(self, asked: Query, weights: Any, sigma: Any) -> Any:
+        """The standard deviation of one new observation."""
+        for argument, value in ("weights", weights), ("sigma", sigma):
+            if value is None and argument == self.weighting:
+                raise InputError(say.NEEDS_NEW_WEIGHT(argument=argument))
+            if value is not None and argument != self.weighting:
+                raise InputError(say.UNWANTED_NEW_WEIGHT(argument=argument))
+        if self.weighting is None:
+            return self.residual_std
+        given = asked.positive_partner(sigma if weights is None else weights, self.weighting)
+        return given if weights is None else self.residual_std / np.sqrt(given)
+
+
+_SETTINGS = ("through_origin", "weighting", "per", "log", "stderr", "lags")

@@ -1,0 +1,132 @@
+"""Standard errors, tests and intervals, for one line and for arrays of lines alike."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from leastline.inputs.options import Weighting, check_level
+
+V = TypeVar("V")  # float for one line, an array for many
+
+
+class Interval(NamedTuple):
+    low: Any
+    high: Any
+
+
+class ConfInt(NamedTuple):
+    slope: Interval
+    intercept: Interval
+
+
+class Spread(NamedTuple):
+    """How uncertain a line is, stated at its centre, where nothing cancels."""
+
+    slope: Any  # The standard error of the slope.
+    centre: Any  # That of the line's height at its centre.
+    correlation: Any  # Between the two; 0 for classical errors.
+    dof: Any  # Of Student's t; infinite for the normal distribution.
+
+    def at(self, deviation: Any) -> Any:
+        """The standard error of the line's height this far from its centre."""
+        with np.errstate(all="ignore"):
+            tilt = deviation * self.slope
+            across = np.sqrt(1 - self.correlation**2) * tilt
+            return np.hypot(self.centre + self.correlation * tilt, across)
+
+    def critical(self, level: float) -> Any:
+        """The standard errors on each side of an estimate that give it this coverage."""
+        from scipy import special
+
+        check_level("level", level)
+        tail = (1 - float(level)) / 2
+        if np.ndim(self.dof) == 0:
+            return -(special.ndtri(tail) if self.dof == np.inf else special.stdtrit(self.dof, tail))
+        # Inverting t is slow, and a million lines have few different degrees of freedom.
+        dofs, places = np.unique(self.dof, return_inverse=True)
+        quantiles = np.where(dofs == np.inf, special.ndtri(tail), special.stdtrit(dofs, tail))
+        return -quantiles[places]
+
+
+class Estimate(ABC, Generic[V]):
+    """The inference that `Fit` and `Fits` share."""
+
+    @property
+    @abstractmethod
+    def weighting(self) -> Weighting | None: ...
+
+    @property
+    @abstractmethod
+    def slope(self) -> V: ...
+
+    @property
+    @abstractmethod
+    def intercept(self) -> V: ...
+
+    @property
+    @abstractmethod
+    def centre_x(self) -> V:
+        """The mean of x, or 0 for a line through the origin."""
+
+    @property
+    @abstractmethod
+    def spread(self) -> Spread: ...
+
+    @abstractmethod
+    def _value(self, values: Any) -> V:
+        """A result as it is handed to the caller."""
+
+    @cached_property
+    def slope_stderr(self) -> V:
+        """The standard error of the slope."""
+        return self._value(self.spread.slope)
+
+    @cached_property
+    def intercept_stderr(self) -> V:
+        """The standard error of the intercept; 0 where the line is held through the origin."""
+        return self._value(self.spread.at(np.negative(self.centre_x)))  # type: ignore[call-overload]
+
+    @property
+    def covariance(self) -> np.ndarray[Any, np.dtype[np.float64]]:
+        """The 2×2 covariance matrix of slope and intercept, in that order, on the last axes."""
+        slope, centre, correlation, _ = self.spread
+        with np.errstate(all="ignore"):
+            cross = slope * (correlation * centre - self.centre_x * slope) + 0.0
+            errors: Any = self.slope_stderr, self.intercept_stderr
+            entries = [np.square(errors[0]), cross, cross, np.square(errors[1])]
+        return np.stack(entries, axis=-1).reshape(*np.shape(cross), 2, 2)
+
+    @cached_property
+    def tvalue(self) -> V:
+        """The slope in standard errors: t, or z for a fit with known `sigma`."""
+        with np.errstate(all="ignore"):
+            return self._value(np.divide(self.slope, self.spread.slope))  # type: ignore[call-overload]
+
+    @cached_property
+    def pvalue(self) -> V:
+        """The two-sided p-value of the hypothesis that the slope is 0."""
+        return self._value(2 * lower_tail(-np.abs(self.tvalue), self.spread.dof))  # type: ignore[call-overload]
+
+    def conf_int(self, level: float = 0.95) -> ConfInt:
+        """Confidence intervals: `.slope` and `.intercept`, each `(low, high)`."""
+        reach = self.spread.critical(level)
+
+        def around(value: Any, error: Any) -> Interval:
+            with np.errstate(all="ignore"):
+                return Interval(*map(self._value, (value - reach * error, value + reach * error)))
+
+        return ConfInt(
+            around(self.slope, self.slope_stderr), around(self.intercept, self.intercept_stderr)
+        )
+
+    def _classical_dof(self, dof: Any) -> Any:
+        return np.inf if self.weighting == "sigma" else dof
+
+
+def lower_tail(t: Any, dof: Any) -> Any:
+    """P(T ≤ t) for Student's t, which with infinite `dof` is the normal distribution."""
+    from scipy import special
+
+    return special.ndtr(t) if np.ndim(dof) == 0 and dof == np.inf else special.stdtr(dof, t)
