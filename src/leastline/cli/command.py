@@ -17,7 +17,7 @@ from leastline.inputs.options import language
 def as_command(function: Callable[..., None]) -> Callable[..., None]:
     """A function as Typer takes it. A parameter that is a dataclass becomes one option a field."""
     own = inspect.signature(function).parameters
-    groups = {name: p.annotation for name, p in own.items() if is_dataclass(p.annotation)}
+    groups: dict[str, Any] = {n: p.annotation for n, p in own.items() if is_dataclass(p.annotation)}
     members = {name: inspect.signature(group).parameters for name, group in groups.items()}
 
     @wraps(function)

@@ -1,0 +1,1 @@
+"""leastline beside its peers. Run `python -m benchmarks` from the repository root."""

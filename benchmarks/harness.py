@@ -1,0 +1,81 @@
+"""Timing that is fair to both sides: warm, alternating, and the median of several rounds."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+LEASTLINE = str(Path(sys.executable).with_name("leastline"))
+only = ""
+missed = []
+
+
+def wanted(title):
+    return only in title
+
+
+def compare(title, ours, peers, rounds=5):
+    """Print our time and each peer's. `peers` maps a name to (function, target ratio or None)."""
+    if not wanted(title):
+        return None
+    own, *others = timed([ours, *(function for function, _ in peers.values())], rounds)
+    cells = [
+        f"{name} {duration(seconds)} = {seconds / own:.2f}×"
+        + ("" if target is None else verdict(f"{title}: {name}", seconds / own >= target, target))
+        for (name, (_, target)), seconds in zip(peers.items(), others, strict=True)
+    ]
+    print(f"{title}: {duration(own)}", *cells, sep=" | ", flush=True)
+    return dict(zip(["leastline", *peers], [own, *others], strict=True))
+
+
+def at_most(title, value, limit, unit):
+    """Print a figure that has a ceiling."""
+    print(f"{title}: {value:.3g} {unit}{verdict(title, value <= limit, limit)}", flush=True)
+
+
+def timed(functions, rounds=5):
+    """The median seconds of each function. Quick ones are looped for about 20 ms a round."""
+    loops = []
+    for function in functions:
+        first = _seconds(function, 1)
+        loops.append(1 if first > 0.5 else max(1, int(0.02 / _seconds(function, 1))))
+    samples = [
+        [_seconds(function, count) for function, count in zip(functions, loops, strict=True)]
+        for _ in range(rounds)
+    ]
+    return [statistics.median(column) for column in zip(*samples, strict=True)]
+
+
+def process(*command, env=None, **options):
+    """A function that runs a whole process, and returns what it printed."""
+    return lambda: (
+        subprocess.run(
+            command, check=True, capture_output=True, env=os.environ | (env or {}), **options
+        ).stdout
+    )
+
+
+def python(code, **options):
+    return process(sys.executable, "-c", code, **options)
+
+
+def verdict(title, met, target):
+    if not met:
+        missed.append(title)
+    return f" (target {target:.3g}{'' if met else ', MISSED'})"
+
+
+def duration(seconds):
+    for unit, size in ("s", 1), ("ms", 1e-3):
+        if seconds >= size:
+            return f"{seconds / size:.3g} {unit}"
+    return f"{seconds * 1e6:.3g} µs"
+
+
+def _seconds(function, count):
+    start = time.perf_counter()
+    for _ in range(count):
+        function()
+    return (time.perf_counter() - start) / count

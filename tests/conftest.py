@@ -1,0 +1,37 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+from typer.testing import CliRunner
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+os.environ["LC_ALL"] = "C.UTF-8"  # English unless a test asks for Japanese.
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """The folder of outside data with known answers."""
+    folder = os.environ.get("LEASTLINE_REFERENCE")
+    if not folder:
+        pytest.skip("LEASTLINE_REFERENCE does not name the folder of reference data")
+    return Path(folder)
+
+
+@pytest.fixture
+def cli():
+    """Runs the command line in this process. The result has exit_code, stdout and stderr."""
+    from leastline.cli import app
+
+    def run(*arguments, input=None):
+        return CliRunner().invoke(app, list(map(str, arguments)), input, catch_exceptions=False)
+
+    return run
