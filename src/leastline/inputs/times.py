@@ -1,5 +1,7 @@
 """Units of time, and NumPy's dates and durations as whole numbers of ticks."""
 
+from contextlib import suppress
+from datetime import UTC, datetime
 from fractions import Fraction
 from functools import cache
 from typing import Any, Literal
@@ -61,6 +63,22 @@ def as_times(days: NDArray[np.float64], kind: Kind) -> NDArray[Any]:
     rest = np.where(np.abs(days) < 1e8, days - whole, 0)
     counts = whole.astype(np.int64) * 86_400_000_000 + np.rint(rest * 864e8).astype(np.int64)
     return np.where(np.abs(days) < 1e8, counts, _NAT).view("M8[us]" if kind == "date" else "m8[us]")
+
+
+def date_text(moment: np.datetime64, zone: str | None = None) -> str:
+    """ISO 8601 to the nearest second, on the clock of `zone`; a plain midnight as its date."""
+    from zoneinfo import ZoneInfo
+
+    second = (moment.astype("M8[us]") + np.timedelta64(500, "ms")).astype("M8[s]")
+    clock = second.item()
+    if not isinstance(clock, datetime):  # NaT, or a year beyond 9999.
+        return str(second.astype("M8[D]"))
+    if zone is None:
+        return clock.isoformat(" ").removesuffix(" 00:00:00")
+    clock = clock.replace(tzinfo=UTC)
+    with suppress(LookupError, ValueError, OverflowError):  # Not every zone has a known name.
+        clock = clock.astimezone(ZoneInfo(zone))
+    return clock.isoformat(" ")
 
 
 def _counted(dtype: np.dtype[Any]) -> np.dtype[Any]:

@@ -19,9 +19,11 @@ from leastline.inputs.labels import labelled
 from leastline.inputs.options import Log, Stderr, Weighting, check_count, language
 from leastline.inputs.points import Points
 from leastline.inputs.queries import Query, exact_number, query
-from leastline.inputs.times import DAYS_PER, Per, as_times
+from leastline.inputs.times import DAYS_PER, Per, as_times, date_text
 from leastline.messages import Lang
 from leastline.messages import fitting as say
+from leastline.messages.numbers import significant
+from leastline.messages.summary import UNITS
 from leastline.results.inference import Estimate, Interval, Spread
 from leastline.results.robust import CLASSICAL, Method
 from leastline.results.summary import summarise
@@ -290,6 +292,15 @@ class Fit(Estimate[float]):
         if self.per is None:
             return self._unlogged("x", x)
         return as_times(x * float(DAYS_PER[self.per]), self.x_kind)
+
+    def x_text(self, x: Any, lang: Lang = "en") -> str:
+        """One x of the caller's kind, for a person."""
+        if self.x_kind == "date":
+            return date_text(x, self.zone)
+        if self.per is None:
+            return significant(x, 10)
+        amount = x / np.timedelta64(1, "D") / float(DAYS_PER[self.per])
+        return f"{significant(amount)} {UNITS[self.per].say(lang)}"
 
     def _value(self, values: Any) -> float:
         return float(values)

@@ -38,10 +38,13 @@ class Spread(NamedTuple):
 
     def critical(self, level: float) -> Any:
         """The standard errors on each side of an estimate that give it this coverage."""
+        check_level("level", level)
+        return self.beyond((1 - float(level)) / 2)
+
+    def beyond(self, tail: float) -> Any:
+        """The t that is exceeded with this probability."""
         from scipy import special
 
-        check_level("level", level)
-        tail = (1 - float(level)) / 2
         if np.ndim(self.dof) == 0:
             return -(special.ndtri(tail) if self.dof == np.inf else special.stdtrit(self.dof, tail))
         # Inverting t is slow, and a million lines have few different degrees of freedom.

@@ -1,0 +1,155 @@
+"""What a calibration needs beyond the line: a test of its straightness, and its limits."""
+
+import math
+from dataclasses import asdict, dataclass
+from typing import Any, Literal, get_args
+
+import numpy as np
+
+from leastline.analysis.anova import Test, anova, f_test
+from leastline.errors import InputError
+from leastline.inputs.options import check_choice, check_count, check_level, language
+from leastline.inputs.queries import exact_number
+from leastline.messages import Lang, fitting
+from leastline.messages import analysis as say
+from leastline.messages.numbers import significant
+from leastline.messages.text import aligned
+from leastline.results.fit import Fit
+from leastline.results.observations import observe
+
+LimitMethod = Literal["din32645", "ich-q2"]
+
+
+@dataclass(frozen=True)
+class LackOfFit:
+    """The residual sum of squares, split into the scatter of replicates and what is beyond it."""
+
+    statistic: float
+    pvalue: float
+    lack_of_fit: float
+    lack_of_fit_dof: int
+    pure_error: float
+    pure_error_dof: int
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def summary(self, lang: Lang | None = None) -> str:
+        parts = self.lack_of_fit_dof, self.lack_of_fit, self.pure_error_dof, self.pure_error
+        table = anova(*parts, self.lack_of_fit + self.pure_error)
+        lines = table.lines((say.LACK_OF_FIT, say.PURE_ERROR, say.RESIDUAL), language(lang))
+        return "\n".join([*lines, f"F = {Test(self.statistic, self.pvalue)}"])
+
+    def __str__(self) -> str:
+        return self.summary()
+
+
+def lack_of_fit(fit: Fit) -> LackOfFit:
+    """Test whether the means at each x miss the line by more than replicates differ.
+
+    A small `pvalue` means that a straight line is not enough.
+    """
+    rows = observe(fit)
+    _, first, level = np.unique(rows.deviations, return_index=True, return_inverse=True)
+    pure_dof = fit.n - len(first)
+    dof = fit.dof - pure_dof
+    if min(dof, pure_dof) < 1:
+        needed = fit.n - fit.dof + 1
+        raise InputError(say.NO_REPLICATES(needed=needed, n=fit.n, levels=len(first)))
+
+    scale = float(np.abs(rows.residuals).max()) or 1.0
+    w = np.ones(fit.n) if rows.w is None else rows.w
+    # From each level's first reading, so that identical replicates have no scatter at all.
+    steps = (rows.residuals - rows.residuals[first][level]) / scale
+    weight = np.bincount(level, w)
+    mean_step = np.bincount(level, w * steps) / weight
+    pure = float(w @ np.square(steps - mean_step[level]))
+    lack = float(weight @ np.square(rows.residuals[first] / scale + mean_step))
+    statistic = (lack / dof) / (pure / pure_dof) if pure else math.inf if lack else math.nan
+    test = f_test(statistic, dof, pure_dof)
+    return LackOfFit(*test, lack * scale * scale, dof, pure * scale * scale, pure_dof)
+
+
+@dataclass(frozen=True)
+class DetectionLimits:
+    """Limits in the units of x. ICH Q2 has no decision limit and no parameters: they are NaN."""
+
+    method: Literal["DIN 32645", "ICH Q2"]
+    decision_limit: float
+    detection_limit: float
+    quantitation_limit: float
+    alpha: float = math.nan
+    beta: float = math.nan
+    k: float = math.nan
+    replicates: int = 1
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def summary(self, lang: Lang | None = None) -> str:
+        lang = language(lang)
+        settings = {name: significant(getattr(self, name)) for name in _DIN_SETTINGS}
+        method = say.DIN_METHOD(**settings) if self.method == "DIN 32645" else say.ICH_METHOD()
+        limits = [
+            (say.DECISION_LIMIT, self.decision_limit),
+            (say.DETECTION_LIMIT, self.detection_limit),
+            (say.QUANTITATION_LIMIT, self.quantitation_limit),
+        ][self.method == "ICH Q2" :]
+        rows = [(label.say(lang), significant(value, 3)) for label, value in limits]
+        return "\n".join(aligned([(say.METHOD.say(lang), method.say(lang)), *rows], left=2))
+
+    def __str__(self) -> str:
+        return self.summary()
+
+
+_DIN_SETTINGS = ("alpha", "beta", "k", "replicates")
+
+
+def detection_limits(
+    fit: Fit,
+    method: LimitMethod = "din32645",
+    *,
+    alpha: float = 0.01,
+    beta: float | None = None,
+    k: float = 3,
+    replicates: int = 1,
+) -> DetectionLimits:
+    """The smallest amounts that a calibration can tell from a blank, and can measure.
+
+    Args:
+        method: DIN 32645's calibration method, or ICH Q2's 3.3 σ/slope and 10 σ/slope, where σ is
+            the residual standard deviation. The other arguments belong to DIN 32645.
+        alpha: The chance of finding something in a blank.
+        beta: The chance of missing an amount at the detection limit; by default `alpha`.
+        k: At the quantitation limit, the interval reaches 1/k of the amount to each side.
+        replicates: The readings that are averaged for a sample.
+    """
+    beta = alpha if beta is None else beta
+    check_choice("method", method, get_args(LimitMethod))
+    check_level("alpha", alpha, 0.01)
+    check_level("beta", beta, 0.01)
+    check_count("replicates", replicates, 1)
+    if exact_number(k, "k") <= 0:
+        raise InputError(fitting.NOT_POSITIVE(argument="k"))
+    if fit.per is not None or fit.log is not None:
+        raise InputError(say.NO_BLANK())
+    if fit.weighting is not None:
+        raise InputError(say.LIMITS_NEED_EQUAL_SPREAD())
+
+    def in_x(y: float) -> float:
+        return y / abs(fit.slope) if fit.slope else math.inf if y > 0 else math.nan
+
+    if method == "ich-q2":
+        sigma = in_x(fit.residual_std)
+        return DetectionLimits("ICH Q2", math.nan, 3.3 * sigma, 10 * sigma)
+
+    def error_at(x: float) -> float:
+        of_line = fit.spread.at(x - fit.centre_x)
+        return in_x(math.hypot(of_line, fit.residual_std / math.sqrt(replicates)))
+
+    t_alpha, t_beta, t_both = (float(fit.spread.beyond(p)) for p in (alpha, beta, alpha / 2))
+    decision = t_alpha * error_at(0)
+    limits = decision, decision + t_beta * error_at(0), k * t_both * error_at(k * decision)
+    if abs(fit.tvalue) <= t_both:  # No reading has a bounded interval.
+        limits = math.inf, math.inf, math.inf
+    return DetectionLimits("DIN 32645", *limits, alpha, beta, k, replicates)

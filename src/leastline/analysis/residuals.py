@@ -1,0 +1,139 @@
+"""The residuals of the used rows, scaled so that nothing overflows, and their patterns."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from leastline.analysis.anova import Test, f_test
+from leastline.exact.rounding import root
+from leastline.inputs.column import Floats
+from leastline.results.observations import Observations
+
+_ROUNDING = 1e-13  # A share this small of a sum is its rounding error.
+_UNDEFINED = Test(math.nan, math.nan)
+
+
+class Bend(NamedTuple):
+    test: Test
+    share: float  # Of the residual sum of squares, that a term in x² removes.
+    rest: Floats  # The residuals that it leaves.
+
+
+class SpreadTrend(NamedTuple):
+    test: Test
+    change: float  # Of the variance, relative to its mean, over one standard deviation of x.
+
+
+@dataclass(frozen=True)
+class Residuals:
+    observations: Observations
+
+    @cached_property
+    def scaled(self) -> Floats:
+        """√w·ε over the residual standard deviation; NaN if there is no scatter."""
+        scatter = self.observations.fit.residual_std or math.nan
+        return self._weighted(self.observations.residuals / scatter)
+
+    @property
+    def sum_of_squares(self) -> float:
+        """Of `scaled`."""
+        fit = self.observations.fit
+        return fit.dof if fit.line.rss else math.nan
+
+    @cached_property
+    def leverage(self) -> Floats:
+        leverage = np.square(self._tilt)
+        leverage += np.square(self._level)
+        leverage[leverage > 1 - _ROUNDING] = 1
+        return leverage
+
+    @cached_property
+    def standardized(self) -> Floats:
+        values = np.sqrt(self._freedom)
+        return np.divide(self.scaled, values, out=values)
+
+    @cached_property
+    def studentized(self) -> Floats:
+        dof = self.observations.fit.dof
+        others = np.square(self.standardized)
+        np.subtract(dof, others, out=others)
+        others[others < _ROUNDING * dof] = 0  # The other rows lie on one line.
+        others *= 1 / (dof - 1) if dof > 1 else math.nan
+        with np.errstate(divide="ignore"):
+            return np.divide(self.standardized, np.sqrt(others, out=others), out=others)
+
+    @cached_property
+    def cooks_distance(self) -> Floats:
+        fit = self.observations.fit
+        distance = np.square(self.standardized)
+        distance *= self.leverage
+        distance /= self._freedom
+        distance /= fit.n - fit.dof
+        return distance
+
+    @cached_property
+    def bend(self) -> Bend:
+        """What is gained by a term in x², once the line's own two terms are taken out of it."""
+        dof = self.observations.fit.dof - 1
+        square = self._tilt * self._standard_x
+        size = square @ square
+        level = np.broadcast_to(self._level, square.shape)
+        square = square - (square * level).sum() * level - (square @ self._tilt) * self._tilt
+        left = square @ square
+        if dof < 1 or left <= _ROUNDING**2 * size or math.isnan(self.sum_of_squares):
+            return Bend(_UNDEFINED, math.nan, self.scaled)
+        along = float(square @ self.scaled / left)
+        rest = self.scaled - along * square
+        gained, unexplained = along * along * float(left), float(rest @ rest)
+        statistic = gained / unexplained * dof if unexplained else math.inf
+        return Bend(f_test(statistic, 1, dof), gained / self.sum_of_squares, rest)
+
+    @cached_property
+    def spread_trend(self) -> SpreadTrend:
+        """The unweighted regression of the squared residuals on x."""
+        from scipy import special
+
+        squares, n = np.square(self.scaled), len(self.scaled)
+        mean = squares.mean()
+        x, y = self._standard_x - self._standard_x.mean(), squares - mean
+        sxx, sxy, syy = float(x @ x), float(x @ y), float(y @ y)
+        if not (sxx > 0 and syy > n * _ROUNDING**2):
+            return SpreadTrend(_UNDEFINED, math.nan)
+        statistic = n * (sxy / sxx) * (sxy / syy)
+        test = Test(statistic, float(special.chdtrc(1, statistic)))
+        return SpreadTrend(test, sxy / math.sqrt(n * sxx) / float(mean))
+
+    def in_sequence(self, values: Floats) -> Floats:
+        """One value a row, in time order where x is a time."""
+        x = self.observations.deviations
+        if self.observations.fit.per is None or (x[1:] >= x[:-1]).all():
+            return values
+        return values[np.argsort(x, kind="stable")]
+
+    @cached_property
+    def _standard_x(self) -> Floats:
+        return self.observations.deviations / root(self.observations.fit.line.sxx)
+
+    @cached_property
+    def _tilt(self) -> Floats:
+        """With `_level`, the orthonormal columns of the weighted design."""
+        return self._weighted(self._standard_x)
+
+    @cached_property
+    def _level(self) -> Any:
+        return self._weighted(root(self.observations.fit.line.centre_leverage))
+
+    @cached_property
+    def _freedom(self) -> Floats:
+        """1 − leverage, but NaN for a row that the line must pass through."""
+        freedom = 1 - self.leverage
+        freedom[freedom == 0] = np.nan
+        return freedom
+
+    def _weighted(self, values: Any) -> Floats:
+        w = self.observations.w
+        weighted: Floats = values if w is None else values * np.sqrt(w)
+        return weighted

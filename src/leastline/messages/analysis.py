@@ -1,0 +1,100 @@
+"""Findings about a fit, and the words of the diagnostic and calibration tables."""
+
+from leastline.messages import Message
+
+CURVED = Message(
+    "The data is curved: a bend accounts for {share} of the scatter about the line. "
+    "Fit a narrower range of x, try a log fit, or use a curve.",
+    "データが曲がっています。直線のまわりのばらつきの {share} は曲がりで説明できます。"
+    "x の範囲を狭める、対数をとる、曲線をあてはめる、のいずれかを検討してください。",
+)
+OUTLIER = Message(
+    "Row {row} ({point}) is an outlier, far off the line that the other rows give. "
+    "Check it for a mistake, and compare the fit with and without it.",
+    "{row} 行目（{point}）は外れ値で、ほかの行から求めた直線から大きく離れています。"
+    "測定や入力の誤りがないか確かめ、この行を除いた場合の結果と比べてください。",
+)
+INFLUENTIAL = Message(
+    "Row {row} ({point}) decides the line: the slope rests on this one point. "
+    "Check it, and measure more points near it or between it and the rest.",
+    "{row} 行目（{point}）が直線を決めています。傾きはこの 1 点に左右されます。"
+    "この値を確かめ、その近くや、ほかの点との間で測定を増やしてください。",
+)
+UNEQUAL_SPREAD = Message(
+    "The spread {trend} with x, so the standard errors may mislead. "
+    "Weight the rows, or use hc3 standard errors.",
+    "x が大きいほどばらつきが{trend}ため、標準誤差が不正確なおそれがあります。"
+    "重みを付けるか、標準誤差に hc3 を使ってください。",
+)
+GROWS = Message("grows", "大きくなる")
+SHRINKS = Message("shrinks", "小さくなる")
+AUTOCORRELATED = Message(
+    "The residuals are autocorrelated (r = {r}, {order}), so the p-value is too small and the "
+    "intervals too narrow. Use ar1 or newey-west standard errors.",
+    "残差に自己相関があります（r = {r}、{order}）。p 値は小さすぎ、信頼区間は狭すぎます。"
+    "標準誤差に ar1 か newey-west を使ってください。",
+)
+OVERDISPERSED = Message(
+    "The scatter is {ratio} times what sigma states, so the standard errors are too small. "
+    "Check sigma, or use 1/σ² as relative weights instead.",
+    "ばらつきが sigma の {ratio} 倍あるため、標準誤差は小さすぎます。"
+    "sigma を見直すか、1/σ² を相対的な重みとして使ってください。",
+)
+FINDINGS = Message("Findings", "所見")
+NO_FINDINGS = Message(
+    "Nothing in the residuals speaks against a straight line.",
+    "残差には、直線のあてはめを疑わせる点は見つかりませんでした。",
+)
+NOT_DIAGNOSED = Message(
+    "The residuals were not checked, since there are over {limit} rows. --diagnose checks them.",
+    "{limit} 行を超えるため、残差は調べていません。調べるには --diagnose を指定してください。",
+)
+
+SOURCE = Message("source", "要因")
+DOF = Message("dof", "自由度")
+SUM_OF_SQUARES = Message("sum of squares", "平方和")
+MEAN_SQUARE = Message("mean square", "平均平方")
+REGRESSION = Message("regression", "回帰")
+RESIDUAL = Message("residual", "残差")
+TOTAL = Message("total", "合計")
+LACK_OF_FIT = Message("lack of fit", "あてはまりの悪さ")
+PURE_ERROR = Message("pure error", "純誤差")
+LOG_LIKELIHOOD = Message("log-likelihood", "対数尤度")
+CURVATURE = Message("curvature F", "曲がりの F")
+NO_REPLICATES = Message(
+    "A lack-of-fit test needs repeated readings at some x, and at least {needed} different x "
+    "values. These {n} rows have {levels}.",
+    "あてはまりの悪さを検定するには、同じ x での繰り返し測定と、{needed} 種類以上の x が必要です。"
+    "この {n} 行の x は {levels} 種類です。",
+)
+
+METHOD = Message("method", "方法")
+DIN_METHOD = Message(
+    "DIN 32645 (α = {alpha}, β = {beta}, k = {k}, readings: {replicates})",
+    "DIN 32645（α = {alpha}、β = {beta}、k = {k}、測定 {replicates} 回）",
+)
+ICH_METHOD = Message(
+    "ICH Q2 (3.3 and 10 residual standard deviations, over the slope)",
+    "ICH Q2（残差標準偏差の 3.3 倍と 10 倍を傾きで割る）",
+)
+DECISION_LIMIT = Message("decision limit", "判定限界")
+DETECTION_LIMIT = Message("detection limit", "検出限界")
+QUANTITATION_LIMIT = Message("quantitation limit", "定量下限")
+NO_BLANK = Message(
+    "Detection limits are distances from a blank at x = 0, so they need plain numbers as x and "
+    "no logarithm.",
+    "検出限界はブランク（x = 0）からの距離なので、x が数値で、対数をとらない場合にだけ求められます。",
+)
+LIMITS_NEED_EQUAL_SPREAD = Message(
+    "DIN 32645 and ICH Q2 take the scatter of a blank from the residuals, which a weighted fit "
+    "does not allow. Fit the lowest standards without weights.",
+    "DIN 32645 と ICH Q2 はブランクのばらつきを残差から見積もるため、重み付きでは使えません。"
+    "低濃度の標準だけを、重みなしであてはめてください。",
+)
+
+INVERSE = Message("x at y = {y}", "y = {y} となる x")
+UNBOUNDED = Message(
+    "{level} interval unbounded: the slope cannot be told from 0",
+    "傾きが 0 と区別できないため、{level} 信頼区間は定まりません",
+)
+EXTRAPOLATED = Message("extrapolated", "外挿")
