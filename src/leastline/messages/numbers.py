@@ -1,10 +1,14 @@
 """Rounding for display. Ties go to the even digit (JIS Z 8401 rule A, ISO 80000-1).
 
 A float is rounded as the shortest decimal that stands for it, so 0.125 and 0.135 are both ties.
+A `Fraction` is rounded as it is, and may have more digits, or a wider range, than float64.
 """
 
 import math
-from decimal import MAX_PREC, ROUND_HALF_EVEN, Context, Decimal
+from decimal import MAX_PREC, ROUND_DOWN, ROUND_HALF_EVEN, Context, Decimal
+from fractions import Fraction
+
+Real = float | Fraction
 
 UNDEFINED = "—"
 
@@ -12,20 +16,20 @@ _EXACT = Context(prec=MAX_PREC, rounding=ROUND_HALF_EVEN)
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def significant(value: float, digits: int = 6) -> str:
+def significant(value: Real, digits: int = 6) -> str:
     """At most `digits` significant digits, without trailing zeros.
 
     >>> significant(1.5), significant(-1234567.0), significant(1.4898e-12, 2)
     ('1.5', '−1234570', '1.5 × 10⁻¹²')
     """
-    if not math.isfinite(value):
-        return _not_finite(value)
+    if not _finite(value):
+        return _not_finite(float(value))
     number = Context(prec=digits, rounding=ROUND_HALF_EVEN).normalize(_decimal(value))
     exponent = 0 if -4 <= number.adjusted() < max(digits, 7) else number.adjusted()
-    return _positional(number, exponent) + _times_ten(exponent)
+    return _positional(number, exponent) + times_ten(exponent)
 
 
-def measured(value: float, uncertainty: float, digits: int = 2) -> str:
+def measured(value: Real, uncertainty: float, digits: int = 2) -> str:
     """value ± uncertainty, both rounded to the uncertainty's last shown place.
 
     >>> measured(3.93241, 0.41551), measured(0.0120004, 0.00131)
@@ -38,17 +42,18 @@ def measured(value: float, uncertainty: float, digits: int = 2) -> str:
     size = max(number.adjusted() for number in numbers)
     exponent = size if size < -1 or place > 0 else 0
     both = " ± ".join(_positional(number, exponent) for number in numbers)
-    return f"({both}){_times_ten(exponent)}" if exponent else both
+    return f"({both}){times_ten(exponent)}" if exponent else both
 
 
-def alongside(value: float, uncertainty: float, digits: int = 2) -> str:
+def alongside(value: Real, uncertainty: float, digits: int = 2) -> str:
     """A value alone, rounded to the place where `measured` would round it."""
     if not _usable(value, uncertainty):
         return significant(value, 15)
     place = _last_place(uncertainty, digits)
     number = _rounded(value, place)
-    exponent = 0 if -4 <= number.adjusted() < 7 or not number else number.adjusted()
-    return _positional(number, exponent) + _times_ten(exponent)
+    plain = not number or (number.adjusted() >= -4 and (number.adjusted() < 7 or place <= 0))
+    exponent = 0 if plain else number.adjusted()
+    return _positional(number, exponent) + times_ten(exponent)
 
 
 def proportion(value: float) -> str:
@@ -57,7 +62,7 @@ def proportion(value: float) -> str:
     >>> proportion(0.65107938), proportion(0.99999374588), proportion(1.0)
     ('0.6511', '0.9999937', '1')
     """
-    if not 0.99 < abs(value) < 1:
+    if not 0.1 <= abs(value) < 1:
         return significant(value, 4)
     return _positional(_rounded(value, min(-4, _last_place(1 - abs(value), 2))), 0)
 
@@ -71,16 +76,58 @@ def percent(level: float) -> str:
     return f"{significant(100 * level, 10)}%"
 
 
-def _usable(value: float, uncertainty: float) -> bool:
-    return math.isfinite(value) and 0 < uncertainty < math.inf
+def fixed(value: Real, place: int) -> str:
+    """Rounded to a multiple of 10**place, with trailing zeros kept.
+
+    >>> fixed(2.5, -2), fixed(Fraction(-1, 3), -3)
+    ('2.50', '−0.333')
+    """
+    return _positional(_rounded(value, place), 0)
+
+
+def power_of_ten(exponent: int) -> str:
+    return f"10{str(exponent).translate(_SUPERSCRIPTS)}"
+
+
+def times_ten(exponent: int) -> str:
+    return f" × {power_of_ten(exponent)}" if exponent else ""
+
+
+def as_decimal(value: Fraction, digits: int, rounding: str = ROUND_HALF_EVEN) -> Decimal:
+    """The value to at most `digits` significant digits."""
+    return Context(prec=digits, rounding=rounding).divide(value.numerator, value.denominator)
+
+
+def magnitude(value: Fraction) -> int:
+    """The power of ten of the first digit, and 0 for 0."""
+    return as_decimal(value, 1, ROUND_DOWN).adjusted()
+
+
+def round_near(value: Fraction, reach: Fraction) -> Fraction:
+    """The number with the fewest digits that lies within `reach` of the value.
+
+    >>> round_near(Fraction(1987), Fraction(20))
+    Fraction(2000, 1)
+    """
+    places = range(magnitude(value) + 1, magnitude(reach) - 1, -1) if reach else ()
+    candidates = (round(value, -place) for place in places)
+    return next((near for near in candidates if abs(near - value) <= reach), value)
+
+
+def _finite(value: Real) -> bool:
+    return isinstance(value, Fraction) or math.isfinite(value)
+
+
+def _usable(value: Real, uncertainty: float) -> bool:
+    return _finite(value) and 0 < uncertainty < math.inf
 
 
 def _not_finite(value: float) -> str:
     return UNDEFINED if math.isnan(value) else "∞" if value > 0 else "−∞"
 
 
-def _decimal(value: float) -> Decimal:
-    return Decimal(repr(float(value)))
+def _decimal(value: Real) -> Decimal:
+    return as_decimal(value, 100) if isinstance(value, Fraction) else Decimal(repr(float(value)))
 
 
 def _last_place(uncertainty: float, digits: int) -> int:
@@ -88,13 +135,9 @@ def _last_place(uncertainty: float, digits: int) -> int:
     return rounded.adjusted() - digits + 1
 
 
-def _rounded(value: float, place: int) -> Decimal:
+def _rounded(value: Real, place: int) -> Decimal:
     return _EXACT.quantize(_decimal(value), Decimal((0, (1,), place)))
 
 
 def _positional(number: Decimal, exponent: int) -> str:
     return f"{_EXACT.scaleb(number, -exponent):zf}".replace("-", "−")
-
-
-def _times_ten(exponent: int) -> str:
-    return f" × 10{str(exponent).translate(_SUPERSCRIPTS)}" if exponent else ""

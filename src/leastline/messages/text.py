@@ -6,6 +6,9 @@ from collections.abc import Sequence
 
 _UNIT = re.compile(r"(?P<quantity>.*\S)\s*[(\[（［【](?P<unit>[^()\[\]（）［］【】]+)[)\]）］】]")
 
+# What a line is not broken inside: a word or one wide character, with the marks that cling to it.
+_UNBROKEN = re.compile(r" *[（「]*(?:[^ \u3000-\u9fff\uff00-\uffef]+|[^ ])[、。）」ー]*")
+
 
 def printable(value: object) -> str:
     """The text on one line, with escapes for whatever a terminal would obey instead of show."""
@@ -42,6 +45,17 @@ def aligned(rows: Sequence[Sequence[str]], left: int = 1) -> list[str]:
         return cell + padding if column < left else padding + cell
 
     return ["  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in rows]
+
+
+def wrapped(text: str, limit: int) -> list[str]:
+    """The text as lines of at most `limit` cells. `textwrap` takes every character for one cell."""
+    lines = [""]
+    for piece in _UNBROKEN.findall(text):
+        if lines[-1] and width(lines[-1] + piece) > limit:
+            lines.append(piece.lstrip())
+        else:
+            lines[-1] += piece
+    return lines
 
 
 def split_unit(name: str) -> tuple[str, str | None]:

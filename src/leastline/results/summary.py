@@ -2,17 +2,23 @@
 
 import html
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from leastline.exact.rounding import rounded
 from leastline.messages import Lang, Message, Phrase
 from leastline.messages import summary as say
 from leastline.messages.numbers import (
+    Real,
     alongside,
+    magnitude,
     measured,
     percent,
     probability,
     proportion,
+    round_near,
     significant,
 )
 from leastline.messages.text import aligned, printable, split_unit
@@ -21,6 +27,8 @@ if TYPE_CHECKING:
     from leastline.results.fit import Fit
 
 Words = Message | Phrase | str
+
+_FAR = 10**6  # Standard deviations of x from 0, beyond which y = ax + b needs too many digits.
 
 
 @dataclass(frozen=True)
@@ -45,36 +53,39 @@ class Summary:
 
 
 def summarise(fit: "Fit", lang: Lang, level: float = 0.95, digits: int = 2) -> Summary:
-    slope_unit, intercept_unit = units(fit, lang)
+    slope, given_intercept = estimates(fit, lang, digits)
     intervals = fit.conf_int(level)
 
-    def estimate(value: float, error: float, unit: str, ends: tuple[float, float]) -> str:
-        text = f"{measured(value, error, digits)} {unit}".rstrip()
+    def with_interval(text: str, exact: Fraction, error: float, ends: Sequence[Real]) -> str:
         if not (0 < error < math.inf):
             return text
+        if isinstance(_resolved(exact, error), Fraction):
+            reach = Fraction(fit.spread.critical(level)) * Fraction(error)
+            ends = exact - reach, exact + reach
         low, high = (alongside(end, error, digits) for end in ends)
         interval = say.INTERVAL(level=percent(level), low=low, high=high)
         return say.ANNOTATED.say(lang, name=text, note=interval)
 
     intercept: Words = say.HELD_AT_ZERO
     if not fit.through_origin:
-        intercept = estimate(fit.intercept, fit.intercept_stderr, intercept_unit, intervals[1])
+        error = fit.intercept_stderr
+        intercept = with_interval(given_intercept, fit.line.intercept, error, intervals.intercept)
     r2 = proportion(fit.r2)
     n = f"{fit.n:,}"
     lines: list[tuple[Words, Words | None]] = [
         ("x", _x_label(fit)),
         ("y", fit.y_name and printable(fit.y_name)),
         (say.LINE_IN_LOGS, _linear(fit, digits) if "y" in (fit.log or "") else None),
-        (say.SLOPE, estimate(fit.slope, fit.slope_stderr, slope_unit, intervals[0])),
+        (say.SLOPE, with_interval(slope, fit.line.slope, fit.slope_stderr, intervals.slope)),
         (say.INTERCEPT, intercept),
         *_growth(fit, lang, digits),
-        (say.PLUS_MINUS, _method(fit)),
+        (say.PLUS_MINUS, kind_of_errors(fit)),
         (
             say.WEIGHTS,
             {"weights": say.RELATIVE_WEIGHTS, "sigma": say.KNOWN_SIGMA}.get(fit.weighting or ""),
         ),
         (say.R2, say.UNCENTRED(value=r2) if fit.through_origin else r2),
-        _scatter(fit, intercept_unit),
+        _scatter(fit, units(fit, lang)[1]),
         (say.P_VALUE, probability(fit.pvalue) if fit.slope_stderr else significant(fit.pvalue)),
         (say.ROWS_USED, say.WITH_DROPPED(n=n, dropped=f"{fit.dropped:,}") if fit.dropped else n),
     ]
@@ -86,11 +97,24 @@ def summarise(fit: "Fit", lang: Lang, level: float = 0.95, digits: int = 2) -> S
     return Summary(equation(fit, digits), shown)
 
 
+def estimates(fit: "Fit", lang: Lang, digits: int = 2) -> tuple[str, str]:
+    """The slope and the intercept, each as value ± standard error and unit."""
+
+    def estimate(exact: Fraction, error: float, unit: str) -> str:
+        return f"{measured(_resolved(exact, error), error, digits)} {unit}".rstrip()
+
+    slope_unit, intercept_unit = units(fit, lang)
+    return (
+        estimate(fit.line.slope, fit.slope_stderr, slope_unit),
+        estimate(fit.line.intercept, fit.intercept_stderr, intercept_unit),
+    )
+
+
 def equation(fit: "Fit", digits: int = 2) -> str:
     """The fitted relation in its usual form, such as y = 3.93x − 17.6 or y = 2.1·e^(0.35x)."""
-    if "y" not in (fit.log or "") or not abs(fit.intercept) < 700:
+    if "y" not in (fit.log or "") or not abs(fit.intercept) < 700 or _pivot(fit):
         return _linear(fit, digits)
-    slope, _ = _coefficients(fit, digits)
+    slope, _ = _coefficients(fit, Fraction(0), digits)
     size = math.exp(fit.intercept)
     factor = "" if fit.through_origin else f"{alongside(size, size * fit.spread.centre, digits)}·"
     return (
@@ -114,26 +138,60 @@ def units(fit: "Fit", lang: Lang) -> tuple[str, str]:
     return f"{_grouped(y)}/{_grouped(x)}", y
 
 
+def looks_perfect(fit: "Fit") -> bool:
+    """Whether the points have no scatter, or only that of being rounded to float64."""
+    return fit.line.rss * 10**28 <= fit.line.syy
+
+
 def _grouped(unit: str) -> str:
     return f"({unit})" if set(unit) & set("/ ·*") else unit
 
 
-def _coefficients(fit: "Fit", digits: int) -> tuple[str, str]:
-    """Slope and intercept with the digits to redraw the line where the data is.
+def _resolved(exact: Fraction, error: float) -> Real:
+    """The value as float64, unless that has too few digits, or too little range, to show it."""
+    nearest = rounded(exact)
+    enough = math.isfinite(nearest) and (nearest or not exact)
+    return nearest if enough and not 0 < error < 1e-12 * abs(nearest) else exact
 
-    Far from x = 0, that is more digits than their own standard errors justify.
+
+def _pivot(fit: "Fit") -> Fraction:
+    """A round x among the data if that lies very far from 0, to write the line about. Else 0."""
+    line = fit.line
+    variance = line.sxx / line.sum_w
+    exact_as_it_is = not line.rss and (line.slope * 10**6).denominator == 1
+    if line.centre_x**2 < _FAR**2 * variance or exact_as_it_is:
+        return Fraction(0)
+    return round_near(line.centre_x, Fraction(10) ** (magnitude(variance) // 2 + 1))
+
+
+def _coefficients(fit: "Fit", pivot: Fraction, digits: int) -> tuple[str, str]:
+    """The slope and the height at `pivot`, with the digits to redraw the line where the data is.
+
+    Far from the pivot, that is more digits than their own standard errors justify.
     """
-    slope_error, centre_error = fit.spread.slope, fit.spread.centre
-    if fit.centre_x and centre_error / abs(fit.centre_x) > 0:
-        slope_error = min(slope_error, centre_error / abs(fit.centre_x))
-    return alongside(fit.slope, slope_error, digits), alongside(fit.intercept, centre_error, digits)
+    line, slope_error, centre_error = fit.line, fit.spread.slope, fit.spread.centre
+    if looks_perfect(fit) and fit.weighting != "sigma":
+        slope_error = centre_error = 0
+    distance = abs(rounded(line.centre_x - pivot))
+    if distance and centre_error / distance > 0:
+        slope_error = min(slope_error, centre_error / distance)
+    return (
+        alongside(_resolved(line.slope, slope_error), slope_error, digits),
+        alongside(_resolved(line.at(pivot), centre_error), centre_error, digits),
+    )
 
 
 def _linear(fit: "Fit", digits: int) -> str:
-    slope, intercept = _coefficients(fit, digits)
+    pivot = _pivot(fit)
+    slope, height = _coefficients(fit, pivot, digits)
     x, y = (f"ln {axis}" if axis in (fit.log or "") else axis for axis in "xy")
-    constant = f" − {intercept[1:]}" if intercept.startswith("−") else f" + {intercept}"
-    return f"{y} = {_times(slope, x)}{'' if fit.through_origin else constant}"
+    if pivot:
+        x = f"({x}{_added(significant(-pivot, 40))})"
+    return f"{y} = {_times(slope, x)}{'' if fit.through_origin else _added(height)}"
+
+
+def _added(number: str) -> str:
+    return f" − {number[1:]}" if number.startswith("−") else f" + {number}"
 
 
 def _times(number: str, symbol: str) -> str:
@@ -164,7 +222,7 @@ def _scatter(fit: "Fit", unit: str) -> tuple[Words, Words]:
     return say.RESIDUAL_STD, f"{significant(fit.residual_std, 4)} {unit}".rstrip()
 
 
-def _method(fit: "Fit") -> Words:
+def kind_of_errors(fit: "Fit") -> Words:
     order = say.IN_ROW_ORDER if fit.per is None else say.IN_X_ORDER
     if fit.stderr == "classical" and fit.weighting == "sigma":
         return say.FROM_SIGMA

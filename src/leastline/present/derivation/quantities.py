@@ -1,0 +1,144 @@
+"""The symbols of the working, their values on one sheet, and the steps that are made of them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from leastline.messages import Message, Phrase
+from leastline.present.derivation.formula import (
+    Apply,
+    Equation,
+    Holds,
+    Number,
+    Symbol,
+    Term,
+    evaluated,
+    lifted,
+    substituted,
+)
+from leastline.present.derivation.sheet import Sheet
+
+
+@dataclass(frozen=True)
+class Table:
+    headers: tuple[Term | Message | Phrase, ...]
+    rows: tuple[tuple[str, ...] | None, ...]  # None stands for the rows that are left out.
+    totals: tuple[str, ...]  # Under every header but the first; empty for no such row.
+
+
+@dataclass(frozen=True)
+class Step:
+    """One sentence, the general formulas, and the same with the numbers in."""
+
+    sentence: Phrase
+    general: tuple[Equation, ...] = ()
+    worked: tuple[Equation, ...] = ()
+    table: Table | None = None
+
+
+@dataclass(frozen=True)
+class Section:
+    title: Message
+    steps: tuple[Step, ...]
+
+
+class Statement(NamedTuple):
+    general: Equation | None
+    worked: Equation | None
+
+
+class Quantities:
+    """Weights and logarithms change only what the symbols are, so the steps are written once."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet, sums = sheet, sheet.sums
+        self.weighted = sums.form.weighting is not None
+        u, v = (axis.upper() if axis in (sums.form.log or "") else axis for axis in "xy")
+        x, y = self.x, self.y = Symbol("x", u), Symbol("y", v)
+        self.a, self.b = Symbol("a", "a"), Symbol("b", "b")
+        self.w, self.n, self.residual = Symbol("w", "w"), Symbol("n", "n"), Symbol("residual", "ε")
+        self.fitted = Symbol("fitted", v, "", "hat")
+        self.mean_x, self.mean_y = Symbol("mean_x", u, "", "bar"), Symbol("mean_y", v, "", "bar")
+        self.sxx, self.sxy = Symbol("sxx", "S", u + u), Symbol("sxy", "S", u + v)
+        self.syy = Symbol("syy", "S", v + v)
+        self.var_x, self.cov_xy = Symbol("std_x", "s", u) ** 2, Symbol("cov_xy", "s", u + v)
+        self.s, self.s_min = Symbol("loss", "S"), Symbol("rss", "S", "min")
+        self.loss = Apply("of", (self.s, self.a, self.b)[: 2 if sheet.through_origin else 3])
+        self.count: Term = Apply("total", (self.w,)) if self.weighted else self.n
+        self.sum_x, self.sum_y = self.total(x), self.total(y)
+        self.sum_xx, self.sum_xy, self.sum_yy = map(self.total, (x**2, x * y, y**2))
+        self.values: dict[Term, Fraction] = {
+            self.n: Fraction(sums.n),
+            self.count: sums.sum_w,
+            self.sum_x: sums.sum_x,
+            self.sum_y: sums.sum_y,
+            self.sum_xx: sums.sum_xx,
+            self.sum_xy: sums.sum_xy,
+            self.sum_yy: sums.sum_yy,
+            self.mean_x: sums.mean_x,
+            self.mean_y: sums.mean_y,
+            self.sxx: sums.sxx,
+            self.sxy: sums.sxy,
+            self.syy: sums.syy,
+            self.var_x: sums.var_x,
+            self.cov_xy: sums.cov_xy,
+        }
+        self.best: dict[Term, Fraction] = {}
+        if sheet.fit is not None:
+            line = sheet.fit.line
+            self.values[self.s_min] = line.rss
+            self.best = {self.a: line.slope, self.b: line.intercept}
+
+    def weighed(self, term: Term) -> Term:
+        return self.w * term if self.weighted else term
+
+    def total(self, term: Term) -> Term:
+        """Σ of the term over the rows, with the weight inside it if there is one."""
+        return Apply("total", (self.weighed(term),))
+
+    def height(self, x: Term) -> Term:
+        return self.a * x if self.sheet.through_origin else self.a * x + self.b
+
+    def put(self, term: Term, more: Mapping[Term, Fraction] = {}) -> Term:
+        """The term with the data's numbers in. a and b stay open unless `more` gives them."""
+        return substituted(term, {**self.values, **more})
+
+    def calculation(
+        self,
+        name: Term,
+        *forms: Term,
+        at: Mapping[Term, Fraction] | None = None,
+        holds: Holds = "always",
+        positive: bool = False,
+    ) -> Statement:
+        """name = each form; and the last form worked out, on the line `at` or the best line."""
+        numbers = self.put(forms[-1], self.best if at is None else at)
+        value = self.best.get(name, self.values.get(name))
+        if value is None:
+            value = self.values[name] = evaluated(numbers)
+        worked = Equation((name, numbers, Number(value)), holds, positive)
+        return Statement(Equation((name, *forms), holds, positive), worked)
+
+    def relation(
+        self, *sides: Term | int, holds: Holds = "always", more: Mapping[Term, Fraction] = {}
+    ) -> Statement:
+        """An equation in the unknowns a and b; and its two ends with the data's numbers in."""
+        terms = tuple(map(lifted, sides))
+        ends = self.put(terms[0], more), self.put(terms[-1], more)
+        return Statement(Equation(terms, holds), Equation(ends, holds))
+
+    def say(self, message: Message, **fields: object) -> Phrase:
+        """A sentence, which may name any of the usual symbols."""
+        symbols = {name: term for name, term in vars(self).items() if isinstance(term, Term)}
+        return message(**symbols | fields)
+
+    def step(
+        self, sentence: Message | Phrase, *statements: Statement, table: Table | None = None
+    ) -> Step:
+        return Step(
+            self.say(sentence) if isinstance(sentence, Message) else sentence,
+            tuple(general for general, _ in statements if general),
+            tuple(worked for _, worked in statements if worked),
+            table,
+        )

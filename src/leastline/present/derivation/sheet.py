@@ -1,0 +1,130 @@
+"""`Sheet`: the exact numbers that the working is done on, as a person would have written them."""
+
+import math
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leastline.exact.line import Line
+from leastline.exact.sums import ExactSums
+from leastline.fitting.sums import Sums, time_unit
+from leastline.inputs.column import ALL, Column
+from leastline.inputs.points import Points
+from leastline.inputs.times import DAYS_PER, Per
+from leastline.messages.numbers import as_decimal
+from leastline.present.zones import time_zone
+from leastline.results.fit import Fit
+
+DECIMAL_ROWS = 10_000  # Up to this many rows, each float is taken as its shortest decimal.
+END_ROWS = 500  # Of more, only this many at each end are kept, for the tables.
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class Row(NamedTuple):
+    number: int  # Its place in the input, from 1.
+    x: Fraction
+    y: Fraction
+    w: Fraction
+
+
+@dataclass(frozen=True)
+class Sheet:
+    sums: ExactSums  # With x in units of `per`.
+    through_origin: bool
+    per: Per | None
+    fit: Fit | None = None  # The line of these sums, if they have one.
+    rows: tuple[Row, ...] = ()
+    x_name: str | None = None
+    y_name: str | None = None
+    zone: str | None = None
+
+    @property
+    def whole_numbers(self) -> bool:
+        """Whether the data is of the kind that a textbook works in fractions."""
+        return self.sums.totals.reduced().denominator == 1
+
+    def dates(self, rows: list[Row]) -> list[str] | None:
+        """The rows' x as dates in their own zone, if they are dates of the years 1 to 9999."""
+        if self.per is None or self.sums.form.x != "date":
+            return None
+        microseconds = [math.floor(row.x * DAYS_PER[self.per] * 86_400_000_000) for row in rows]
+        zone = time_zone(self.zone)
+        try:
+            times = [(_EPOCH + timedelta(microseconds=us)).astimezone(zone) for us in microseconds]
+        except OverflowError:
+            return None
+        texts = [time.replace(tzinfo=None).isoformat(" ", "microseconds") for time in times]
+        for zeros in " 00:00:00.000000", ":00.000000", ".000000", "000":
+            if all(text.endswith(zeros) for text in texts):
+                return [text.removesuffix(zeros) for text in texts]
+        return texts
+
+
+def of_fit(fit: Fit) -> Sheet:
+    sums = ExactSums(fit.line.totals, fit.sums.form)
+    sheet = Sheet(sums, fit.through_origin, fit.per, fit, (), fit.x_name, fit.y_name, fit.zone)
+    if fit.rows is None:
+        return sheet
+    sheet = _with_rows(sheet, fit.points())
+    line = Line(sheet.sums.totals, fit.through_origin)
+    return replace(sheet, fit=replace(fit, line=line, robust=fit.robust if line.rss else None))
+
+
+def without_line(sums: ExactSums, through_origin: bool, per: Per, points: Points | None) -> Sheet:
+    """The sheet of sums whose x is constant."""
+    unit = time_unit(sums.form.x, per)
+    totals = sums.totals if unit is None else sums.totals.with_x_times(1 / DAYS_PER[unit])
+    sheet = Sheet(ExactSums(totals, sums.form), through_origin, unit)
+    if points is None:
+        return sheet
+    named = replace(sheet, x_name=points.x.name, y_name=points.y.name, zone=points.x.zone)
+    return _with_rows(named, points)
+
+
+def as_written(value: Any) -> Fraction:
+    """A float of any width as its shortest decimal, and any other number as it is."""
+    return Fraction(str(value)) if isinstance(value, float | np.floating) else _exact(value)
+
+
+def _with_rows(sheet: Sheet, points: Points) -> Sheet:
+    used = np.ones(len(points), bool)
+    for column in points.columns if sheet.sums.n < len(points) else ():
+        used &= column.floats() > 0 if column is points.w else ~np.isnan(column.floats())
+    indexes = np.flatnonzero(used)
+    if len(indexes) > DECIMAL_ROWS:
+        indexes = np.concatenate([indexes[:END_ROWS], indexes[-END_ROWS:]])
+    x, y, *weights = (_written(column, indexes) for column in points.columns)
+    if sheet.per is not None:
+        x = [ticks * points.x.tick / DAYS_PER[sheet.per] for ticks in x]
+    w = weights[0] if weights else [Fraction(1)] * len(x)
+    if points.w is not None and points.w.argument != "weights":
+        w = [Fraction(as_decimal(weight, 15)) for weight in w]  # In float64, 1/0.1² is not 100.
+    sheet = replace(sheet, rows=tuple(map(Row, (indexes + 1).tolist(), x, y, w)))
+    if sheet.sums.n > DECIMAL_ROWS:
+        return sheet
+    totals = Sums.of(x, y, weights=w if weights else None).totals
+    sums = ExactSums(totals._replace(dropped=sheet.sums.dropped), sheet.sums.form)
+    return replace(sheet, sums=sums)
+
+
+def _written(column: Column, indexes: NDArray[np.intp]) -> list[Fraction]:
+    """The shortest decimals, unless they would move the points and so belong to another line.
+
+    That happens where the values differ only in their last bits: 1.8e18 + 256 reads as + 300.
+    """
+    stored = column.fetch(ALL)[0][indexes]
+    exact, short = list(map(_exact, stored)), list(map(as_written, stored))
+    slack = (max(exact) - min(exact)) / 10**6
+    moved = slack and any(abs(a - b) > slack for a, b in zip(exact, short, strict=True))
+    return exact if moved else short
+
+
+def _exact(value: Any) -> Fraction:
+    if isinstance(value, np.integer | np.bool_):
+        return Fraction(int(value))
+    return Fraction(*value.as_integer_ratio())

@@ -1,0 +1,263 @@
+"""Formulas in plain text, TeX and MathML. Brackets and signs are decided once, for all three."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import NamedTuple
+
+from leastline.messages.numbers import times_ten
+from leastline.present.derivation.formula import (
+    Apply,
+    Equation,
+    Numeral,
+    Symbol,
+    Term,
+    is_a,
+    is_numeric,
+    lifted,
+)
+
+TEX_SIGNS = {
+    "−": "-",
+    "×": r"\times",
+    "∂": r"\partial",
+    "Δ": r"\Delta",
+    "Σ": r"\sum",
+    "ε": r"\varepsilon",
+    "σ": r"\sigma",
+    "χ": r"\chi",
+}
+_SUBSCRIPTS = str.maketrans("i0123456789", "ᵢ₀₁₂₃₄₅₆₇₈₉")
+
+
+class Piece(NamedTuple):
+    """A stretch of an equation, before which a line may be broken."""
+
+    sign: str
+    term: Term
+    follows_sign: bool = False  # Whether a sum or a negative number needs brackets here.
+
+
+def pieces(equation: Equation) -> list[Piece]:
+    found = [
+        piece
+        for index, side in enumerate(equation.sides)
+        for piece in _summands(side, "=" if index else "")
+    ]
+    return [*found, Piece(">", lifted(0))] if equation.positive else found
+
+
+def _summands(term: Term, sign: str) -> Iterator[Piece]:
+    if isinstance(term, Apply) and term.operator in ("+", "-"):
+        yield from _summands(term.operands[0], sign)
+        yield Piece("+" if term.operator == "+" else "−", term.operands[1], True)
+    else:
+        yield Piece(sign, term)
+
+
+class Notation(ABC):
+    """One way of writing formulas. Its templates are filled with `%`, since TeX is all braces."""
+
+    stacks_fractions = True
+    square: str
+    fraction: str
+    root: str
+    minus: str
+    total: str
+    operator: str
+    group = "%s"
+
+    @abstractmethod
+    def symbol(self, symbol: Symbol) -> str: ...
+
+    @abstractmethod
+    def numeral(self, digits: str, cut: bool, exponent: int) -> str: ...
+
+    def sign(self, sign: str) -> str:
+        return self.operator % sign if sign else ""
+
+    def brackets(self, inside: str) -> str:
+        return f"({inside})"
+
+    def beside(self, left: Term, right: Term) -> str:
+        """What stands between two factors that are not both numbers."""
+        return ""
+
+    def piece(self, piece: Piece) -> str:
+        bracketed = piece.follows_sign and _is_sum(piece.term)
+        return self.sign(piece.sign) + self._operand(piece.term, bracketed)
+
+    def equation(self, equation: Equation) -> str:
+        return "".join(map(self.piece, pieces(equation)))
+
+    def term(self, term: Term) -> str:
+        if isinstance(term, Symbol):
+            return self.symbol(term)
+        if isinstance(term, Numeral):
+            return self.numeral(*_scientific(term))
+        assert isinstance(term, Apply)
+        return self.group % self._applied(term)
+
+    def _applied(self, term: Apply) -> str:
+        first, *rest = term.operands
+        match term.operator:
+            case "+" | "-":
+                return "".join(map(self.piece, _summands(term, "")))
+            case "*":
+                return self._product(term.operands)
+            case "/":
+                return self._quotient(first, rest[0])
+            case "minus":
+                return self.minus % self._operand(first, _is_sum(first))
+            case "total":
+                return self.total % self._operand(first, _is_sum(first))
+            case "square":
+                return self.square % self._operand(first, not _is_simple(first))
+            case "root":
+                flat = not self.stacks_fractions
+                return self.root % self._operand(first, flat and not _is_simple(first))
+            case "of":
+                return self.term(first) + self.brackets(self._listed(rest))
+            case "∂" | "d":
+                return self._derivative(Symbol("differential", term.operator), first, rest)
+
+    def _operand(self, term: Term, bracketed: bool) -> str:
+        return self.brackets(self.term(term)) if bracketed else self.term(term)
+
+    def _listed(self, terms: list[Term]) -> str:
+        return self.sign(",").lstrip().join(map(self.term, terms))
+
+    def _product(self, factors: tuple[Term, ...]) -> str:
+        written = ""
+        for index, factor in enumerate(factors):
+            if index:
+                times = is_numeric(factor)
+                written += self.sign("×") if times else self.beside(factors[index - 1], factor)
+            flat_fraction = is_a(factor, "/", "∂") and not self.stacks_fractions
+            open_ended = is_a(factor, "total") and (
+                index < len(factors) - 1 or is_a(factors[index - 1], "total")
+            )
+            bracketed = _is_sum(factor) or _has_exponent(factor) or flat_fraction or open_ended
+            written += self._operand(factor, bracketed)
+        return written
+
+    def _quotient(self, above: Term, below: Term) -> str:
+        flat = not self.stacks_fractions
+        loose = [_is_sum(each) or is_a(each, "/") or _has_exponent(each) for each in (above, below)]
+        return self.fraction % (
+            self._operand(above, flat and loose[0]),
+            self._operand(below, flat and (loose[1] or is_a(below, "*"))),
+        )
+
+    def _derivative(self, d: Symbol, function: Term, variables: list[Term]) -> str:
+        above = (d if len(variables) == 1 else d**2) * function
+        below = d * variables[0]
+        if len(variables) == 2:
+            below = d * variables[0] ** 2 if len(set(variables)) == 1 else below * d * variables[1]
+        return self.fraction % (self.term(above), self.term(below))
+
+
+class _Plain(Notation):
+    stacks_fractions = False
+    square, fraction, root = "%s²", "%s/%s", "√%s"
+    minus, total, operator = "−%s", "Σ%s", " %s "
+
+    def symbol(self, symbol: Symbol) -> str:
+        letter = symbol.letter + {"": "", "bar": "\u0304", "hat": "\u0302"}[symbol.accent]
+        if symbol.subscript.isdecimal() or symbol.subscript in ("", "i"):
+            return letter + symbol.subscript.translate(_SUBSCRIPTS)
+        centred_sum = letter == "S" and len(symbol.subscript) == 2
+        return letter + ("" if centred_sum else "_") + symbol.subscript
+
+    def numeral(self, digits: str, cut: bool, exponent: int) -> str:
+        return digits + "…" * cut + times_ten(exponent)
+
+    def beside(self, left: Term, right: Term) -> str:
+        long = (isinstance(each, Symbol) and len(each.subscript) > 1 for each in (left, right))
+        return "·" if any(long) and not _is_sum(right) and not _is_bracket_squared(right) else ""
+
+
+class _Tex(Notation):
+    square, fraction, root = "%s^2", r"\frac{%s}{%s}", r"\sqrt{%s}"
+    minus, total, operator = "-%s", r"\sum %s", " %s "
+
+    def symbol(self, symbol: Symbol) -> str:
+        letter = TEX_SIGNS.get(symbol.letter, symbol.letter)
+        if symbol.accent:
+            letter = rf"\{symbol.accent}{{{letter}}}"
+        subscript = r"\min" if symbol.subscript == "min" else symbol.subscript
+        return f"{letter}_{{{subscript}}}" if subscript else letter
+
+    def numeral(self, digits: str, cut: bool, exponent: int) -> str:
+        return digits + r"\ldots" * cut + (rf" \times 10^{{{exponent}}}" if exponent else "")
+
+    def sign(self, sign: str) -> str:
+        return super().sign(TEX_SIGNS.get(sign, sign))
+
+    def brackets(self, inside: str) -> str:
+        tall = r"\frac" in inside or r"\sum" in inside
+        return rf"\left({inside}\right)" if tall else f"({inside})"
+
+    def beside(self, left: Term, right: Term) -> str:
+        return " "
+
+
+class _MathMl(Notation):
+    square = "<msup>%s<mn>2</mn></msup>"
+    fraction, root, group = "<mfrac>%s%s</mfrac>", "<msqrt>%s</msqrt>", "<mrow>%s</mrow>"
+    minus, operator = '<mo form="prefix">−</mo>%s', '<mo form="infix">%s</mo>'
+    total = '<mo largeop="false" lspace="0.1em" rspace="0.1em">∑</mo>%s'
+
+    def symbol(self, symbol: Symbol) -> str:
+        upright = ' mathvariant="normal"' * (symbol.letter in "Δ∂")
+        letter = f"<mi{upright}>{symbol.letter}</mi>"
+        if symbol.accent:
+            mark = "¯" if symbol.accent == "bar" else "ˆ"
+            # As a true accent, Chromium sets the mark so low that it merges with the letter.
+            letter = f'<mover>{letter}<mo stretchy="false" scriptlevel="0">{mark}</mo></mover>'
+        if not symbol.subscript:
+            return letter
+        tag = "mn" if symbol.subscript.isdecimal() else "mi"
+        parts = symbol.subscript if len(symbol.subscript) == 2 else [symbol.subscript]
+        subscript = "".join(f"<{tag}>{part}</{tag}>" for part in parts)
+        return f"<msub>{letter}<mrow>{subscript}</mrow></msub>"
+
+    def numeral(self, digits: str, cut: bool, exponent: int) -> str:
+        number = f"<mn>{digits}{'…' * cut}</mn>"
+        power = f"<msup><mn>10</mn><mn>{exponent}</mn></msup>".replace("-", "−")
+        return f"<mrow>{number}<mo>×</mo>{power}</mrow>" if exponent else number
+
+    def sign(self, sign: str) -> str:
+        return super().sign("&gt;" if sign == ">" else sign)
+
+    def brackets(self, inside: str) -> str:
+        fence = f'<mo stretchy="{str("<mfrac>" in inside).lower()}">%s</mo>'
+        return f"<mrow>{fence % '('}{inside}{fence % ')'}</mrow>"
+
+
+PLAIN, TEX, MATHML = _Plain(), _Tex(), _MathMl()
+
+
+def _scientific(numeral: Numeral) -> tuple[str, bool, int]:
+    """A numeral's digits, whether they are cut, and the power of ten that goes with them."""
+    sign, digits, last = numeral.digits.as_tuple()
+    first = numeral.digits.adjusted()
+    assert isinstance(last, int)
+    exponent = first if first < -5 or last > 6 or (numeral.cut and last >= 0) else 0
+    return f"{Decimal((sign, digits, last - exponent)):f}", numeral.cut, exponent
+
+
+def _has_exponent(term: Term) -> bool:
+    return isinstance(term, Numeral) and _scientific(term)[2] != 0
+
+
+def _is_sum(term: Term) -> bool:
+    return is_a(term, "+", "-", "minus")
+
+
+def _is_simple(term: Term) -> bool:
+    return not isinstance(term, Apply) and not _has_exponent(term)
+
+
+def _is_bracket_squared(term: Term) -> bool:
+    return isinstance(term, Apply) and term.operator == "square" and _is_sum(term.operands[0])

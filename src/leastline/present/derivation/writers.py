@@ -1,0 +1,292 @@
+"""The working written out: for a terminal, as Markdown, as a LaTeX document and as HTML."""
+
+import html
+import re
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from itertools import count
+from string import Formatter
+
+from leastline.messages import Lang, Message, Phrase
+from leastline.messages import derivation as say
+from leastline.messages.text import aligned, width, wrapped
+from leastline.present.derivation.formula import Equation, Term
+from leastline.present.derivation.quantities import Table
+from leastline.present.derivation.steps import Working
+from leastline.present.derivation.typeset import (
+    MATHML,
+    PLAIN,
+    TEX,
+    TEX_SIGNS,
+    Notation,
+    Piece,
+    pieces,
+)
+
+_TERMINAL = 80
+_INDENT = "    "
+
+
+class Writer(ABC):
+    """Walks through the working. A subclass says how each kind of block looks."""
+
+    notation: Notation
+    inline = "%s"
+    gap = "⋮"
+
+    def __init__(self, lang: Lang) -> None:
+        self.lang = lang
+
+    @abstractmethod
+    def escaped(self, text: str) -> str:
+        """Text, perhaps a user's, in a form that stays text."""
+
+    @abstractmethod
+    def heading(self, text: str, level: int) -> str: ...
+
+    @abstractmethod
+    def items(self, texts: list[str]) -> str: ...
+
+    @abstractmethod
+    def sentence(self, number: int, text: str) -> str: ...
+
+    @abstractmethod
+    def equations(self, equations: Sequence[Equation], worked: bool) -> str: ...
+
+    @abstractmethod
+    def grid(self, headers: list[str], rows: list[list[str]], totals: list[str]) -> str: ...
+
+    def document(self, working: Working) -> str:
+        return "\n\n".join([self.heading(self.words(say.TITLE), 1), *self.blocks(working)])
+
+    def blocks(self, working: Working) -> Iterator[str]:
+        yield self.items(list(map(self.words, working.opening)))
+        numbers = count(1)
+        for section in working.sections:
+            yield self.heading(self.words(section.title), 2)
+            for step in section.steps:
+                yield self.sentence(next(numbers), self.words(step.sentence))
+                if step.table:
+                    yield self.table(step.table)
+                for equations, worked in (step.general, False), (step.worked, True):
+                    if equations:
+                        yield self.equations(equations, worked)
+        if working.result:
+            yield self.heading(self.words(say.RESULT), 2)
+            yield self.items(list(map(self.words, working.result)))
+
+    def table(self, table: Table) -> str:
+        gap = [self.gap] * len(table.headers)
+        rows = [gap if row is None else list(map(self.escaped, row)) for row in table.rows]
+        totals = list(map(self.words, (say.TOTAL, *table.totals))) if table.totals else []
+        return self.grid(list(map(self.words, table.headers)), rows, totals)
+
+    def words(self, value: object) -> str:
+        """A sentence, with its formulas typeset and all else escaped."""
+        if isinstance(value, Term):
+            return self.inline % self.notation.term(value)
+        if isinstance(value, Equation):
+            return self.inline % self.notation.equation(value)
+        phrase = value() if isinstance(value, Message) else value
+        if not isinstance(phrase, Phrase):
+            return self.escaped(str(value))
+        return "".join(
+            self.escaped(text) + (self.words(phrase.fields[field]) if field else "")
+            for text, field, _, _ in Formatter().parse(getattr(phrase.message, self.lang))
+        )
+
+
+class Terminal(Writer):
+    notation = PLAIN
+
+    def escaped(self, text: str) -> str:
+        return text
+
+    def heading(self, text: str, level: int) -> str:
+        return f"{text}\n{'=-'[level - 1] * width(text)}"
+
+    def items(self, texts: list[str]) -> str:
+        return "\n".join(self._hanging("- ", text) for text in texts)
+
+    def sentence(self, number: int, text: str) -> str:
+        return self._hanging(f"{number}.".ljust(len(_INDENT)), text)
+
+    def equations(self, equations: Sequence[Equation], worked: bool) -> str:
+        lines = []
+        for equation in equations:
+            start, rest = _broken(equation, _TERMINAL - 2 * len(_INDENT))
+            left = "".join(map(PLAIN.piece, start))
+            for index, line in enumerate(rest):
+                margin = " " * (width(left) + 2 * (line[0].sign != "=")) if index else left
+                lines.append(2 * _INDENT + margin + "".join(map(PLAIN.piece, line)))
+        if worked:
+            lines[0] = f"{_INDENT}  > {lines[0].lstrip()}"
+        return "\n".join(lines)
+
+    def grid(self, headers: list[str], rows: list[list[str]], totals: list[str]) -> str:
+        head, *body = aligned([headers, *rows, *[totals] * bool(totals)], left=0)
+        rule = "-" * width(head)
+        lines = [head, rule, *body[: len(rows)], rule, *body[len(rows) :]]
+        return "\n".join(_INDENT + line for line in lines)
+
+    def _hanging(self, mark: str, text: str) -> str:
+        return mark + f"\n{' ' * len(mark)}".join(wrapped(text, _TERMINAL - len(mark)))
+
+
+class Markdown(Writer):
+    notation, inline = TEX, "$%s$"
+
+    def escaped(self, text: str) -> str:
+        # A code span is the one thing that Markdown, MathJax and link detectors all leave alone.
+        if not re.search(r"[\\`*_\[\]<>$&~|#@]|://|www\.", text):
+            return text + " " * text.endswith("、")  # GitHub opens a formula only after a space.
+        fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+        return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+
+    def heading(self, text: str, level: int) -> str:
+        return f"{'#' * level} {text}"
+
+    def items(self, texts: list[str]) -> str:
+        return "\n".join(f"- {text}" for text in texts)
+
+    def sentence(self, number: int, text: str) -> str:
+        return f"**{number}.** {text}"
+
+    def equations(self, equations: Sequence[Equation], worked: bool) -> str:
+        return f"$$\n\\begin{{aligned}}\n{_aligned_tex(equations)}\n\\end{{aligned}}\n$$"
+
+    def grid(self, headers: list[str], rows: list[list[str]], totals: list[str]) -> str:
+        bold = [cell and f"**{cell}**" for cell in totals]
+        lines = [headers, ["--:"] * len(headers), *rows, *[bold] * bool(totals)]
+        return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+class Latex(Writer):
+    notation, inline, gap = TEX, "$%s$", r"$\vdots$"
+
+    _ESCAPES = str.maketrans(
+        {char: f"\\{char}" for char in "#$%&_{}"}
+        | {char: f"{{{char}}}" for char in "[]-"}  # Not an optional argument, and not a dash.
+        | {char: f"${command}$" for char, command in TEX_SIGNS.items()}
+        | {"±": r"$\pm$", "·": r"$\cdot$", "∞": r"$\infty$", "…": r"\ldots{}", "—": "---"}
+        | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
+        | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+        | {"`": r"\textasciigrave{}", '"': r"\textquotedbl{}"}
+    )
+
+    def escaped(self, text: str) -> str:
+        def raised(match: re.Match[str]) -> str:
+            return f"$^{{{unicodedata.normalize('NFKC', match[0]).replace('−', '-')}}}$"
+
+        return re.sub("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", raised, text.translate(self._ESCAPES))
+
+    def document(self, working: Working) -> str:
+        body = super().document(working)
+        japanese = self.lang == "ja"
+        return "\n".join(
+            [
+                "% !TeX program = lualatex",
+                rf"\documentclass[a4paper]{{{'ltjsarticle' if japanese else 'article'}}}",
+                *[r"\usepackage{luatexja}"] * (not japanese and not body.isascii()),
+                r"\usepackage[fleqn]{amsmath}",
+                r"\usepackage{adjustbox,booktabs}",
+                r"\usepackage[margin=22mm]{geometry}",
+                r"\setlength{\parindent}{0pt}",
+                r"\allowdisplaybreaks",
+                r"\begin{document}",
+                # An empty line before a display would add an empty paragraph.
+                body.replace("\n\n\\begin{align*}", "\n\\begin{align*}"),
+                r"\end{document}",
+            ]
+        )
+
+    def heading(self, text: str, level: int) -> str:
+        return rf"\{'sub' * (level - 1)}section*{{{text}}}"
+
+    def items(self, texts: list[str]) -> str:
+        return "\n".join([r"\begin{itemize}", *(rf"\item {t}" for t in texts), r"\end{itemize}"])
+
+    def sentence(self, number: int, text: str) -> str:
+        return rf"\textbf{{{number}.}} {text}"
+
+    def equations(self, equations: Sequence[Equation], worked: bool) -> str:
+        return f"\\begin{{align*}}\n{_aligned_tex(equations)}\n\\end{{align*}}"
+
+    def grid(self, headers: list[str], rows: list[list[str]], totals: list[str]) -> str:
+        head, *body, foot = (" & ".join(row) + r" \\" for row in (headers, *rows, totals))
+        return "\n".join(
+            [
+                r"\begin{center}\begin{adjustbox}{max width=\linewidth}",
+                rf"\begin{{tabular}}{{{'r' * len(headers)}}}",
+                *[r"\toprule", head, r"\midrule", *body],
+                *[r"\midrule", foot] * bool(totals),
+                r"\bottomrule\end{tabular}\end{adjustbox}\end{center}",
+            ]
+        )
+
+
+class Html(Writer):
+    notation, inline = MATHML, "<math>%s</math>"
+
+    def escaped(self, text: str) -> str:
+        return html.escape(text)
+
+    def heading(self, text: str, level: int) -> str:
+        return f"<h{level + 1}>{text}</h{level + 1}>"
+
+    def items(self, texts: list[str]) -> str:
+        return f"<ul>{''.join(f'<li>{text}</li>' for text in texts)}</ul>"
+
+    def sentence(self, number: int, text: str) -> str:
+        return f'<p class="step"><b>{number}.</b> {text}</p>'
+
+    def equations(self, equations: Sequence[Equation], worked: bool) -> str:
+        # Browsers do not break MathML into lines, so each piece is a formula of its own.
+        def line(equation: Equation) -> str:
+            parts = map(MATHML.piece, pieces(equation))
+            return "<wbr>".join(f'<math displaystyle="true">{part}</math>' for part in parts)
+
+        lines = "".join(f"<div>{line(equation)}</div>" for equation in equations)
+        return f'<div class="{"worked" if worked else "general"}">{lines}</div>'
+
+    def grid(self, headers: list[str], rows: list[list[str]], totals: list[str]) -> str:
+        def line(cells: list[str], tag: str = "td") -> str:
+            return f"<tr>{''.join(f'<{tag}>{cell}</{tag}>' for cell in cells)}</tr>"
+
+        foot = f"<tfoot>{line(totals)}</tfoot>" if totals else ""
+        return (
+            f'<div class="sheet" tabindex="0"><table><thead>{line(headers, "th")}</thead>'
+            f"<tbody>{''.join(map(line, rows))}</tbody>{foot}</table></div>"
+        )
+
+
+def _broken(equation: Equation, limit: int) -> tuple[list[Piece], list[list[Piece]]]:
+    """The left side, and the rest as lines, broken at "=" where that will do."""
+    every = pieces(equation)
+    first = next(index for index, piece in enumerate(every) if piece.sign == "=")
+
+    def size(line: list[Piece]) -> int:
+        return width("".join(map(PLAIN.piece, line)))
+
+    room = limit - size(every[:first])
+    lines: list[list[Piece]] = [[]]
+    for index, piece in enumerate(every[first:], first):
+        end = index + 1
+        while piece.sign == "=" and end < len(every) and every[end].sign != "=":
+            end += 1
+        if lines[-1] and size(lines[-1] + every[index:end]) > room:
+            lines.append([])
+        lines[-1].append(piece)
+    return every[:first], lines
+
+
+def _aligned_tex(equations: Sequence[Equation]) -> str:
+    lines = []
+    for equation in equations:
+        start, rest = _broken(equation, 90)
+        for index, line in enumerate(rest):
+            left = "" if index else "".join(map(TEX.piece, start))
+            indent = "" if line[0].sign == "=" else r"\quad"
+            lines.append(f"{left} &{indent}{''.join(map(TEX.piece, line))}".strip())
+    return " \\\\\n".join(lines)

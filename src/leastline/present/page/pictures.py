@@ -1,0 +1,17 @@
+"""Plots as images inside a page."""
+
+from base64 import b64encode
+from io import BytesIO
+
+from matplotlib.axes import Axes
+
+from leastline.present.plots import canvas
+
+SIZE = (5.0, 4.0)  # Inches. Small, so that the lettering is still legible on a phone.
+
+
+def embedded(ax: Axes) -> str:
+    """The axes' figure as a data URL. As an image, nothing in it can act on the page."""
+    file = BytesIO()
+    canvas.write(ax, file, "svg")
+    return f"data:image/svg+xml;base64,{b64encode(file.getvalue()).decode()}"

@@ -1,0 +1,1 @@
+"""Plots of a fit, drawn with Matplotlib and without touching its global settings."""

@@ -1,0 +1,130 @@
+"""What every plot needs: a figure, lettering that has Japanese, date axes, and saving."""
+
+import os
+import re
+from collections.abc import Mapping
+from functools import cache
+from importlib.metadata import distribution
+from typing import Any, BinaryIO
+
+import matplotlib as mpl
+from matplotlib import dates, font_manager
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.transforms import offset_copy
+
+from leastline.messages import Lang
+from leastline.messages import plots as say
+from leastline.messages.text import printable, wrapped
+from leastline.present.choices import image_format
+from leastline.present.saving import whole_file
+from leastline.present.zones import time_zone
+
+# From Okabe and Ito's palette, which colour-blind readers can tell apart.
+BLUE, ORANGE, RED, INK = "#0072b2", "#e69f00", "#d55e00", "#222222"
+
+SIZE = (6.0, 4.4)  # Inches.
+_DOTS_PER_INCH = 160
+_LABEL_CELLS = 56
+
+
+def new_axes(size: tuple[float, float] = SIZE) -> Axes:
+    """Axes on a figure of their own, which needs no screen and which pyplot does not know of."""
+    return Figure(size, layout="constrained").add_subplot()
+
+
+def lettering() -> dict[str, Any]:
+    """Properties for any text: the user's font and then Japanese, and `$` taken as it is."""
+    families = [*mpl.rcParams["font.family"], _japanese_font()]
+    return {"fontfamily": families, "parse_math": False, "usetex": False}
+
+
+def label(ax: Axes, x: str, y: str, *titles: str) -> None:
+    """Name the axes, and give them the look that all of leastline's plots share."""
+    ax.set_xlabel(_on_lines(x), **lettering())
+    ax.set_ylabel(_on_lines(y, _LABEL_CELLS * 2 // 3), **lettering())
+    ax.set_title("\n".join(map(_on_lines, titles)), fontsize="medium", **lettering())
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.grid(color="0.92")
+    ax.set_axisbelow(True)
+
+
+def legend(ax: Axes, entries: Mapping[str, Any]) -> None:
+    """A legend of artists by name: below the axes, if the figure will make room for it there."""
+    place: dict[str, Any] = {"loc": "best"}
+    figure = ax.get_figure(root=True)
+    if figure is not None and figure.get_layout_engine() is not None:
+        drop = 24 + 12 * len(ax.get_xlabel().splitlines())
+        below = offset_copy(ax.transAxes, figure, y=-drop, units="points")
+        place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": below}
+        place |= {"ncols": 2, "frameon": False}
+    box = ax.legend(list(entries.values()), ["."] * len(entries), fontsize="small", **place)
+    for text, name in zip(box.get_texts(), entries, strict=True):
+        text.set(text=printable(name), **lettering())
+
+
+def note(ax: Axes, text: str) -> None:
+    """A remark at the top of the axes."""
+    place: dict[str, Any] = {"ha": "center", "va": "top", "transform": ax.transAxes}
+    ax.text(0.5, 0.97, _on_lines(text), color="0.35", fontsize="small", **place, **lettering())
+
+
+def date_axis(ax: Axes, zone: str | None, lang: Lang) -> None:
+    """Show x, in Matplotlib's date numbers, as dates on the clock of `zone`."""
+    clock = time_zone(zone)
+    formats = (
+        message.say(lang).split("|")
+        for message in (say.DATE_TICKS, say.FIRST_DATE_TICKS, say.DATE_CORNERS)
+    )
+    ticks, firsts, corners = formats
+    ax.xaxis.axis_date(clock)
+    locator = dates.AutoDateLocator(clock, minticks=3, maxticks=7)  # type: ignore[no-untyped-call]
+    ax.xaxis.set_major_locator(locator)
+    ax.xaxis.set_major_formatter(
+        _DateTicks(  # type: ignore[no-untyped-call]
+            locator, clock, formats=ticks, zero_formats=firsts, offset_formats=corners, usetex=False
+        )
+    )
+    ax.tick_params("x", labelfontfamily=lettering()["fontfamily"])
+    ax.xaxis.get_offset_text().set(**lettering())
+
+
+def save(ax: Axes, path: str | os.PathLike[str]) -> None:
+    """Write the axes' figure as PNG, SVG or PDF, whole or not at all."""
+    format = image_format(path)
+    with whole_file(path) as file:
+        write(ax, file, format)
+
+
+def write(ax: Axes, file: BinaryIO, format: str) -> None:
+    figure = ax.get_figure(root=True)
+    assert figure is not None
+    # Naming the box overrides a "tight" one in the user's settings, which would move the axes.
+    figure.savefig(file, format=format, dpi=_DOTS_PER_INCH, bbox_inches=figure.bbox_inches.frozen())
+
+
+class _DateTicks(dates.ConciseDateFormatter):
+    """Writes 3月 for 03月, which `strftime` has no portable code for."""
+
+    def format_ticks(self, values: list[float]) -> list[str]:
+        return list(map(self._unpadded, super().format_ticks(values)))  # type: ignore[no-untyped-call]
+
+    def get_offset(self) -> str:
+        return self._unpadded(super().get_offset())  # type: ignore[no-untyped-call]
+
+    def _unpadded(self, text: str) -> str:
+        return re.sub(r"0(\d[月日])", r"\1", text)
+
+
+@cache
+def _japanese_font() -> str:
+    # Importing the font's package would change rcParams, so only its file is used.
+    path = str(distribution("matplotlib-fontja").locate_file("matplotlib_fontja/fonts/ipaexg.ttf"))
+    font_manager.fontManager.addfont(path)
+    return font_manager.get_font(path).family_name
+
+
+def _on_lines(text: str, cells: int = _LABEL_CELLS) -> str:
+    lines = wrapped(printable(text), cells)
+    lines = [line if len(line) <= cells else line[: cells - 1] + "…" for line in lines]
+    return "\n".join(lines[:3]) + "…" * (len(lines) > 3)

@@ -1,0 +1,117 @@
+"""From exact values to plotted ones, for data that float64 axes could not show as it is."""
+
+import math
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, Literal
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.dates import date2num
+
+from leastline.exact.heights import Straight
+from leastline.exact.rounding import rounded
+from leastline.inputs.column import ONE, Column, Floats
+from leastline.inputs.times import DAYS_PER, Per, as_times, date_text
+from leastline.messages import Lang, summary
+from leastline.messages import plots as say
+from leastline.messages.numbers import as_decimal, magnitude, power_of_ten, round_near, significant
+from leastline.present.plots.canvas import date_axis
+from leastline.present.zones import time_zone
+
+_FAR = 10**9  # Spreads from 0, beyond which an axis counts from a nearer origin.
+_WIDEST_EXPONENT = 100
+_WIDEST_LOGARITHM = _WIDEST_EXPONENT * math.log(10)
+_CALENDAR = (-700_000, 2_900_000)  # Days since 1970, safely within the years 1 to 9999.
+_SECOND = DAYS_PER["second"]
+
+
+@dataclass(frozen=True)
+class Scale:
+    """One axis. A value v is placed at (v − origin) / unit, which is v itself for most data.
+
+    With the looks "exp" and "log" the values are logarithms, and are undone for drawing.
+    """
+
+    label: str
+    origin: Fraction = Fraction(0)
+    unit: Fraction = ONE
+    look: Literal["plain", "dates", "exp", "log"] = "plain"
+    zone: str | None = None
+
+    def at(self, value: Fraction) -> float:
+        return rounded((value - self.origin) / self.unit)
+
+    def length(self, difference: Fraction) -> float:
+        return rounded(difference / self.unit)
+
+    def of(self, column: Column, tick: Fraction = ONE) -> Floats:
+        """The places of a column's values, where one stored unit is `tick`."""
+        if not self.origin and self.unit == tick:
+            return column.floats()
+        straight = Straight(tick / self.unit, -self.origin / self.unit, self.origin / tick)
+        return straight.heights(column)
+
+    def drawn(self, places: Any) -> Any:
+        if self.look in ("exp", "log"):
+            return np.exp(np.clip(places, -_WIDEST_LOGARITHM, _WIDEST_LOGARITHM))
+        return places
+
+    def set_up(self, ax: Axes, axis: Literal["x", "y"], lang: Lang) -> None:
+        if self.look == "dates":
+            date_axis(ax, self.zone, lang)
+        elif self.look == "log":
+            ax.set(**{f"{axis}scale": "log"})
+        elif getattr(ax, f"get_{axis}scale")() == "linear":
+            ax.locator_params(axis, nbins=7, steps=[1, 2, 5, 10])
+            ax.ticklabel_format(axis=axis, scilimits=(-3, 6), useMathText=True)
+
+
+def square_root(value: Fraction) -> Fraction:
+    """To the precision of a drawing, at any size."""
+    return Fraction(as_decimal(value, 20).sqrt())
+
+
+def for_numbers(label: str, centre: Fraction, spread: Fraction) -> Scale:
+    """The scale for values that lie within a few `spread`s of `centre`."""
+    origin = round_near(centre, 10 * spread) if 0 < spread * _FAR < abs(centre) else Fraction(0)
+    exponent = magnitude(max(spread, abs(centre - origin)))
+    if origin:
+        label += f" {'−' if origin > 0 else '+'} {significant(abs(origin), 40)}"
+    if abs(exponent) < _WIDEST_EXPONENT:
+        return Scale(label, origin)
+    label = f"{f'({label})' if origin else label} / {power_of_ten(exponent)}"
+    return Scale(label, origin, Fraction(10) ** exponent)
+
+
+def for_logarithms(name: str, centre: Fraction, spread: Fraction, undone: bool) -> Scale:
+    """In the caller's units if asked and possible, on a log axis if they span a decade or so."""
+    if not (undone and spread > 1e-6 and abs(centre) + 6 * spread < _WIDEST_LOGARITHM):
+        return for_numbers(f"ln({name})", centre, spread)
+    return Scale(name, look="log" if spread > 0.8 else "exp")
+
+
+def for_dates(
+    name: str | None, centre: Fraction, spread: Fraction, per: Per, zone: str | None, lang: Lang
+) -> Scale:
+    """A calendar, where Matplotlib's float64 days can show one, and otherwise elapsed time."""
+    name, days = name or say.DATE.say(lang), DAYS_PER[per]
+    if (
+        not _CALENDAR[0]
+        < (centre - 6 * spread) * days
+        <= (centre + 6 * spread) * days
+        < _CALENDAR[1]
+    ):
+        since = summary.SINCE_EPOCH(unit=summary.UNITS[per])
+        return for_numbers(summary.ANNOTATED.say(lang, name=name, note=since), centre, spread)
+    if spread * days > _SECOND or not spread:
+        epoch = Fraction(date2num(np.datetime64("1970-01-01")))  # type: ignore[no-untyped-call]
+        label = summary.ANNOTATED.say(lang, name=name, note=time_zone(zone)) if zone else name
+        return Scale(label, -epoch / days, 1 / days, "dates", zone)
+    second = _SECOND / days
+    start = round(centre / second) * second
+    time = date_text(as_times(np.array([rounded(start * days)]), "date")[0], zone)
+    since = say.UNITS_SINCE(unit=summary.UNITS["second"], time=time)
+    label = summary.ANNOTATED.say(lang, name=name, note=since)
+    seconds = for_numbers(label, (centre - start) / second, spread / second)
+    return replace(seconds, origin=start + seconds.origin * second, unit=seconds.unit * second)

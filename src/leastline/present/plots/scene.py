@@ -1,0 +1,129 @@
+"""`Scene`: a fit's points and line, placed on a pair of scales."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from leastline.exact.sums import ExactSums
+from leastline.inputs.column import Floats
+from leastline.messages import Lang, summary
+from leastline.messages import plots as say
+from leastline.messages.text import split_unit
+from leastline.present.plots import canvas, marks
+from leastline.present.plots.scales import (
+    Scale,
+    for_dates,
+    for_logarithms,
+    for_numbers,
+    square_root,
+)
+from leastline.results.fit import Fit
+from leastline.results.observations import Observations, observe
+from leastline.results.summary import looks_perfect
+
+_MOST_DECORATED = 500  # More points than this get neither error bars nor sizes.
+
+
+@dataclass(frozen=True)
+class Scene:
+    fit: Fit
+    lang: Lang
+    straightened: bool = False  # Whether logarithms are shown as they were fitted.
+
+    @cached_property
+    def rows(self) -> Observations:
+        return observe(self.fit)
+
+    @cached_property
+    def sums(self) -> ExactSums:
+        """With x in the line's own units."""
+        return ExactSums(self.fit.line.totals)
+
+    @cached_property
+    def x_scale(self) -> Scale:
+        fit, centre, spread = self.fit, self.sums.mean_x, square_root(self.sums.var_x)
+        if fit.per is None:
+            return self._scale("x", fit.x_name, centre, spread)
+        if fit.x_kind == "date":
+            return for_dates(fit.x_name, centre, spread, fit.per, fit.zone, self.lang)
+        name, unit = fit.x_name or say.TIME, summary.UNITS[fit.per]
+        return for_numbers(summary.ANNOTATED.say(self.lang, name=name, note=unit), centre, spread)
+
+    @cached_property
+    def y_scale(self) -> Scale:
+        return self._scale("y", self.fit.y_name, self.sums.mean_y, self.y_reach)
+
+    @cached_property
+    def y_reach(self) -> Fraction:
+        """How far y varies, or lies from a line held through the origin; if neither, some way."""
+        spread = square_root(max(self.sums.syy, self.fit.line.rss) / self.sums.sum_w)
+        return spread or abs(self.sums.mean_y) / 10 or Fraction(1)
+
+    @cached_property
+    def residual_scale(self) -> Scale:
+        label, unit = say.RESIDUAL.say(self.lang), split_unit(self.fit.y_name or "")[1]
+        if "y" in (self.fit.log or ""):
+            label = say.RESIDUAL_OF_LOG.say(self.lang)
+        elif unit:
+            label = summary.ANNOTATED.say(self.lang, name=label, note=unit)
+        scatter = square_root(self.fit.line.rss / self.sums.sum_w)
+        return for_numbers(label, Fraction(0), self.y_reach if looks_perfect(self.fit) else scatter)
+
+    @cached_property
+    def x(self) -> Floats:
+        column = self.rows.points.x
+        return self.x_scale.of(column, self.fit.x_unit(column))[self.rows.used]
+
+    @cached_property
+    def y(self) -> Floats:
+        return self.y_scale.of(self.rows.points.y)[self.rows.used]
+
+    def residuals(self, scale: Scale) -> Floats:
+        return self.rows.residuals if scale.unit == 1 else self.rows.residuals / float(scale.unit)
+
+    @cached_property
+    def x_range(self) -> tuple[float, float]:
+        """Where the points lie, or would; with the origin, if the line is held there."""
+        if self.fit.rows is None:
+            reach = 2 * square_root(self.sums.var_x)
+            low, high = (self.x_scale.at(self.sums.mean_x + side * reach) for side in (-1, 1))
+        else:
+            low, high = float(self.x.min()), float(self.x.max())
+        origin = self.x_scale.at(Fraction(0))
+        near = low == high or min(abs(low - origin), abs(high - origin)) < 4 * (high - low)
+        if self.fit.through_origin and near:
+            low, high = min(low, origin), max(high, origin)
+        return (low, high) if low < high else (low - 1, high + 1)
+
+    def line_at(self, places: Any) -> Floats:
+        """The line's place in y, at some places in x."""
+        return np.array([self.y_scale.at(self.fit.line.at(x)) for x in self.values_at(places)])
+
+    def values_at(self, places: Any) -> list[Fraction]:
+        return [self.x_scale.origin + Fraction(place) * self.x_scale.unit for place in places]
+
+    def set_up(self, ax: Axes, y_scale: Scale, *titles: str) -> None:
+        canvas.label(ax, self.x_scale.label, y_scale.label, *titles)
+        self.x_scale.set_up(ax, "x", self.lang)
+        y_scale.set_up(ax, "y", self.lang)
+
+    def draw_points(self, ax: Axes, y: Floats, y_scale: Scale) -> dict[str, Any]:
+        """Draw the rows at these heights. Returns their entry for the legend."""
+        w = self.rows.w if self.fit.n <= _MOST_DECORATED else None
+        name, sizes = say.OBSERVED, None
+        if w is not None and self.fit.weighting == "sigma":
+            name, errors = say.WITH_SIGMA, 1 / np.sqrt(w) / float(y_scale.unit)
+            ax.vlines(self.x_scale.drawn(self.x), y - errors, y + errors, canvas.INK, lw=0.8)
+        elif w is not None and w.min() < w.max():
+            name, sizes = say.BY_WEIGHT, 6 + 60 * (w / w.max())
+        dots = marks.points(ax, self.x, y, self.lang, (self.x_scale, y_scale), sizes)
+        return {name.say(self.lang): dots}
+
+    def _scale(self, axis: str, name: str | None, centre: Fraction, spread: Fraction) -> Scale:
+        if axis in (self.fit.log or ""):
+            return for_logarithms(name or axis, centre, spread, not self.straightened)
+        return for_numbers(name or axis, centre, spread)

@@ -1,0 +1,122 @@
+"""`report`: one HTML file with the result, plots, a line to move, the working and the rows."""
+
+import os
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from leastline.analysis import diagnostics
+from leastline.analysis.diagnostics import MOST_ROWS_UNASKED, Diagnosis
+from leastline.inputs.options import check_count, check_level, language
+from leastline.messages import Lang, analysis, plots
+from leastline.messages import report as say
+from leastline.messages.text import printable
+from leastline.present.choices import check_fit
+from leastline.present.derivation.quantities import Quantities
+from leastline.present.derivation.sheet import of_fit
+from leastline.present.derivation.steps import working
+from leastline.present.derivation.tables import listing
+from leastline.present.derivation.writers import Html
+from leastline.present.page.pictures import SIZE, embedded
+from leastline.present.page.playground import playground
+from leastline.present.plots.canvas import new_axes
+from leastline.present.plots.checks import draw_influence, draw_qq
+from leastline.present.plots.fitted import MOST_SQUARES, draw_fit, draw_residuals
+from leastline.present.plots.scene import Scene
+from leastline.present.saving import whole_file
+from leastline.results.fit import Fit
+from leastline.results.summary import looks_perfect, summarise
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("leastline.present", ""),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+)
+
+
+def report(
+    fit: Fit,
+    path: str | os.PathLike[str],
+    *,
+    lang: Lang | None = None,
+    level: float = 0.95,
+    digits: int = 2,
+    diagnose: bool = False,
+) -> Path:
+    """Write a report that works offline, prints well and reads on a phone. Returns its path.
+
+    Args:
+        fit: The fit. Without rows, the report has all that follows from the sums.
+        path: The HTML file to write.
+        lang: "en" or "ja"; by default, the locale's language.
+        level: The coverage of intervals and bands.
+        digits: The significant digits of each uncertainty.
+        diagnose: Check the residuals even if there are over a million rows.
+    """
+    check_fit(fit)
+    check_level("level", level)
+    check_count("digits", digits, 1)
+    page = _page(fit, language(lang), level, digits, diagnose)
+    with whole_file(path) as file:
+        file.write(page.encode())
+    return Path(path)
+
+
+def _page(given: Fit, lang: Lang, level: float, digits: int, diagnose: bool) -> str:
+    sheet, writer = of_fit(given), Html(lang)
+    fit = sheet.fit  # Every part of the page shows the numbers of the working.
+    assert fit is not None
+    diagnosis, findings = _checked(given, lang, diagnose)
+    table = listing(Quantities(sheet))
+    notes = [say.WEIGHTED_SQUARES()] * bool(fit.weighting)
+    notes += [say.SOME_SQUARES(count=MOST_SQUARES)] * (fit.n > MOST_SQUARES)
+    return _TEMPLATES.get_template("page/report.html.jinja").render(
+        lang=lang,
+        say=say,
+        plots=plots,
+        width=72 * SIZE[0],
+        height=72 * SIZE[1],
+        title=_title(fit, lang),
+        summary=summarise(fit, lang, level, digits),
+        findings=findings,
+        pictures=_pictures(Scene(fit, lang), diagnosis, level, digits),
+        playground=playground(fit, lang),
+        square_notes=[note.say(lang) for note in notes if table],
+        working=Markup("\n".join(writer.blocks(working(sheet, "both", lang, digits, None)))),
+        table=table and Markup(writer.table(table)),
+        elided=table and None in table.rows and say.ELIDED.say(lang, n=f"{fit.n:,}"),
+    )
+
+
+def _title(fit: Fit, lang: Lang) -> str:
+    if not (fit.x_name and fit.y_name):
+        return say.TITLE.say(lang)
+    return say.TITLE_WITH_NAMES.say(lang, x=printable(fit.x_name), y=printable(fit.y_name))
+
+
+def _checked(fit: Fit, lang: Lang, asked: bool) -> tuple[Diagnosis | None, list[str]]:
+    """The diagnosis and its findings, or why there is none."""
+    if fit.rows is None:
+        return None, [say.NO_ROWS.say(lang)]
+    if looks_perfect(fit) or not fit.dof:
+        return None, [say.NOTHING_TO_CHECK.say(lang)]
+    if fit.n > MOST_ROWS_UNASKED and not asked:
+        return None, [say.NOT_DIAGNOSED.say(lang, limit=f"{MOST_ROWS_UNASKED:,}")]
+    diagnosis = diagnostics.diagnose(fit)
+    findings = diagnosis.findings or [analysis.NO_FINDINGS]
+    return diagnosis, [finding.say(lang) for finding in findings]
+
+
+def _pictures(
+    scene: Scene, diagnosis: Diagnosis | None, level: float, digits: int
+) -> dict[str, str]:
+    axes = {"fit": new_axes(SIZE)}
+    draw_fit(axes["fit"], scene, level, digits)
+    if scene.fit.rows is not None:
+        draw_residuals(axes.setdefault("residuals", new_axes(SIZE)), scene)
+    if diagnosis is not None:
+        for kind, draw in ("qq", draw_qq), ("influence", draw_influence):
+            draw(axes.setdefault(kind, new_axes(SIZE)), diagnosis, scene.lang)
+    return {kind: embedded(ax) for kind, ax in axes.items()}
