@@ -1,8 +1,21 @@
 """Results for programs to read."""
 
+import io
 import json
 import math
-from typing import Any
+import os
+import sys
+from collections.abc import Iterable
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, Any
+
+from leastline.present.saving import whole_file
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_FORMULA = r"^(?:\s*[-+=@－＋＝＠]|[\t\r\n])"
+_NUMBER = r"^[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?$"
 
 
 def strict_json(value: Any) -> str:
@@ -16,3 +29,42 @@ def _finite(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_finite(item) for item in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def csv_bytes(frame: "pl.DataFrame", *, header: bool = True) -> bytes:
+    """UTF-8 CSV in which no text is a formula to a spreadsheet. An undefined number is empty."""
+    import polars as pl
+
+    columns = [_for_csv(column).alias(str(index)) for index, column in enumerate(frame)]
+    names = _for_csv(pl.Series(frame.columns, dtype=pl.String))
+    text = io.BytesIO()
+    if header:  # As a row, since guarding may make two names the same.
+        pl.DataFrame([names.to_list()], orient="row").write_csv(text, include_header=False)
+    pl.DataFrame(columns).write_csv(text, include_header=False)
+    return text.getvalue()
+
+
+def write_csv(frames: Iterable["pl.DataFrame"], path: str | os.PathLike[str] | None = None) -> None:
+    """Frames of the same columns as one table, in a file or else on standard output."""
+    sys.stdout.flush()
+    with nullcontext(sys.stdout.buffer) if path in (None, "-") else whole_file(str(path)) as file:
+        for index, frame in enumerate(frames):
+            file.write(csv_bytes(frame, header=not index))
+
+
+def _for_csv(column: "pl.Series") -> "pl.Series":
+    import polars as pl
+
+    dtype = column.dtype
+    if dtype.is_float():
+        return column.fill_nan(None)
+    if isinstance(dtype, pl.Datetime):
+        text = column.dt.strftime("%Y-%m-%d %H:%M:%S%.f" + ("%:z" if dtype.time_zone else ""))
+        return text.str.strip_suffix(" 00:00:00")
+    if dtype == pl.Duration:
+        return column.dt.to_string("iso")
+    if dtype in (pl.String, pl.Categorical, pl.Enum):
+        text = column.cast(pl.String)
+        formula = text.str.contains(_FORMULA) & ~text.str.contains(_NUMBER)
+        return ("'" + text).zip_with(formula.fill_null(False), text)
+    return column

@@ -1,38 +1,156 @@
 """From the files and columns named on the command line to a request, or a fit."""
 
+import os
+import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from decimal import Decimal
-from typing import Annotated, Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from leastline.cli.options import Display, Model
+from leastline.cli.progress import Bar
+from leastline.errors import InputError
+from leastline.files.paths import STDIN, expanded, title_of
+from leastline.files.settings import SERIAL, SPACES, Settings
 from leastline.fitting.single import fit_request
+from leastline.inputs.points import WEIGHT_RULES
 from leastline.inputs.request import Request
-from leastline.inputs.streams import Stream
+from leastline.messages import Phrase, files
+from leastline.messages import cli as say
+from leastline.messages.text import quoted
 from leastline.results.fit import Fit
+
+if TYPE_CHECKING:
+    from leastline.files.dataset import Dataset
+
+_reading = partial(typer.Option, rich_help_panel="Reading (found from the file unless given)")
+_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": SPACES, "spaces": SPACES}
 
 
 @dataclass(frozen=True)
 class Source:
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="The data, as CSV.")]
-    x: Annotated[str | None, typer.Option("-x", metavar="COL", help="The column of x.")] = None
-    y: Annotated[str | None, typer.Option("-y", metavar="COL", help="The column of y.")] = None
+    files: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="FILE...",
+            help="Delimited text, a workbook, Parquet, Arrow or JSON Lines; - for standard input.",
+        ),
+    ]
+    x: Annotated[
+        str | None, typer.Option("-x", metavar="COL", help="x: a name, or a position from 1.")
+    ] = None
+    y: Annotated[
+        str | None, typer.Option("-y", metavar="COL", help="y: a name, or a position from 1.")
+    ] = None
+    sheet: Annotated[
+        str | None, _reading(metavar="NAME", help="A sheet's name or position. Else the first.")
+    ] = None
+    separator: Annotated[
+        str | None, _reading(metavar="CHAR", help="One character, tab or space.")
+    ] = None
+    decimal: Annotated[Literal[".", ","] | None, _reading(help="The decimal mark.")] = None
+    header_row: Annotated[
+        int | None, _reading(min=0, metavar="LINE", help="The line of the names; 0 for none.")
+    ] = None
+    date_format: Annotated[
+        str | None, _reading(metavar="FORMAT", help="Such as %d/%m/%Y; or serial, as in Excel.")
+    ] = None
+    encoding: Annotated[str | None, _reading(metavar="NAME", help="Such as euc-jp.")] = None
+    na: Annotated[
+        list[str] | None, _reading(metavar="TEXT", help="One more mark for missing. Repeatable.")
+    ] = None
+    skip_bad_rows: Annotated[
+        bool, _reading("--skip-bad-rows", help="Drop and count rows that cannot be read.")
+    ] = False
+    keep_totals: Annotated[
+        bool, _reading("--keep-totals", help="Take rows labelled as totals for data.")
+    ] = False
+
+    @cached_property
+    def paths(self) -> tuple[str, ...]:
+        return tuple(expanded(self.files))
+
+    @cached_property
+    def settings(self) -> Settings:
+        separator = self.separator and _SEPARATORS.get(self.separator.lower(), self.separator)
+        if separator is not None and (len(separator.encode()) != 1 or separator in '"\r\n'):
+            raise InputError(say.BAD_SEPARATOR(value=quoted(separator)))
+        if self.date_format not in (None, SERIAL) and "%" not in str(self.date_format):
+            raise InputError(say.BAD_DATE_FORMAT(value=quoted(self.date_format)))
+        try:
+            "".encode(self.encoding or "utf-8")
+        except (LookupError, ValueError):
+            raise InputError(say.BAD_ENCODING(value=quoted(self.encoding))) from None
+        return Settings(
+            sheet=self.sheet,
+            separator=separator,
+            decimal=self.decimal,
+            header_row=self.header_row,
+            date_format=self.date_format,
+            encoding=self.encoding,
+            na=tuple(self.na or ()),
+            skip_bad_rows=self.skip_bad_rows,
+            keep_totals=self.keep_totals,
+        )
+
+    def check_output(self, path: str | os.PathLike[str]) -> None:
+        """Refuse an output that is one of the inputs, under whatever name."""
+        for source in self.paths if os.path.isfile(path) else ():  # noqa: PTH113
+            with suppress(OSError):
+                status = os.stat(sys.stdin.fileno() if source == STDIN else source)  # noqa: PTH116
+                if os.path.samestat(status, os.stat(path)):  # noqa: PTH116
+                    raise InputError(say.OUTPUT_IS_INPUT(path=quoted(path, 200)))
 
 
-class _CleanCsv(Stream):
-    repeatable = True
+@dataclass(frozen=True)
+class Opened:
+    data: "Dataset"
+    request: Request  # Its `data` is the same, and its columns are as `data` names them.
+    keys: list[str]
 
-    def __init__(self, path: str) -> None:
-        import polars as pl
+    @property
+    def sheets(self) -> list[Phrase]:
+        """Which sheet of each workbook has been read."""
+        sheets = self.data.sheets.items()
+        return [files.SHEET(file=title_of(path), sheet=quoted(name)) for path, name in sheets]
 
-        self._frame = pl.read_csv(path, infer_schema=False)
-        self.names = self._frame.columns
+    def fit(self, model: Model) -> Fit:
+        return fit_request(self.request, model.through_origin, model.per, model.method)
 
-    def batches(self, names: Sequence[str]) -> Iterator[Any]:
-        yield {name: [cell and Decimal(cell) for cell in self._frame[name]] for name in names}
+
+@contextmanager
+def opened(
+    source: Source,
+    model: Model,
+    display: Display,
+    *,
+    keys: Sequence[str] = (),
+    needs_rows: bool = False,
+) -> Iterator[Opened]:
+    """The chosen columns, and `keys` beside them. With `needs_rows` they can always be reread."""
+    from leastline.files.choice import Wanted
+    from leastline.files.dataset import Files
+
+    named = {"-x": source.x, "-y": source.y}
+    if model.weights is not None and model.weights not in WEIGHT_RULES:
+        named["--weights"] = model.weights
+    if model.sigma is not None:
+        named["--sigma"] = model.sigma
+    wanted = [Wanted(*pair) for pair in named.items()] + [Wanted(None, k, key=True) for k in keys]
+    description = Files(source.paths, source.settings, tuple(wanted), display.language)
+    needs_rows = needs_rows or model.stderr != "classical"
+    with (
+        closing(Bar(display.language)) as bar,
+        description.open(display.note, bar.update, needs_rows=needs_rows) as data,
+    ):
+        labels = [str(column.label) for column in data.columns]
+        found = dict(zip(named, labels, strict=False))
+        weights, sigma = found.get("--weights", model.weights), found.get("--sigma")
+        request = Request(found["-x"], found["-y"], data, weights, sigma, model.missing, model.log)
+        yield Opened(data, request, labels[len(named) :])
 
 
 @contextmanager
@@ -40,7 +158,8 @@ def fitted(
     source: Source, model: Model, display: Display, *, needs_rows: bool = False
 ) -> Iterator[Fit]:
     """The fit that the options ask for. Its rows can be read for as long as the block lasts."""
-    table = _CleanCsv(source.files[0])
-    x, y = source.x or table.names[0], source.y or table.names[1]
-    request = Request(x, y, table, model.weights, model.sigma, model.missing, model.log)
-    yield fit_request(request, model.through_origin, model.per, model.method)
+    with opened(source, model, display, needs_rows=needs_rows) as table:
+        result = table.fit(model)
+        for sheet in table.sheets:
+            display.note(sheet)
+        yield result

@@ -1,0 +1,107 @@
+"""Which form a column has: for values, for keys, and for one more x."""
+
+from collections import Counter
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import replace
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+import polars as pl
+
+from leastline.errors import InputError
+from leastline.files.dates import Clocks, Dates, given_form
+from leastline.files.forms import Form, Parsed
+from leastline.files.grid import Row
+from leastline.files.numbers import Numbers
+from leastline.files.settings import SERIAL, Settings
+from leastline.files.spelling import CLOCK, MISSING, kind_of, plain_cells, whole
+from leastline.messages import files as say
+from leastline.messages.text import quoted
+
+_EXAMPLES = 200
+_CODE = r"^[-+]?0[0-9]|[0-9]{20}"  # Digits that name something, and that a number would alter.
+
+
+def examples(cells: pl.Series) -> pl.Series:
+    """The first cells that hold something."""
+    cells = cells.drop_nulls()
+    for some in cells.head(_EXAMPLES), cells:
+        some = plain_cells(some)
+        if len(found := some.filter(~some.str.contains(whole(MISSING)))):
+            break
+    return found.head(_EXAMPLES)
+
+
+def form_of(
+    shown: pl.Series, settings: Settings, separator: str | None = None, sample: Sequence[Row] = ()
+) -> Form:
+    """The form for a column with these `examples`."""
+    if settings.date_format not in (None, SERIAL):
+        given = given_form(settings)
+        if given.study(shown) is None and given.read(shown).values.count():
+            return given
+    kinds = Counter(map(kind_of, shown))
+    if kinds["d"] <= kinds["n"]:
+        return Numbers(settings, separator, sample)
+    clocks = 2 * shown.str.contains(whole(CLOCK)).sum() > kinds["d"]
+    return (Clocks if clocks else Dates)(replace(settings, date_format=None))
+
+
+def key_form(keys: pl.Series, settings: Settings) -> Form | None:
+    """The form that reads every key and merges no two. None where keys must stay text."""
+    distinct = keys.drop_nulls().unique(maintain_order=True)
+    form = form_of(examples(distinct), settings)
+    if form.study(distinct) is not None:
+        return None
+    values, bad, _ = read_keys(distinct, form)
+    merged = isinstance(form, Numbers) and values.drop_nulls().n_unique() < values.count()
+    return None if bad is not None or merged or not values.count() else form
+
+
+def read_keys(keys: pl.Series, form: Form) -> Parsed:
+    parsed = form.read(keys)
+    if isinstance(form, Numbers) and (codes := keys.str.contains(_CODE).fill_null(False)).any():
+        return parsed._replace(bad=codes if parsed.bad is None else codes | parsed.bad)
+    return parsed
+
+
+def as_typed(values: pl.Series, digits: pl.Series | None) -> list[Any]:
+    """Each number as the decimal that was typed, where that is known."""
+    if digits is None or not values.dtype.is_float():
+        return values.to_list()
+    return [value and Decimal(text) for value, text in zip(values, digits, strict=True)]
+
+
+def one_more(text: str, option: str, form: Form, dtype: pl.DataType) -> Any:
+    """A value that the user gave, read as a cell of the column is. An ISO date always serves."""
+    cell, zone = pl.Series([text]), getattr(dtype, "time_zone", None)
+    forms = [deepcopy(form)] if dtype.is_numeric() or not isinstance(form, Numbers) else []
+    if dtype.is_temporal():
+        forms.append((Dates if dtype == pl.Datetime else Clocks)(Settings()))
+    for candidate in forms:
+        if (question := candidate.study(cell)) is not None:
+            raise InputError(say.IN_OPTION(option=option, problem=question))
+        values, _, digits = candidate.read(cell)
+        zoned = getattr(values.dtype, "time_zone", None) is not None
+        if values.count() and (zone is not None or not zoned):
+            if zone is not None and not zoned:
+                values = _in_zone(values, zone, form, option)
+            return values if dtype.is_temporal() else as_typed(values, digits)
+    problem = say.BAD_VALUE(cell=quoted(text), fault=forms[0].fault(text))
+    raise InputError(say.IN_OPTION(option=option, problem=problem))
+
+
+def _in_zone(times: pl.Series, zone: str, form: Form, option: str) -> pl.Series:
+    """Times on the column's own clock."""
+    if isinstance(form, Dates):
+        zones = ["Z" if offset.isalpha() else offset for offset in form.offsets]
+        offsets = {datetime.fromisoformat(f"2000-01-01T00:00{z}").utcoffset() for z in zones}
+        if len(offsets) == 1:
+            return (times - offsets.pop()).dt.replace_time_zone(zone)
+    else:
+        times = times.dt.replace_time_zone(zone, ambiguous="null", non_existent="null")
+        if times.count():
+            return times
+    raise InputError(say.IN_OPTION(option=option, problem=say.NEEDS_OFFSET))

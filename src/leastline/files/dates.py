@@ -1,0 +1,232 @@
+"""Dates and times as they are typed, and the evidence for the order of their fields."""
+
+import re
+from functools import reduce
+from typing import Literal
+
+import polars as pl
+
+from leastline.files.forms import Form, Parsed, bad_cells, blanked, unread
+from leastline.files.numbers import Numbers
+from leastline.files.settings import SERIAL, Settings
+from leastline.files.spelling import CLOCK, DATES, plain, plain_cells, whole
+from leastline.messages import Message, Phrase
+from leastline.messages import files as say
+from leastline.messages.text import quoted
+
+Unit = Literal["us", "ns"]
+
+_ORDERS = "day", "month", "year"
+_NANOSECONDS = r":[0-9]{2}\.[0-9]{6}[0-9]{0,2}[1-9]"
+_SERIAL_OF_EPOCH = 25569
+_DATE_NAME = re.compile(r"(?i)(?<![a-z])(?:date|datum|datetime)(?![a-z])|日付|年月日|日時")
+_COMPACT = whole("(?:1[89]|20)[0-9]{2}(?:0[1-9]|1[0-2])(?:0[1-9]|[12][0-9]|3[01])")
+
+
+class Dates(Form):
+    """Dates, with or without a time. Times that state their zone become UTC."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings.na)
+        self._given = settings.date_format
+        self._order: str | None = None
+        self._counts = dict.fromkeys(_ORDERS, 0)
+        self._question: Phrase | None = None
+        self._usual: str | None = None  # The format to try first.
+        self._unit: Unit | None = None
+        self.zoned = False
+        self.offsets: set[str] = set()  # Those of the first cells.
+
+    def study(self, cells: pl.Series) -> Phrase | None:
+        if self._unit is None:
+            self._unit = "ns" if cells.str.contains(_NANOSECONDS).any() else "us"
+            zones = [_zone_of(plain(cell)) for cell in cells.drop_nulls().head(200)]
+            self.offsets = {zone for zone in zones if zone}
+            self.zoned = sum(map(bool, zones)) > zones.count("")
+            if self._given:
+                self.zoned = bool(re.search("%[:#]*z|%\\+", self._given))
+        open_order = r"^\s*\d{1,2}[-/.－／．]\d{1,2}[-/.－／．]"
+        if self._order or self._given or not cells.str.contains(open_order).any():
+            return self._question
+        readings = {order: self._by_shape(cells, order)[0] for order in _ORDERS}
+        for order, values in readings.items():
+            self._counts[order] += values.count()
+        best = [order for order in _ORDERS if self._counts[order] == max(self._counts.values())]
+        if len(best) == 1:
+            self._order, self._question = best[0], None
+        elif self._question is None:
+            differ = reduce(
+                pl.Series.__or__, (readings[best[0]].ne_missing(readings[o]) for o in best[1:])
+            )
+            if differ.any():
+                cell = plain(cells.filter(differ)[0])
+                formats = filter(None, (_format_of(cell, order) for order in best))
+                self._question = _which(cell, list(formats))
+        return self._question
+
+    def read(self, cells: pl.Series) -> Parsed:
+        cells = self._without_na(cells)
+        if self._given:
+            values = self._parse(plain_cells(cells), self._given)
+        else:
+            values = self._parse(cells, self._usual) if self._usual else self._nothing(len(cells))
+            if len(odd := unread(cells, values)):
+                order = self._order or max(_ORDERS, key=self._counts.__getitem__)
+                found, usual = self._by_shape(cells.gather(odd), order)
+                values = values.scatter(odd, found)
+                self._usual = self._usual or usual
+        if self._unit == "us" and (cells.str.len_bytes() > 23).any():
+            values = blanked(values, cells.str.contains(_NANOSECONDS))
+        return Parsed(values, bad_cells(cells, values))
+
+    def fault(self, cell: str) -> Message:
+        return say.NOT_A_DATE
+
+    def _by_shape(self, cells: pl.Series, order: str) -> tuple[pl.Series, str | None]:
+        """The values, and the commonest format. Cells of one shape share a format."""
+        texts = plain_cells(cells).str.replace(r"(?i)\bsept\b", "Sep")
+        shapes = texts.str.replace_many(list("123456789"), ["0"] * 9)
+        groups = pl.DataFrame({"shape": shapes, "text": texts}).with_row_index().drop_nulls()
+        groups = groups.filter(pl.col("shape").str.contains("00")).group_by("shape").agg(pl.all())
+        by_format: dict[str, list[pl.Series]] = {}
+        for shape, indexes in zip(groups["shape"], groups["index"], strict=True):
+            format = _format_of(shape, order)
+            if format and bool(_zone_of(shape)) == self.zoned:
+                by_format.setdefault(format, []).append(indexes)
+        values, sizes = self._nothing(len(cells)), {}
+        for format, parts in by_format.items():
+            indexes = pl.concat(parts).sort()
+            values = values.scatter(indexes, self._parse(texts.gather(indexes), format))
+            sizes[format] = len(indexes)
+        usual = max(sizes, key=sizes.__getitem__, default=None)
+        # A format may be tried on any cell only if no other order could claim that cell.
+        return values, usual if self._order or (usual or "").startswith("%Y") else None
+
+    def _parse(self, texts: pl.Series, format: str) -> pl.Series:
+        # Polars wants a year with a month, and an hour with its minutes.
+        for absent, code, value in (("%[mbBjFDs+]", "%m", "1"), ("%[dejFDs+]", "%d", "1")):
+            if not re.search(absent, format):
+                texts, format = texts + f"|{value}", f"{format}|{code}"
+        if re.search("%[HI]", format) and "%M" not in format:
+            texts, format = texts + "|00", format + "|%M"
+        unit = self._unit or "us"
+        try:
+            values = texts.str.to_datetime(format, time_unit=unit, strict=False, cache=False)
+        except pl.exceptions.PolarsError:
+            return self._nothing(len(texts))
+        year = values.dt.year()
+        # %Y would take "20" for the year 20, and %y cannot tell 1950 from 2050.
+        doubtful = year.is_between(2045, 2068) if "%y" in format else year < 1000
+        if not (self._given and "%y" in format) and doubtful.any():
+            values = blanked(values, doubtful)
+        return values.dt.replace_time_zone("UTC" if self.zoned else None)
+
+    def _nothing(self, length: int) -> pl.Series:
+        dtype = pl.Datetime(self._unit or "us", "UTC" if self.zoned else None)
+        return pl.Series(dtype=dtype).clear(length)
+
+
+class Clocks(Form):
+    """Times of day and elapsed times, such as 10:07:00, as durations."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings.na)
+        self._given = settings.date_format
+        self._with_seconds = False
+
+    def study(self, cells: pl.Series) -> Phrase | None:
+        self._with_seconds = self._with_seconds or cells.str.contains("[:：][0-9]+[:：]").any()
+        if self._given or self._with_seconds:
+            return None
+        return _which("0:00", ["%H:%M", "%M:%S"])
+
+    def read(self, cells: pl.Series) -> Parsed:
+        cells = self._without_na(cells)
+        fields = plain_cells(cells).str.extract_groups(whole(CLOCK)).struct.unnest()
+        first, second, third = (pl.nth(index).cast(pl.Int64) for index in range(3))
+        short = 1 if self._given and self._given.startswith("%M") else 60
+        seconds = ((first * 60 + second) * 60 + third).fill_null((first * 60 + second) * short)
+        fraction = pl.nth(3).str.pad_end(9, "0").cast(pl.Int64).fill_null(0)
+        # A fraction belongs to seconds, so 1:30.5 is not an hour and a half.
+        sound = third.is_not_null() | pl.nth(3).is_null() | (short == 1)
+        ticks = pl.when(sound).then(seconds * 10**9 + fraction).cast(pl.Duration("ns"))
+        values = fields.select(ticks).to_series()
+        return Parsed(values, bad_cells(cells, values))
+
+    def fault(self, cell: str) -> Message:
+        return say.NOT_A_DATE
+
+
+class Serials(Numbers):
+    """A spreadsheet's dates without their format: days from 1899-12-30, to the millisecond."""
+
+    def read(self, cells: pl.Series) -> Parsed:
+        days, bad, _ = super().read(cells)
+        milliseconds = ((days.cast(pl.Float64) - _SERIAL_OF_EPOCH) * 86_400_000).round()
+        ticks = (milliseconds * 1000).cast(pl.Int64, strict=False)
+        return Parsed(ticks.cast(pl.Datetime("us")), bad)
+
+
+def given_form(settings: Settings) -> Form:
+    """The form that `date_format` asks for."""
+    if settings.date_format == SERIAL:
+        return Serials(settings)
+    dated = re.search("%[YyFDs+]", settings.date_format or "")
+    return Dates(settings) if dated else Clocks(settings)
+
+
+def disguised_date(numbers: pl.Series, name: str) -> Phrase | None:
+    """The question to ask if these numbers may be dates: 20200105, or 43835 under "date"."""
+    if len(numbers) < 3:
+        return None
+    cell = quoted(numbers[0])
+    if numbers.str.contains(_COMPACT).all():
+        return say.DATE_OR_NUMBER(cell=cell, format='"%Y%m%d"')
+    if (
+        _DATE_NAME.search(name)
+        and numbers.str.contains(whole(r"[2-5][0-9]{4}([.,·][0-9]+)?")).all()
+    ):
+        return say.DATE_OR_NUMBER(cell=cell, format=SERIAL)
+    return None
+
+
+def _which(cell: str, formats: list[str]) -> Phrase:
+    options: Phrase | str = f'--date-format "{formats[-1]}"'
+    for format in reversed(formats[:-1]):
+        options = say.EITHER(first=f'--date-format "{format}"', second=options)
+    return say.WHICH_DATE(cell=quoted(cell), options=options)
+
+
+def _match(text: str, order: str | None) -> re.Match[str] | None:
+    shapes = (shape for own, shape in DATES if order is None or own in (None, order))
+    return next(filter(None, (shape.fullmatch(text) for shape in shapes)), None)
+
+
+def _zone_of(text: str) -> str | None:
+    """The zone that a date states, "" if it has none, and None if it is no date."""
+    match = _match(text, None)
+    return match and (match["z"] or "")
+
+
+def _format_of(text: str, order: str) -> str | None:
+    """The strftime format of a date.
+
+    >>> _format_of("Jan 5, 2020 1:30 PM", "day"), _format_of("01/02/2020", "month")
+    ('%b %d, %Y %I:%M %p', '%m/%d/%Y')
+    """
+    match = _match(text, order)
+    if match is None:
+        return None
+    fields = {name: field for name, field in match.groupdict().items() if field}
+    codes = {name: f"%{name}" for name in fields} | {"f": "%.f"}
+    if len(fields["Y"]) == 2:
+        codes["Y"] = "%y"
+    if len(fields.get("B", "")) == 3:
+        codes["B"] = "%b"
+    if "p" in fields:
+        codes["H"] = "%I"
+    if "z" in fields:
+        codes["z"] = fields["z"] if fields["z"].isalpha() else "%#z"
+    for name in sorted(fields, key=match.start, reverse=True):
+        text = text[: match.start(name)] + codes[name] + text[match.end(name) :]
+    return text

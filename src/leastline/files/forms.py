@@ -1,0 +1,60 @@
+"""A column's form: the one way in which all its cells are read."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from leastline.files.spelling import MISSING, plain, plain_cells, whole
+from leastline.messages import Message, Phrase
+
+
+class Parsed(NamedTuple):
+    values: pl.Series  # Null where a cell is missing or bad.
+    bad: pl.Series | None = None
+    digits: pl.Series | None = None  # Numbers as `Decimal` takes them.
+
+
+class Form(ABC):
+    """Cells are studied until they leave one reading, and every row is then held to it."""
+
+    def __init__(self, na: Sequence[str]) -> None:
+        self._na = [plain(mark) for mark in na]
+
+    @abstractmethod
+    def study(self, cells: pl.Series) -> Phrase | None:
+        """Learn from more cells. Gives the question that those seen so far leave open, if any."""
+
+    @abstractmethod
+    def read(self, cells: pl.Series) -> Parsed: ...
+
+    @abstractmethod
+    def fault(self, cell: str) -> Message | Phrase:
+        """What is wrong with a bad cell."""
+
+    @property
+    def dtype(self) -> pl.DataType:
+        """The type as which Polars can probably parse the next cells by itself."""
+        return pl.String()
+
+    def _without_na(self, cells: pl.Series) -> pl.Series:
+        return blanked(cells, plain_cells(cells).is_in(self._na)) if self._na else cells
+
+
+def blanked(values: pl.Series, where: pl.Series) -> pl.Series:
+    return values.clear(len(values)).zip_with(where.fill_null(False), values)
+
+
+def unread(cells: pl.Series, values: pl.Series) -> pl.Series:
+    """The indexes of the cells that hold something and have no value."""
+    return (values.is_null() & cells.is_not_null()).arg_true()
+
+
+def bad_cells(cells: pl.Series, values: pl.Series) -> pl.Series | None:
+    """Which cells have neither a value nor a mark for a missing one, if any."""
+    if values.null_count() == cells.null_count():
+        return None
+    indexes = unread(cells, values)
+    indexes = indexes.filter(~plain_cells(cells.gather(indexes)).str.contains(whole(MISSING)))
+    return pl.repeat(False, len(cells), eager=True).scatter(indexes, True) if len(indexes) else None

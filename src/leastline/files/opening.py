@@ -1,0 +1,117 @@
+"""A path or a pipe, opened as the format that its first bytes show."""
+
+import gzip
+import os
+import re
+import stat
+import sys
+import tempfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+
+from leastline.errors import InputError
+from leastline.files.delimited import Delimited
+from leastline.files.grid import Grid, Words
+from leastline.files.paths import STDIN, is_pipe, title_of
+from leastline.files.settings import MIB, Settings
+from leastline.files.text import pieces
+from leastline.files.typed import Columnar, JsonLines
+from leastline.messages import files as say
+from leastline.messages.text import printable
+
+Report = Callable[[float], None]  # Takes the share of a file that has been read.
+
+_FIRST_CHUNK, _LARGEST_CHUNK = MIB // 2, 8 * MIB
+_GZIP = b"\x1f\x8b"
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_COLUMNAR = {b"PAR1\x15": "Parquet", b"ARROW1\0\0": "Arrow", b"\xff\xff\xff\xff": "Arrow stream"}
+_JSON = re.compile(rb'\s*(?:\[\s*)?\{\s*"')
+
+
+@contextmanager
+def open_grid(path: str, settings: Settings, report: Report) -> Iterator[Grid]:
+    title = title_of(path)
+    with ExitStack() as stack:
+        with _reading(title):
+            file = sys.stdin.buffer if path == STDIN else stack.enter_context(Path(path).open("rb"))
+            source = _Source(file, report)
+            zipped = source.start.startswith(_GZIP)
+        chunks = _chunks(gzip.GzipFile(fileobj=source) if zipped else source, title)  # type: ignore[call-overload]
+        first = next(chunks, b"")
+        chunks = chain([first], chunks)
+        if first.startswith(_WORKBOOKS):
+            from leastline.files.workbook import Workbook
+
+            yield Workbook(chunks, title, settings)
+        elif settings.sheet is not None:
+            raise InputError(say.NO_SHEETS(file=title))
+        elif format := next((f for magic, f in _COLUMNAR.items() if first.startswith(magic)), ""):
+            if zipped or is_pipe(path):  # These formats are read from the end.
+                path = _copied(chunks, stack, title)
+            yield Columnar(Path(path), format, title, report)
+        else:
+            text = pieces(chunks, settings.encoding, title)
+            head = next(text, b"")
+            text = chain([head], text)
+            yield JsonLines(text, title) if _JSON.match(head) else Delimited(text, title, settings)
+
+
+class _Source:
+    """A binary file whose first bytes can be seen ahead, and which reports how far it is read."""
+
+    def __init__(self, file: IO[bytes], report: Report) -> None:
+        self._file, self._report = file, report
+        self._size, self._done = _size(file), 0
+        self.start = file.read(len(_GZIP))
+
+    def read(self, size: int) -> bytes:
+        ahead, self.start = self.start[:size], self.start[size:]
+        data = ahead + self._file.read(size - len(ahead))
+        self._done += len(data)
+        if self._size:
+            self._report(self._done / self._size)
+        return data
+
+
+def _size(file: IO[bytes]) -> int:
+    try:
+        status = os.fstat(file.fileno())
+    except OSError:
+        return 0
+    return status.st_size if stat.S_ISREG(status.st_mode) else 0
+
+
+def _chunks(file: Any, title: Words) -> Iterator[bytes]:
+    """Small chunks first: those show the forms of the columns, by which the rest is parsed."""
+    size = _FIRST_CHUNK
+    with _reading(title):
+        while chunk := file.read(size):
+            yield chunk
+            size = min(2 * size, _LARGEST_CHUNK)
+
+
+def _copied(chunks: Iterator[bytes], stack: ExitStack, title: Words) -> str:
+    with _reading(title):
+        copy = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="leastline-")), "input")
+        with copy.open("wb") as file:
+            file.writelines(chunks)
+    return str(copy)
+
+
+@contextmanager
+def _reading(title: Words) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise InputError(say.NO_SUCH_FILE(file=title)) from None
+    except IsADirectoryError:
+        raise InputError(say.IS_A_FOLDER(file=title)) from None
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        format = say.A_TYPED_FILE(name="gzip")
+        raise InputError(say.DAMAGED(file=title, format=format, reason=printable(error))) from None
+    except OSError as error:
+        raise InputError(say.CANNOT_READ(file=title, reason=error.strerror or error)) from None

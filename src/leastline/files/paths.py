@@ -1,0 +1,32 @@
+"""The names that stand for files and pipes."""
+
+import glob
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from leastline.messages import Message
+from leastline.messages import files as say
+from leastline.messages.text import quoted
+
+STDIN = "-"
+
+
+def expanded(patterns: Sequence[str]) -> list[str]:
+    """The paths, with those that name no file taken as patterns that a shell left alone."""
+
+    def matches(pattern: str) -> list[str]:
+        if pattern == STDIN or os.path.lexists(pattern):
+            return [pattern]
+        return sorted(glob.glob(pattern, recursive=True)) or [pattern]  # noqa: PTH207
+
+    return [path for pattern in patterns for path in matches(pattern)]
+
+
+def is_pipe(path: str) -> bool:
+    """Whether reading it uses it up."""
+    return path in (STDIN, "/dev/stdin") or path.startswith("/dev/fd/") or not Path(path).is_file()
+
+
+def title_of(path: str) -> Message | str:
+    return say.STANDARD_INPUT if path == STDIN else quoted(path, 200)

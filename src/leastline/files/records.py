@@ -1,0 +1,119 @@
+"""Lines of text as records of cells, and the separator that makes a table of them."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import polars as pl
+
+from leastline.files.grid import Row, Words, sampled
+from leastline.files.settings import MAX_LINE_BYTES, SPACES
+from leastline.files.spelling import kind_of
+
+GAPS = "  "  # As a separator: two spaces or more, so that a cell may hold one.
+_CELL_BETWEEN = {
+    GAPS: r'"[^"]*"|\S+(?: \S+)*',
+    SPACES: r'"[^"]*"|[^\s(\[]\S*(?: [(\[][^\s0-9][^)\]]*[)\]])?|\S+',  # "t (s)" is one cell.
+}
+_CANDIDATES = ["\t", ";", "|", ",", GAPS, SPACES]
+_UNSPLIT = re.compile(r"[-+.0-9eE]+(?:[,;|\s]+[-+.0-9eE]+)+")
+
+
+class OpenQuote(Exception):
+    """The record that starts on `line` does not end in the text given, or swallows other rows."""
+
+    def __init__(self, line: int, *, swallows: bool = False) -> None:
+        self.line, self.swallows = line, swallows
+
+
+def is_aligned(separator: str | None) -> bool:
+    return separator in _CELL_BETWEEN
+
+
+def one_character(piece: bytes, separator: str) -> tuple[bytes, str]:
+    """The text and its separator, with a tab for each run of spaces if those are what separate."""
+    if not is_aligned(separator):
+        return piece, separator
+    lines = pl.Series([piece.decode()]).str.split("\n").explode(empty_as_null=False)
+    cells = lines.str.replace(r"^\s*#\s+", "#").str.extract_all(_CELL_BETWEEN[separator])
+    return cells.list.join("\t").str.join("\n").item().encode(), "\t"
+
+
+def records(piece: bytes, separator: str, first: int) -> Iterator[tuple[int, list[str]]]:
+    """Each record with the line that it starts on. Unlike Polars, this bears stray quotes."""
+    csv.field_size_limit(4 * MAX_LINE_BYTES)
+    lines = piece.decode().split("\n")[:-1]
+    ended = chain((line + "\n" for line in lines), ["\n"])
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True)
+    done = 0
+    while done < len(lines):
+        cells = next(reader)
+        if reader.line_num > len(lines):
+            raise OpenQuote(first + done)
+        if reader.line_num > done + 1 and any(_holds_rows(cell, separator) for cell in cells):
+            raise OpenQuote(first + done, swallows=True)
+        yield first + done, cells
+        done = reader.line_num
+
+
+def _holds_rows(cell: str, separator: str) -> bool:
+    later = (line.split(separator) for line in cell.split("\n")[1:])
+    return any(sum(kind_of(part) in "nd" for part in parts) > 1 for parts in later)
+
+
+class Split(NamedTuple):
+    """The first rows of a text under one separator."""
+
+    separator: str
+    rows: list[Row]
+    open_quote: int | None
+
+    @property
+    def data(self) -> list[Row]:
+        return [row for row in self.rows if row.values > 1]
+
+    def merits(self) -> tuple[bool, bool, bool]:
+        """Whether no cell is still several numbers, the rows are alike, and the header fits."""
+        data = self.data
+        unsplit = sum(
+            any(k == "t" and _UNSPLIT.fullmatch(c) for c, k in zip(*row[1:], strict=True))
+            for row in data
+        )
+        width, alike = Counter(len(row.cells) for row in data).most_common(1)[0]
+        start = next(row.line for row in data if len(row.cells) == width)
+        above = [len(row.cells) for row in self.rows if row.line < start]
+        return 2 * unsplit < len(data), alike > 0.9 * len(data), not above or width in above[-3:]
+
+
+def best_split(head: bytes, first: int, given: str | None, file: Words) -> Split:
+    """Of the separators that give rows of values, the one that leaves the tidiest table."""
+    candidates: Sequence[str] = [s for s in _CANDIDATES if s.encode() in head] or [","]
+    if given is not None:
+        candidates = [GAPS, SPACES] if given == SPACES else [given]
+    elif b"\t" in head and SPACES not in candidates:
+        candidates = [*candidates, SPACES]
+    splits = []
+    for separator in candidates:
+        split = _split(head, separator, first, file)
+        if 2 * len(split.data) > len(split.rows) and all(split.merits()):
+            return split
+        splits.append(split)
+    if most := max(len(split.data) for split in splits):
+        return max((split for split in splits if 2 * len(split.data) >= most), key=Split.merits)
+    return max(splits, key=lambda split: sum(len(row.cells) > 1 for row in split.rows))
+
+
+def _split(head: bytes, separator: str, first: int, file: Words) -> Split:
+    stops = []
+
+    def until_open_quote() -> Iterator[tuple[int, list[str]]]:
+        try:
+            yield from records(*one_character(head, separator), first)
+        except OpenQuote as quote:
+            stops.append(quote.line)
+
+    rows = sampled(until_open_quote(), file)
+    return Split(separator, rows, stops[0] if stops else None)

@@ -1,0 +1,39 @@
+"""Things that must wait, kept in a temporary file once they are too many for memory."""
+
+import pickle
+import tempfile
+from collections.abc import Iterator
+from typing import Generic, TypeVar
+
+from leastline.errors import InputError
+from leastline.files.settings import MIB
+from leastline.messages import saving as say
+from leastline.messages.text import quoted
+
+T = TypeVar("T")
+
+
+class Shelf(Generic[T]):
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(16 * MIB)  # noqa: SIM115
+        self._offsets: list[int] = []
+
+    def add(self, item: T) -> None:
+        self._offsets.append(self._file.seek(0, 2))
+        try:
+            pickle.dump(item, self._file, pickle.HIGHEST_PROTOCOL)
+        except OSError as error:
+            folder = quoted(tempfile.gettempdir(), 200)
+            raise InputError(say.CANNOT_WRITE(path=folder, reason=error.strerror)) from None
+
+    def __iter__(self) -> Iterator[T]:
+        for offset in self._offsets:
+            self._file.seek(offset)
+            yield pickle.load(self._file)
+
+    def clear(self) -> None:
+        self._offsets.clear()
+        self._file.truncate(0)
+
+    def close(self) -> None:
+        self._file.close()

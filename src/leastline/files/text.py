@@ -1,0 +1,66 @@
+"""Bytes become pieces of UTF-8 that hold whole lines, each ended by a line feed."""
+
+import codecs
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from leastline.errors import InputError
+from leastline.files.grid import Words
+from leastline.files.settings import MAX_LINE_BYTES, MIB
+from leastline.messages import files as say
+
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "cp1252"]
+
+
+def pieces(chunks: Iterable[bytes], encoding: str | None, file: Words) -> Iterator[bytes]:
+    rest = b""
+    for chunk in _decoded(chunks, encoding, file):
+        if b"\r" in chunk or rest.endswith(b"\r"):
+            chunk, rest = _line_feeds(rest + chunk), b""
+        if len(rest) + (chunk.find(b"\n") + 1 or len(chunk)) > MAX_LINE_BYTES:
+            raise InputError(say.LINE_TOO_LONG(file=file, limit=MAX_LINE_BYTES // MIB))
+        if end := chunk.rfind(b"\n") + 1:
+            yield b"".join([rest, memoryview(chunk)[:end]])
+            rest = b""
+        rest += chunk[end:]
+    if rest:
+        yield rest.removesuffix(b"\r") + b"\n"
+
+
+def line_count(piece: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
+
+
+def _line_feeds(text: bytes) -> bytes:
+    """Every line end as a line feed, but for a last CR, whose LF may be still to come."""
+    body = text.removesuffix(b"\r")
+    return body.replace(b"\r\n", b"\n").replace(b"\r", b"\n") + text[len(body) :]
+
+
+def _decoded(chunks: Iterable[bytes], encoding: str | None, file: Words) -> Iterator[bytes]:
+    decoder = None
+    try:
+        for chunk in chunks:
+            # Plain ASCII is UTF-8 already, and has nothing to tell about the encoding.
+            if decoder is None and (encoding or not chunk.isascii() or b"\0" in chunk):
+                encoding = encoding or _detected(chunk, file)
+                decoder = codecs.getincrementaldecoder(encoding)()
+            yield (
+                chunk if decoder is None else decoder.decode(chunk).removeprefix("\ufeff").encode()
+            )
+        if decoder is not None:
+            yield decoder.decode(b"", final=True).encode()
+    except UnicodeError:
+        raise InputError(say.WRONG_ENCODING(file=file, encoding=encoding)) from None
+
+
+def _detected(chunk: bytes, file: Words) -> str:
+    import chardet
+
+    found = chardet.detect(
+        chunk, max_bytes=len(chunk), include_encodings=_ENCODINGS, compat_names=False
+    )
+    if found["encoding"] is None:
+        raise InputError(say.NOT_TEXT(file=file))
+    return found["encoding"]

@@ -1,0 +1,33 @@
+"""What the command line says about its options and its results."""
+
+from leastline.messages import Message
+
+BAD_SEPARATOR = Message(
+    '--separator is {value}, but must be one ASCII character, "tab" or "space".',
+    '--separator に {value} は指定できません。半角 1 文字か、"tab"、"space" を指定してください。',
+)
+BAD_ENCODING = Message(
+    "--encoding is {value}, which is not a known text encoding. Try utf-8, cp932 or cp1252.",
+    "--encoding の {value} は不明な文字コードです。utf-8、cp932、cp1252 などを指定してください。",
+)
+BAD_DATE_FORMAT = Message(
+    '--date-format is {value}, but must be "serial" or have strftime codes, as "%d/%m/%Y" has.',
+    '--date-format に {value} は指定できません。"%Y/%m/%d" のような strftime 形式か、'
+    '"serial" を指定してください。',
+)
+OUTPUT_IS_INPUT = Message(
+    "{path} is one of the inputs, and would be replaced. Name another file for the output.",
+    "{path} は入力ファイルなので、上書きできません。出力には別のファイルを指定してください。",
+)
+
+READING = Message("Reading", "読み込み中")
+ROWS = Message("{rows:,} rows", "{rows:,} 行")
+
+FITTED = Message("predicted y", "y の予測値")
+CONFIDENCE = Message("{level} confidence interval", "{level} 信頼区間")
+PREDICTION = Message("{level} prediction interval", "{level} 予測区間")
+FROM_TO = Message("{low} to {high}", "{low} ～ {high}")
+NO_PREDICTION_INTERVAL = Message(
+    "A weighted fit has no prediction interval without the weight of the new point.",
+    "重み付きのあてはめでは、新しい点の重みが分からないため予測区間は求められません。",
+)
