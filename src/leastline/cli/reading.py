@@ -1,6 +1,7 @@
 """From the files and columns named on the command line to a request, or a fit."""
 
 import os
+import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -134,6 +135,8 @@ def opened(
     from leastline.files.choice import Wanted
     from leastline.files.dataset import Files
 
+    if hasattr(signal, "siginterrupt"):  # Importing Polars makes a waiting read ignore Ctrl-C.
+        signal.siginterrupt(signal.SIGINT, True)
     named = {"-x": source.x, "-y": source.y}
     if model.weights is not None and model.weights not in WEIGHT_RULES:
         named["--weights"] = model.weights

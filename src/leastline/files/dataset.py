@@ -1,7 +1,7 @@
 """Several files as one stream of rows, which can be read again."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -189,7 +189,9 @@ class Dataset(Stream):
     def _report(self, index: int, share: float) -> None:
         self._share = (index + share) / len(self._files.paths)
 
-    def _read(self, note: Note, opened: tuple[Table, ExitStack] | None = None) -> Iterator[Batch]:
+    def _read(
+        self, note: Note, opened: tuple[Table, ExitStack] | None = None
+    ) -> Generator[Batch, None, None]:
         """One pass over the files, of which the first may be open already."""
         self._spans, rows = [], 0
         for index in range(len(self._files.paths)):

@@ -16,7 +16,9 @@ from leastline.messages.text import quoted
 
 Unit = Literal["us", "ns"]
 
-_ORDERS = "day", "month", "year"
+# A column keeps to one. Evident dates among the others are the sign of a spreadsheet that has
+# converted those that it could, with day and month exchanged.
+_ORDERS = "evident", "day", "month", "year"
 _NANOSECONDS = r":[0-9]{2}\.[0-9]{6}[0-9]{0,2}[1-9]"
 _SERIAL_OF_EPOCH = 25569
 _DATE_NAME = re.compile(r"(?i)(?<![a-z])(?:date|datum|datetime)(?![a-z])|日付|年月日|日時")
@@ -45,9 +47,8 @@ class Dates(Form):
             self.zoned = sum(map(bool, zones)) > zones.count("")
             if self._given:
                 self.zoned = bool(re.search("%[:#]*z|%\\+", self._given))
-        open_order = r"^\s*\d{1,2}[-/.－／．]\d{1,2}[-/.－／．]"
-        if self._order or self._given or not cells.str.contains(open_order).any():
-            return self._question
+        if self._order or self._given:
+            return None
         readings = {order: self._by_shape(cells, order)[0] for order in _ORDERS}
         for order, values in readings.items():
             self._counts[order] += values.count()
@@ -61,7 +62,7 @@ class Dates(Form):
             if differ.any():
                 cell = plain(cells.filter(differ)[0])
                 formats = filter(None, (_format_of(cell, order) for order in best))
-                self._question = _which(cell, list(formats))
+                self._question = _which(cell, list(dict.fromkeys(formats)))
         return self._question
 
     def read(self, cells: pl.Series) -> Parsed:
@@ -99,8 +100,7 @@ class Dates(Form):
             values = values.scatter(indexes, self._parse(texts.gather(indexes), format))
             sizes[format] = len(indexes)
         usual = max(sizes, key=sizes.__getitem__, default=None)
-        # A format may be tried on any cell only if no other order could claim that cell.
-        return values, usual if self._order or (usual or "").startswith("%Y") else None
+        return values, usual if self._order else None
 
     def _parse(self, texts: pl.Series, format: str) -> pl.Series:
         # Polars wants a year with a month, and an hour with its minutes.
@@ -198,7 +198,7 @@ def _which(cell: str, formats: list[str]) -> Phrase:
 
 
 def _match(text: str, order: str | None) -> re.Match[str] | None:
-    shapes = (shape for own, shape in DATES if order is None or own in (None, order))
+    shapes = (shape for own, shape in DATES if order is None or own == order)
     return next(filter(None, (shape.fullmatch(text) for shape in shapes)), None)
 
 

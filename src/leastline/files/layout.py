@@ -34,7 +34,7 @@ class Layout:
 
     @cached_property
     def usable(self) -> list[int]:
-        return _value_columns(self.below, self.comments)
+        return _value_columns(_body(self.below), self.comments)
 
     @cached_property
     def heading(self) -> Heading:
@@ -80,7 +80,7 @@ def find_layout(grid: Grid, header_row: int | None, asked: Sequence[str]) -> Lay
     if not rows:
         raise InputError(say.EMPTY(file=grid.title))
 
-    body = [row for row in rows if row.values > 1] or [row for row in rows if row.values]
+    body = _body(rows)
     comments = not body or 4 * sum(row.commented for row in body) < 3 * len(body)
     body = [row for row in body if not (comments and row.commented)]
     columns = _value_columns(body, comments)
@@ -113,11 +113,15 @@ def find_layout(grid: Grid, header_row: int | None, asked: Sequence[str]) -> Lay
     return replace(layout, width=width) if is_aligned(grid.separator) and body else layout
 
 
+def _body(rows: list[Row]) -> list[Row]:
+    return [row for row in rows if row.values > 1] or [row for row in rows if row.values]
+
+
 def _value_columns(rows: list[Row], comments: bool) -> list[int]:
-    """The columns that hold more values than text, in the rows that hold any value."""
+    """The columns that hold more values than text."""
     balance: Counter[int] = Counter()
     for row in rows:
-        if row.values and not (comments and row.commented):
+        if not (comments and row.commented):
             for at, kind in enumerate(row.kinds):
                 balance[at] += (kind in _VALUE) - (kind in _TEXT)
     return sorted(at for at, excess in balance.items() if excess > 0)
@@ -159,7 +163,7 @@ def _likeliest_header(
     rows: list[Row], start: int, columns: Sequence[int], fits: list[bool]
 ) -> int | None:
     """Of the rows of words just above the data, the nearest that names the most columns."""
-    merits = {}
+    merits: dict[int, tuple[float, ...]] = {}
     for index in range(start - 1, max(start - _HEADER_ROWS, 0) - 1, -1):
         row = rows[index]
         if row.among(columns) & _VALUE and not row.commented:
@@ -170,7 +174,7 @@ def _likeliest_header(
             keyed = row.cells[0].endswith((":", "：", "="))
             units = sum(_UNIT.fullmatch(name) is not None for name in names) / len(names)
             merits[index] = len(names), not keyed, not row.commented, -units, len(set(names))
-    return max(merits, key=merits.__getitem__, default=None)
+    return max(merits, key=merits.__getitem__) if merits else None
 
 
 def _counts_columns(rows: list[Row], columns: list[int]) -> bool:

@@ -63,14 +63,20 @@ def open_grid(path: str, settings: Settings, report: Report) -> Iterator[Grid]:
 class _Source:
     """A binary file whose first bytes can be seen ahead, and which reports how far it is read."""
 
-    def __init__(self, file: IO[bytes], report: Report) -> None:
+    def __init__(self, file: Any, report: Report) -> None:
         self._file, self._report = file, report
         self._size, self._done = _size(file), 0
         self.start = file.read(len(_GZIP))
 
     def read(self, size: int) -> bytes:
         ahead, self.start = self.start[:size], self.start[size:]
-        data = ahead + self._file.read(size - len(ahead))
+        parts = [ahead] if ahead else []
+        size -= len(ahead)
+        # A plain `read` would wait for a slow pipe without noticing Ctrl-C.
+        while size and (part := self._file.read1(size)):
+            parts.append(part)
+            size -= len(part)
+        data = b"".join(parts)
         self._done += len(data)
         if self._size:
             self._report(self._done / self._size)

@@ -49,20 +49,21 @@ _TIME = (
     r"(?::?(?P<S>[0-9]{2})(?P<f>\.[0-9]{1,9})?秒?)?)?(?: ?(?P<p>[ap]m))?"
     r"(?: ?(?P<z>z|utc|gmt|[-+][0-9]{2}(?::?[0-9]{2})?))?)?"
 )
-# Each with the order of fields that it takes for granted, if it could have another.
+# Each with the field that it takes to come first, unless the order is evident.
 # Groups are named for their strftime codes. Only Python reads these.
 DATES = [
     (order, re.compile(shape + _TIME, re.IGNORECASE))
     for order, shape in [
-        (None, f"{_Y}[-/.]{_M}[-/.]{_D}"),
-        (None, f"{_Y}[-/M]{_M}"),
-        (None, f"{_Y}年(?: ?{_M}月(?: ?{_D}日)?)?"),
-        (None, f"{_M}[-/]{_Y}"),
-        (None, rf"{_D}\. ?{_M}\. ?{_Y}"),
-        (None, rf"{_MONTH}\.?[- ](?:{_D},?[- ])?{_Y}"),
-        (None, rf"{_D}\.?[- /]?{_MONTH}\.?,?[- /]?{_ANY_YEAR}"),
-        (None, f"{_Y}[- ]{_MONTH}(?:[- ]{_D})?"),
-        ("day", rf"{_D}[-/.]{_M}[-/.]{_ANY_YEAR}"),
+        ("evident", f"{_Y}[-/.]{_M}[-/.]{_D}"),
+        ("evident", f"{_Y}[-/M]{_M}"),
+        ("evident", f"{_Y}年(?: ?{_M}月(?: ?{_D}日)?)?"),
+        ("evident", f"{_M}[-/]{_Y}"),
+        ("evident", rf"{_D}\. ?{_M}\. ?{_Y}"),
+        ("evident", rf"{_MONTH}\.?[- ](?:{_D},?[- ])?{_Y}"),
+        ("evident", rf"{_D}\.?[- /]?{_MONTH}\.?,?[- /]?{_ANY_YEAR}"),
+        ("evident", f"{_Y}[- ]{_MONTH}(?:[- ]{_D})?"),
+        ("day", f"{_D}[-/]{_M}[-/]{_ANY_YEAR}"),
+        ("day", rf"{_D}\.{_M}\.(?P<Y>[0-9]{{2}})"),
         ("month", f"{_M}[-/]{_D}[-/]{_ANY_YEAR}"),
         ("year", "(?P<Y>[0-9]{2})[-/.](?P<m>[0-9]{2})[-/.](?P<d>[0-9]{2})"),
     ]

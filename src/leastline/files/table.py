@@ -1,7 +1,7 @@
 """The chosen columns of one open file, in batches."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
@@ -50,7 +50,7 @@ class Table:
     def x_form(self) -> Form:
         return self._forms[self._x]
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Generator[Batch, None, None]:
         """The rows of data, once."""
         if not self._shape.sample:
             return

@@ -1,7 +1,7 @@
 """Bytes become pieces of UTF-8 that hold whole lines, each ended by a line feed."""
 
 import codecs
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from leastline.messages import files as say
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "cp1252"]
 
 
-def pieces(chunks: Iterable[bytes], encoding: str | None, file: Words) -> Iterator[bytes]:
+def pieces(chunks: Iterator[bytes], encoding: str | None, file: Words) -> Iterator[bytes]:
     rest = b""
     for chunk in _decoded(chunks, encoding, file):
         if b"\r" in chunk or rest.endswith(b"\r"):
@@ -38,12 +38,13 @@ def _line_feeds(text: bytes) -> bytes:
     return body.replace(b"\r\n", b"\n").replace(b"\r", b"\n") + text[len(body) :]
 
 
-def _decoded(chunks: Iterable[bytes], encoding: str | None, file: Words) -> Iterator[bytes]:
+def _decoded(chunks: Iterator[bytes], encoding: str | None, file: Words) -> Iterator[bytes]:
     decoder = None
     try:
         for chunk in chunks:
             # Plain ASCII is UTF-8 already, and has nothing to tell about the encoding.
             if decoder is None and (encoding or not chunk.isascii() or b"\0" in chunk):
+                chunk += next(chunks, b"")  # The first such character may be cut in two.
                 encoding = encoding or _detected(chunk, file)
                 decoder = codecs.getincrementaldecoder(encoding)()
             yield (

@@ -1,0 +1,197 @@
+"""Numbers and dates are read as they were meant, or refused."""
+
+from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+
+def column(cells, separator=","):
+    """A table of these cells as y, against 0, 1, 2, ..."""
+    return f"x{separator}y\n" + "".join(f'{i}{separator}"{c}"\n' for i, c in enumerate(cells))
+
+
+def dated(cells, name="when"):
+    return f"{name},y\n" + "".join(f'"{cell}",{i * i}\n' for i, cell in enumerate(cells))
+
+
+def days(moments):
+    moments = [m if isinstance(m, datetime) else datetime(m.year, m.month, m.day) for m in moments]
+    elapsed = (
+        m.replace(tzinfo=m.tzinfo or UTC) - datetime(1970, 1, 1, tzinfo=UTC) for m in moments
+    )
+    return [Fraction(e // timedelta(microseconds=1), 86_400_000_000) for e in elapsed]
+
+
+@pytest.mark.parametrize(
+    ("cells", "meant"),
+    [
+        (["0.1", "0.2", "0.7"], "0.1 0.2 0.7"),
+        (["1,5", "-,25", "1,234"], "1.5 -.25 1.234"),
+        (["1,234.5", "12,345", "7"], "1234.5 12345 7"),
+        (["1.234,5", "12.345", "7"], "1234.5 12345 7"),
+        (["1,234,567", "1,234", "12"], "1234567 1234 12"),
+        (["0,125", "1,250", "2,500"], ".125 1.25 2.5"),
+        (["1.125", "1.250", "2.500"], "1.125 1.25 2.5"),
+        (["1\u00a0234,5", "2 000", "3'000"], "1234.5 2000 3000"),
+        (["12,34,567", "1,000", "5"], "1234567 1000 5"),
+        (["$5", "-$1,200.50", "$ -3"], "5 -1200.5 -3"),
+        (["5%", "7.5 %", "-1%"], "5 7.5 -1"),
+        (["5,5 €", "7 €", "100円"], "5.5 7 100"),
+        (["−1.5", "１２．５", " +3 "], "-1.5 12.5 3"),
+        (["1e-3", "2.5E+2", "5."], ".001 250 5"),
+        (["9007199254740993", "9007199254740995", "9007199254740999"], None),
+        (["0.12345678901234567890123", "1e-300", "0"], None),
+    ],
+)
+def test_numbers_are_the_decimals_that_were_typed(fit, cells, meant):
+    fit(column(cells)).is_line_of(range(3), meant.split() if meant else cells)
+
+
+@given(
+    st.lists(st.decimals(-(10**7), 10**7, places=2), min_size=3, max_size=8),
+    st.sampled_from([".,", ",.", ", ", ".'"]),
+    st.sampled_from(",;\t|"),
+)
+def test_any_marks_and_separator_give_the_same_line(fit, numbers, marks, separator):
+    cells = [f"{number:,.2f}".translate(str.maketrans(".,", marks)) for number in numbers]
+    fit(column(cells, separator)).is_line_of(range(len(cells)), numbers)
+
+
+@pytest.mark.parametrize(
+    ("cells", "separator"),
+    [
+        (["1,234", "2,345", "4,567"], ","),
+        (["1,234", "2,345", "987"], ";"),
+        (["1.234", "2.345", "4.567"], ";"),
+        (["1.234", "2.345", "4,5"], "\t"),
+        (["1,234", "2.345", "4,567"], "\t"),
+    ],
+)
+def test_two_readings_of_a_mark_stop_the_fit(fit, cells, separator):
+    fit(column(cells, separator)).is_refusal("--decimal")
+
+
+def test_the_option_or_another_column_settles_the_mark(fit):
+    content = column(["1.234", "2.345", "4.567"], ";")
+    fit(content, "--decimal", ",").is_line_of(range(3), [1234, 2345, 4567])
+    fit(content, "--decimal", ".").is_line_of(range(3), ["1.234", "2.345", "4.567"])
+    shown = "x;y\n0,5;1.234\n1,5;2.345\n2,5;4.567\n"
+    fit(shown).is_line_of(["0.5", "1.5", "2.5"], [1234, 2345, 4567])
+
+
+@pytest.mark.parametrize("cell", ["2,5", "10²", "(3.5)", "3.5-", "<0.1", "1.2.3", "1_0", "ND"])
+def test_a_cell_unlike_its_column_is_refused(fit, cell):
+    fit(column(["1.5", "2.5", cell, "4.5"])).is_refusal("line 4", f'"{cell}"')
+
+
+@pytest.mark.parametrize("cell", ["1e999999999", "1e-999999999", "-1e309"])
+def test_a_number_beyond_float64_is_refused(fit, cell):
+    fit(column(["1", "2", cell])).is_refusal("line 4", "float64")
+
+
+def test_a_zero_with_any_exponent_is_zero(fit):
+    fit(column(["1.5", "2", "0e999999999"])).is_line_of(range(3), ["1.5", 2, 0])
+
+
+@pytest.mark.parametrize("mark", ["", "NA", "n/a", "null", ".", "-", "***", "#N/A", "NaN", "－"])
+def test_a_mark_for_missing_drops_the_row(fit, mark):
+    outcome = fit(column([mark, "1", mark, "2", "5", mark]))
+    outcome.is_line_of([1, 3, 4], [1, 2, 5])
+    assert outcome.values["dropped"] == 3
+
+
+def test_more_marks_for_missing_can_be_given(fit):
+    content = column(["1", "-999.0", "ND", "2", "5"])
+    fit(content, "--na", "-999", "--na", "ND").is_line_of([0, 3, 4], [1, 2, 5])
+
+
+DAYS = [date(2019, 12, 31), date(2020, 1, 5), date(2020, 9, 13), date(2021, 5, 2)]
+TIMES = [datetime(2020, 1, 5, 0, 30), datetime(2020, 1, 15, 13, 5), datetime(2020, 2, 1, 9, 0)]
+
+
+@pytest.mark.parametrize(
+    ("moments", "format"),
+    [
+        *((DAYS, f) for f in ["%Y-%m-%d", "%Y/%-m/%-d", "%Y年%-m月%-d日", "%d.%m.%Y", "%d/%m/%Y"]),
+        *((DAYS, f) for f in ["%-m/%-d/%Y", "%-m/%-d/%y", "%b %-d, %Y", "%-d %B %Y", "%d-%b-%y"]),
+        *(
+            ([day.replace(day=1) for day in DAYS], f)
+            for f in ["%Y-%m", "%Y年%-m月", "%b %Y", "%m/%Y", "%YM%m", "%d.%m.%Y"]
+        ),
+        *((TIMES, f) for f in ["%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%MZ", "%Y/%-m/%-d %-H:%M"]),
+        *((TIMES, f) for f in ["%-m/%-d/%Y %-I:%M:%S %p", "%Y年%-m月%-d日 %-H時%M分"]),
+    ],
+)
+def test_dates_are_read_in_their_usual_forms(fit, moments, format):
+    def written(moment):
+        text = format
+        for code, value in ("m", moment.month), ("d", moment.day):
+            text = text.replace(f"%-{code}", str(value))
+        return moment.strftime(text.replace("%-", "%"))
+
+    squares = [i * i for i in range(len(moments))]
+    fit(dated(map(written, moments))).is_line_of(days(moments), squares)
+
+
+def test_iso_times_may_differ_in_precision_and_offset(fit):
+    for cells in (
+        ["2020-01-05", "2020-01-05 12:00", "2020-01-06T01:02:03.25"],
+        ["2020-03-01T00:00:00+09:00", "2020-03-01T00:00:00Z", "2020-03-02 00:00:00.5-0530"],
+    ):
+        fit(dated(cells)).is_line_of(days(map(datetime.fromisoformat, cells)), [0, 1, 4])
+
+
+def test_times_keep_their_nanoseconds(fit):
+    cells = [f"1970-01-01T00:00:00.00000000{n}" for n in (1, 2, 7)]
+    seconds = [Decimal(n).scaleb(-9) for n in (1, 2, 7)]
+    fit(dated(cells), "--per", "second").is_line_of(seconds, [0, 1, 4])
+
+
+def test_clock_times_are_durations(fit):
+    per = "--per", "second"
+    fit(dated(["0:00:10", "0:01:00.5", "25:00:00"]), *per).is_line_of([10, 60.5, 90_000], [0, 1, 4])
+    short = dated(["1:30", "2:00", "4:15"])
+    fit(short).is_refusal('"%H:%M"', '"%M:%S"')
+    fit(short, *per, "--date-format", "%M:%S").is_line_of([90, 120, 255], [0, 1, 4])
+
+
+def test_an_open_order_of_day_and_month_stops_the_fit(fit):
+    content = dated(["01/02/2020", "01/03/2020", "01/05/2020"])
+    fit(content).is_refusal('"01/02/2020"', '--date-format "%d/%m/%Y" or --date-format "%m/%d/%Y"')
+    meant = days(date(2020, month, 1) for month in (2, 3, 5))
+    fit(content, "--date-format", "%d/%m/%Y").is_line_of(meant, [0, 1, 4])
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["13/01/2020", "14/01/2020", "01/15/2020"],
+        ["2020-01-05", "2020-01-06", "2020-02-30"],
+        ["2020-01-05", "2020-01-06", "20-01-07"],
+        ["2020-01-05", "2020-01-06", "43837"],
+        ["2020-01-05 10:00", "2020-01-06 10:00", "2020-01-07 10:00+09:00"],
+        ["1/15/70", "1/15/69", "1/15/68"],
+    ],
+)
+def test_a_date_unlike_its_column_is_refused(fit, cells):
+    fit(dated(cells)).is_refusal("line 4", cells[2])
+
+
+@pytest.mark.parametrize(
+    ("cells", "format"),
+    [(["20200105", "20200201", "20210101"], "%Y%m%d"), (["43835", "43862", "44197"], "serial")],
+)
+def test_numbers_that_may_be_dates_stop_the_fit(fit, cells, format):
+    content, meant = dated(cells, "date"), [date(2020, 1, 5), date(2020, 2, 1), date(2021, 1, 1)]
+    fit(content).is_refusal("--date-format", format)
+    fit(content, "--date-format", format).is_line_of(days(meant), [0, 1, 4])
+    fit(content, "--decimal", ".").is_line_of(cells, [0, 1, 4])
+
+
+def test_of_two_columns_the_dates_are_x(fit):
+    content = "y,when\n" + "".join(f"{i},{day}\n" for i, day in enumerate(DAYS))
+    fit(content).is_line_of(days(DAYS), range(4))

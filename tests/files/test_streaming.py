@@ -1,0 +1,174 @@
+"""A file of many blocks follows the rules of a small one."""
+
+import json
+import pickle
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+from leastline import InputError
+from leastline.cli.options import Display, Model
+from leastline.cli.reading import Source, opened
+from leastline.files import dataset
+from leastline.files.choice import Wanted
+from leastline.files.settings import Settings
+from leastline.fitting.sums import Sums
+from leastline.inputs.request import Request
+
+pytestmark = pytest.mark.usefixtures("small_blocks")
+
+X = list(range(400))
+Y = [(7 * x) % 31 + x for x in X]
+QUARTERS = [y + 0.25 for y in Y]
+
+
+def table(y, late="", separator=","):
+    """The rows of X and y, with the `late` text after the 300th."""
+    lines = [f"s{separator}{x}{separator}{value}\n" for x, value in zip(X, y, strict=True)]
+    return separator.join("nxy") + "\n" + "".join([*lines[:300], late, *lines[300:]])
+
+
+@pytest.mark.parametrize("y", [Y, QUARTERS], ids=["integers", "floats"])
+@pytest.mark.parametrize(
+    ("late", "extra"),
+    [
+        ("s,500,2.5\n", [2.5]),
+        ('s,500,"$1,000.5"\n', [1000.5]),
+        ("s,500,−２\n", [-2]),
+        ('5" pipe,500,3\n', [3]),
+        ('"' + "long\n" * 200 + '",500,3\n', [3]),
+        ("s,500,NA\ns,NaN,NaN\n", []),
+        ("\n" * 600, []),
+        ("Total,500,9\n", []),
+        ("合計,500,9\n", []),
+        ("#s,500,9\n", []),
+    ],
+    ids=range(10),
+)
+def test_a_late_change_is_read_as_an_early_one(fit, y, late, extra):
+    fit(table(y, late)).is_line_of(X + [500] * len(extra), y + extra)
+
+
+@pytest.mark.parametrize("y", [Y, QUARTERS], ids=["integers", "floats"])
+@pytest.mark.parametrize("late", ["s,5,abc", "s,5,1e999", "s,5,1e-999", "s,5,1,000", "Note,a,b"])
+def test_a_late_fault_is_named_by_its_line(fit, y, late):
+    fit(table(y, late + "\n")).is_refusal("line 302")
+    fit(table(y, late + "\n"), "--skip-bad-rows").is_line_of(X, y)
+
+
+def test_decimal_commas_hold_throughout(fit):
+    y = [str(value).replace(".", ",") for value in QUARTERS]
+    fit(table(y, "s;500;1.234\n", ";")).is_line_of([*X, 500], [*QUARTERS, 1234])
+    fit(table(y, "s;500;1.5\n", ";")).is_refusal("line 302")
+    fit(table(Y, "s;500;1,5\n", ";")).is_line_of([*X, 500], [*Y, 1.5])
+
+
+def test_a_late_cell_settles_the_earlier_ones(fit):
+    y = [f"{value + 1},125" for value in Y]
+    fit(table(y, "", ";")).is_refusal("--decimal")
+    fit(table(y, "s;500;2,5\n", ";")).is_line_of([*X, 500], [*(v + 1.125 for v in Y), 2.5])
+
+    times = [datetime(1970, 1, 1) + timedelta(hours=1.5 * x) for x in X]
+    rows = "".join(f"{t:%d/%m/%Y %H:%M},{y}\n" for t, y in zip(times, Y, strict=True))
+    fit("t,y\n" + rows).is_line_of([x / 16 for x in X], Y)
+
+
+def test_a_column_may_start_late(fit):
+    fit(table([""] * 350 + Y[350:]), "-x", "x", "-y", "y").is_line_of(X[350:], Y[350:])
+
+
+def test_large_integers_keep_every_bit(fit):
+    y = [2**62 + value for value in Y]
+    fit(table(y)).is_line_of(X, y)
+
+
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_line_ends_may_fall_across_blocks(fit, end):
+    fit(table(Y, "s,5,abc\n").replace("\n", end)).is_refusal("line 302")
+
+
+def test_json_lines_in_many_blocks(fit):
+    rows = [json.dumps({"x": x, "y": y}) for x, y in zip(X, Y[:300] + QUARTERS[300:], strict=True)]
+    fit("\n".join(rows)).is_line_of(X, Y[:300] + QUARTERS[300:])
+    fit("\n".join([*rows, "", '{"x": 1, "y": [2]}'])).is_refusal("line 402")
+
+
+@pytest.mark.parametrize(
+    ("options", "late"),
+    [(["--log", "y"], "s,5,0"), (["--missing", "raise"], "s,5,"), (["--weights", "y"], "s,5,-1")],
+)
+def test_faults_that_the_fit_finds_name_the_file_and_line(fit, options, late):
+    content = table(QUARTERS, f"\n{late}\n")
+    fit(content, "-x", "x", "-y", "y", *options).is_refusal('"data.csv", line 303')
+
+
+def test_a_long_pipe_is_kept_only_when_its_rows_are_needed(fit):
+    from_file = fit(table(Y), "--stderr", "hc3", "--residuals", "a.csv")
+    piped = fit(Path("-"), "--stderr", "hc3", "--residuals", "b.csv", input=table(Y))
+    piped.is_line_of(X, Y)
+    assert piped.values == from_file.values
+    assert Path("a.csv").read_text() == Path("b.csv").read_text()
+    assert pl.read_csv("b.csv")["y"].to_list() == Y
+
+
+@pytest.mark.parametrize(("rows", "repeatable"), [(40, True), (400, False)])
+def test_a_short_pipe_can_be_read_again(monkeypatch, tmp_path, rows, repeatable):
+    path = tmp_path / "data.csv"
+    path.write_text("".join(table(Y).splitlines(keepends=True)[:rows]))
+    with path.open() as stdin:
+        monkeypatch.setattr("sys.stdin", stdin)
+        with opened(Source(["-"]), Model(), Display()) as piped:
+            assert piped.fit(Model()).n == rows - 1
+            assert piped.data.repeatable is repeatable
+
+
+def test_each_file_can_be_read_by_itself_elsewhere(tmp_path):
+    paths = tmp_path / "a.csv", tmp_path / "b.csv"
+    paths[0].write_text(table(Y))
+    paths[1].write_text("y,x\n5,1\n")
+    with opened(Source(list(map(str, paths))), Model(), Display()) as both:
+        whole, parts = both.fit(Model()).sums, pickle.loads(pickle.dumps(both.data.parts()))
+    total = Sums()
+    for part in parts:
+        with part.open() as data:
+            for points, _ in Request("x", "y", data).batches():
+                total += Sums.of_points(points)
+    assert total == whole
+    assert (total.n, total.sum_y) == (401, sum(Y) + 5)
+
+
+def keys_of(tmp_path, cells, key="k"):
+    path = tmp_path / "data.csv"
+    path.write_text("k,x,y\n" + "".join(f"{cell},{i}.5,1\n" for i, cell in enumerate(cells)))
+    wanted = Wanted("-x", None), Wanted("-y", None)
+    files = dataset.Files((str(path),), Settings(), (*wanted, Wanted(None, key, key=True)))
+    if key == "x":
+        files = replace(files, wanted=(Wanted("-x", "x"), Wanted("-y", "y"), files.wanted[2]))
+    with files.open() as data:
+        return pl.concat([batch[key] for batch in data.batches(data.names)]).to_list()
+
+
+@pytest.mark.parametrize(
+    ("cells", "keys"),
+    [
+        (["10", "9", ""], [10, 9, None]),
+        (["007", "7", "8"], ["007", "7", "8"]),
+        (["1.1", "1.10", "2"], ["1.1", "1.10", "2"]),
+        (["NA", " JP ", "3"], ["NA", "JP", "3"]),
+        (["2020/1/5", "2020-01-06"], [datetime(2020, 1, 5), datetime(2020, 1, 6)]),
+    ],
+)
+def test_keys_are_numbers_or_dates_only_where_that_merges_none(tmp_path, cells, keys):
+    assert keys_of(tmp_path, cells) == keys
+
+
+def test_a_key_may_be_x(tmp_path):
+    assert keys_of(tmp_path, [date.min] * 2, "x") == [0.5, 1.5]
+
+
+def test_a_late_key_is_never_merged_with_a_number(tmp_path):
+    with pytest.raises(InputError, match="line 302"):
+        keys_of(tmp_path, ["7"] * 300 + ["007"])
