@@ -35,3 +35,25 @@ def cli():
         return CliRunner().invoke(app, list(map(str, arguments)), input, catch_exceptions=False)
 
     return run
+
+
+@pytest.fixture(params=["integers", "kernel"])
+def either_path(request, monkeypatch):
+    """Runs a test once in plain Python and once in the compiled kernels."""
+    for module in "accumulate", "heights":
+        use_kernel = request.param == "kernel"
+        monkeypatch.setattr(f"leastline.exact.{module}.worth_loading", lambda *_, v=use_kernel: v)
+
+
+@pytest.fixture
+def compiled(monkeypatch):
+    """Uses the compiled kernels however small the input."""
+    for module in "accumulate", "heights":
+        monkeypatch.setattr(f"leastline.exact.{module}.worth_loading", lambda *_: True)
+
+
+@pytest.fixture
+def rng():
+    import numpy as np
+
+    return np.random.default_rng(20270102)

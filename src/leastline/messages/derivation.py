@@ -95,14 +95,14 @@ A_RESIDUAL = Message(
 THE_LOSS = Message(
     "Residuals of opposite sign would cancel, so we add up their squares, and call the line that "
     "makes this sum {s} smallest the best.",
-    "残差をそのまま足すと正と負が打ち消し合うので、2 乗の和（残差平方和） {s} を"
-    "考え、これを最小にする直線を最もよい直線とします。",
+    "残差をそのまま足すと正と負が打ち消し合うので、2 乗の和"
+    "（残差平方和） {s} を考え、これを最小にする直線を最もよい直線とします。",
 )
 THE_WEIGHTED_LOSS = Message(
     "Residuals of opposite sign would cancel, so we add up their squares, each times its weight, "
     "and call the line that makes this sum {s} smallest the best.",
-    "残差をそのまま足すと正と負が打ち消し合うので、2 乗に重みをかけた和（残差平方和） {s} を"
-    "考え、これを最小にする直線を最もよい直線とします。",
+    "残差をそのまま足すと正と負が打ち消し合うので、2 乗に重みをかけた和"
+    "（残差平方和） {s} を考え、これを最小にする直線を最もよい直線とします。",
 )
 
 BY_CALCULUS = Message("Route 1: partial derivatives", "解法 1：偏微分")
@@ -222,7 +222,7 @@ ONLY_ONE_BALANCE = Message(
     "直線が平均値の点を通るとも限りません。",
 )
 SQUARES_ADD_UP = Message(
-    "The squared residuals add up to the least value found above.",
+    "Its sum of squares is the least value found above.",
     "残差平方和は、上で求めた最小値と一致します。",
 )
 
@@ -289,7 +289,7 @@ COST_OF_SLOPE = Message(
     "傾きが最もよい値からずれていることによる増加分は、次の平方です。",
 )
 LOSS_OF_GUESS = Message(
-    "Your line's sum of squares is the least value plus those costs, so it can never be smaller.",
+    "Your line's sum of squares is the least value plus its cost, so it can never be smaller.",
     "この直線の残差平方和は最小値に増加分を足したものなので、最小値を下回ることはありません。",
 )
 

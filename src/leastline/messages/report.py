@@ -60,7 +60,7 @@ SOME_SQUARES = Message(
     "Squares are drawn for {count} of the rows, but S counts them all.",
     "正方形は {count} 行分だけ描いていますが、S はすべての行から計算しています。",
 )
-YOUR_LINE = Message("Your line and its squares", "選んだ直線と残差の正方形")
+YOUR_LINE = Message("The line and its squares", "直線と残差の正方形")
 LOSS = Message("sum of squares S", "残差平方和 S")
 LEAST = Message("least possible S", "S の最小値")
 BEST_LINE = Message("Show the best line", "最もよい直線を表示")

@@ -91,7 +91,7 @@ def _page(given: Fit, lang: Lang, level: float, digits: int, diagnose: bool) -> 
 
 
 def _title(fit: Fit, lang: Lang) -> str:
-    if not (fit.x_name and fit.y_name):
+    if not (fit.x_name and fit.y_name) or (fit.x_name, fit.y_name) == ("x", "y"):
         return say.TITLE.say(lang)
     return say.TITLE_WITH_NAMES.say(lang, x=printable(fit.x_name), y=printable(fit.y_name))
 

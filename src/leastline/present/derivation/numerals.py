@@ -78,14 +78,20 @@ class Precision:
         return -size if value < 0 else size
 
 
-def column(values: Sequence[Fraction], total: Fraction | None, fractions: bool) -> list[str]:
-    """A table's column and its total: exact where that is short, else rounded to one place."""
+def column(
+    values: Sequence[Fraction], total: Fraction | None, fractions: bool, distinct: bool
+) -> list[str]:
+    """A table's column and its total: exact where that is short, else rounded to one place.
+
+    With `distinct`, the entries get however many digits it takes to tell them apart.
+    """
     cells = [*values] if total is None else [*values, total]
     short = (_is_short_fraction(cell) or cell.denominator == 1 for cell in cells)
     if fractions and all(short) and max(map(abs, cells)) < 10**_CALCULATOR:
         return [str(cell).replace("-", "−") for cell in cells]
     sizes = [magnitude(value) for value in values if value] or [0]
     spread = magnitude(max(values) - min(values) or values[0])
+    spread = spread if distinct else max(spread, max(sizes) + _COLUMN_DIGITS - _CALCULATOR)
     finest = min(spread + 1 - _COLUMN_DIGITS, min(sizes) - 1)
     exact = (
         place

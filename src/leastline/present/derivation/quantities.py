@@ -58,7 +58,7 @@ class Quantities:
         x, y = self.x, self.y = Symbol("x", u), Symbol("y", v)
         self.a, self.b = Symbol("a", "a"), Symbol("b", "b")
         self.w, self.n, self.residual = Symbol("w", "w"), Symbol("n", "n"), Symbol("residual", "ε")
-        self.fitted = Symbol("fitted", v, "", "hat")
+        self.fitted, self.known_std = Symbol("fitted", v, "", "hat"), Symbol("known_std", "σ")
         self.mean_x, self.mean_y = Symbol("mean_x", u, "", "bar"), Symbol("mean_y", v, "", "bar")
         self.sxx, self.sxy = Symbol("sxx", "S", u + u), Symbol("sxy", "S", u + v)
         self.syy = Symbol("syy", "S", v + v)

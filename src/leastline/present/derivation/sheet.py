@@ -22,6 +22,7 @@ from leastline.results.fit import Fit
 DECIMAL_ROWS = 10_000  # Up to this many rows, each float is taken as its shortest decimal.
 END_ROWS = 500  # Of more, only this many at each end are kept, for the tables.
 
+_MOST_DIVISORS = 200  # The common denominator of more would be too long to work with.
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -101,9 +102,7 @@ def _with_rows(sheet: Sheet, points: Points) -> Sheet:
     x, y, *weights = (_written(column, indexes) for column in points.columns)
     if sheet.per is not None:
         x = [ticks * points.x.tick / DAYS_PER[sheet.per] for ticks in x]
-    w = weights[0] if weights else [Fraction(1)] * len(x)
-    if points.w is not None and points.w.argument != "weights":
-        w = [Fraction(as_decimal(weight, 15)) for weight in w]  # In float64, 1/0.1² is not 100.
+    w = _as_reciprocals(weights[0]) if weights else [Fraction(1)] * len(x)
     sheet = replace(sheet, rows=tuple(map(Row, (indexes + 1).tolist(), x, y, w)))
     if sheet.sums.n > DECIMAL_ROWS:
         return sheet
@@ -122,6 +121,17 @@ def _written(column: Column, indexes: NDArray[np.intp]) -> list[Fraction]:
     slack = (max(exact) - min(exact)) / 10**6
     moved = slack and any(abs(a - b) > slack for a, b in zip(exact, short, strict=True))
     return exact if moved else short
+
+
+def _as_reciprocals(weights: list[Fraction]) -> list[Fraction]:
+    """Weights such as 1/3 and 1/0.1² as what they stand for, which float64 just misses."""
+
+    def meant(weight: Fraction) -> Fraction:
+        divisor = Fraction(as_decimal(1 / weight, 15))
+        long, short = as_decimal(weight, 13) != weight, as_decimal(divisor, 10) == divisor
+        return 1 / divisor if long and short else weight
+
+    return list(map(meant, weights)) if len(set(weights)) <= _MOST_DIVISORS else weights
 
 
 def _exact(value: Any) -> Fraction:

@@ -70,7 +70,7 @@ def _opening(q: Quantities) -> Iterator[Phrase]:
     if sheet.per is not None:
         yield q.say(say.DATES if form.x == "date" else say.DURATIONS, unit=summary.UNITS[sheet.per])
     if form.weighting == "sigma":
-        yield q.say(say.FROM_SIGMA, rule=Equation((q.w, 1 / Symbol("known_std", "σ") ** 2)))
+        yield q.say(say.FROM_SIGMA, rule=Equation((q.w, 1 / q.known_std**2)))
     elif form.weighting:
         yield q.say(say.WEIGHTED)
     if sheet.sums.dropped:

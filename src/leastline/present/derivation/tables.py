@@ -7,7 +7,7 @@ from typing import NamedTuple
 from leastline.messages import Message, Phrase
 from leastline.messages import derivation as say
 from leastline.messages.numbers import as_decimal
-from leastline.present.derivation.formula import Symbol, Term
+from leastline.present.derivation.formula import Number, Symbol, Term, evaluated, root
 from leastline.present.derivation.numerals import column
 from leastline.present.derivation.quantities import Quantities, Table
 from leastline.present.derivation.sheet import END_ROWS, Row
@@ -77,6 +77,8 @@ def listing(q: Quantities) -> Table | None:
 
 def _data(q: Quantities, sum_w: Fraction | None) -> list[_Column]:
     columns = [_Column(q.x, lambda row: row.x), _Column(q.y, lambda row: row.y)]
+    if q.sheet.sums.form.weighting == "sigma":
+        columns.append(_Column(q.known_std, lambda row: evaluated(root(Number(1 / row.w)))))
     return [*columns, _Column(q.w, lambda row: row.w, sum_w)] if q.weighted else columns
 
 
@@ -121,7 +123,9 @@ def _table(
         cells.append([*dates, ""])
     for header, value, total in columns:
         headers.append(header)
-        texts = column(list(map(value, rows)), total, sheet.whole_numbers)
+        texts = column(
+            list(map(value, rows)), total, sheet.whole_numbers, isinstance(header, Symbol)
+        )
         cells.append([*texts, ""] if total is None else texts)
     *body, totals = zip(*cells, strict=True)
     shown = (*body[:ends], None, *body[ends:]) if elided else tuple(body)

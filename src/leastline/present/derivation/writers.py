@@ -25,6 +25,7 @@ from leastline.present.derivation.typeset import (
 )
 
 _TERMINAL = 80
+_PAGE = 76  # The characters of plain text that, typeset, fill the width of a page.
 _INDENT = "    "
 
 
@@ -183,6 +184,9 @@ class Latex(Writer):
 
     def document(self, working: Working) -> str:
         body = super().document(working)
+        # A step is one paragraph with one display, in which a gap sets off the numbers.
+        body = body.replace("\n\\end{gather*}\n\n\\begin{gather*}", r" \\[1.5ex]")
+        body = body.replace("\n\n\\begin{gather*}", "\n\\begin{gather*}")
         japanese = self.lang == "ja"
         return "\n".join(
             [
@@ -193,10 +197,9 @@ class Latex(Writer):
                 r"\usepackage{adjustbox,booktabs}",
                 r"\usepackage[margin=22mm]{geometry}",
                 r"\setlength{\parindent}{0pt}",
-                r"\allowdisplaybreaks",
+                r"\raggedbottom",
                 r"\begin{document}",
-                # An empty line before a display would add an empty paragraph.
-                body.replace("\n\n\\begin{align*}", "\n\\begin{align*}"),
+                body,
                 r"\end{document}",
             ]
         )
@@ -208,20 +211,21 @@ class Latex(Writer):
         return "\n".join([r"\begin{itemize}", *(rf"\item {t}" for t in texts), r"\end{itemize}"])
 
     def sentence(self, number: int, text: str) -> str:
-        return rf"\textbf{{{number}.}} {text}"
+        return rf"\medskip\textbf{{{number}.}} {text}"
 
     def equations(self, equations: Sequence[Equation], worked: bool) -> str:
-        return f"\\begin{{align*}}\n{_aligned_tex(equations)}\n\\end{{align*}}"
+        lines = (rf"\begin{{aligned}}{_aligned_tex([each])}\end{{aligned}}" for each in equations)
+        return "\n".join([r"\begin{gather*}", " \\\\\n".join(lines), r"\end{gather*}"])
 
     def grid(self, headers: list[str], rows: list[list[str]], totals: list[str]) -> str:
         head, *body, foot = (" & ".join(row) + r" \\" for row in (headers, *rows, totals))
         return "\n".join(
             [
-                r"\begin{center}\begin{adjustbox}{max width=\linewidth}",
+                r"\nopagebreak\medskip\begin{adjustbox}{max width=\linewidth,center}",
                 rf"\begin{{tabular}}{{{'r' * len(headers)}}}",
                 *[r"\toprule", head, r"\midrule", *body],
                 *[r"\midrule", foot] * bool(totals),
-                r"\bottomrule\end{tabular}\end{adjustbox}\end{center}",
+                r"\bottomrule\end{tabular}\end{adjustbox}",
             ]
         )
 
@@ -284,7 +288,7 @@ def _broken(equation: Equation, limit: int) -> tuple[list[Piece], list[list[Piec
 def _aligned_tex(equations: Sequence[Equation]) -> str:
     lines = []
     for equation in equations:
-        start, rest = _broken(equation, 90)
+        start, rest = _broken(equation, _PAGE)
         for index, line in enumerate(rest):
             left = "" if index else "".join(map(TEX.piece, start))
             indent = "" if line[0].sign == "=" else r"\quad"

@@ -23,6 +23,11 @@ function moveTo(i, j) {
   draw();
 }
 
+function showBest() {
+  line = { i: model.slope.best, j: model.height.best, best: true };
+  draw();
+}
+
 function timesTen(exponent) {
   const raised = [...String(exponent)].map((sign) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[sign] ?? "⁻");
   return ` × 10${raised.join("")}`;
@@ -142,12 +147,12 @@ onDrag(byId("height-handle"), ({ y }) => {
 onDrag(byId("marker"), toMapPoint);
 byId("slope").addEventListener("input", ({ target }) => moveTo(target.valueAsNumber, line.j));
 byId("height")?.addEventListener("input", ({ target }) => moveTo(line.i, target.valueAsNumber));
-byId("best").addEventListener("click", () => {
-  line = { i: model.slope.best, j: model.height.best, best: true };
-  draw();
-});
+byId("best").addEventListener("click", showBest);
 
 byId("least").value = lossText(loss.least);
 // Start from a line that is plainly wrong, so that there are squares to shrink.
 const startTilt = model.slope.limit * (data.ends[1] <= data.ends[0] ? -0.35 : 0.35);
 moveTo(startTilt, Math.sqrt(loss.rise / loss.lift) / 5 - lever * startTilt);
+// On paper nobody can move it, so a line that the reader has not touched gives way to the best.
+const untouched = line;
+window.addEventListener("beforeprint", () => line === untouched && showBest());

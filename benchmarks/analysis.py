@@ -1,0 +1,76 @@
+"""Robust errors, diagnostics, and the drop-in for SciPy."""
+
+import tracemalloc
+
+import numpy as np
+import statsmodels.api as sm
+from scipy.stats import linregress
+
+import leastline as ll
+from benchmarks.harness import at_most, compare, wanted
+
+rng = np.random.default_rng(3)
+
+
+def ols(x, y, **options):
+    return sm.OLS(y, sm.add_constant(x)).fit(**options)
+
+
+def our_rows(x, y):
+    d = ll.diagnose(ll.fit(x, y))
+    return d.leverage, d.standardized_residuals, d.studentized_residuals, d.cooks_distance
+
+
+def their_rows(x, y):
+    # statsmodels refits n times for studentised residuals, so it is given their closed form.
+    influence = ols(x, y).get_influence()
+    r, dof = influence.resid_studentized_internal, len(x) - 2
+    return (
+        influence.hat_matrix_diag,
+        r,
+        r * np.sqrt((dof - 1) / (dof - r * r)),
+        influence.cooks_distance,
+    )
+
+
+WORK = {
+    "HC3": (
+        lambda x, y: ll.fit(x, y, stderr="hc3").slope_stderr,
+        lambda x, y: ols(x, y, cov_type="HC3").bse,
+    ),
+    "Newey-West": (
+        lambda x, y: ll.fit(x, y, stderr="newey-west", lags=30).slope_stderr,
+        lambda x, y: ols(x, y, cov_type="HAC", cov_kwds={"maxlags": 30}).bse,
+    ),
+    "per-row diagnostics": (our_rows, their_rows),
+}
+
+
+def bytes_a_row(function, n):
+    x, y = rng.normal(size=(2, n))
+    tracemalloc.start()
+    function(x, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / n
+
+
+def against(title, ours, name, theirs, *arguments):
+    compare(title, lambda: ours(*arguments), {name: (lambda: theirs(*arguments), 5)})
+
+
+def run():
+    for name, (ours, theirs) in WORK.items():
+        against(f"1e6 rows, {name}", ours, "statsmodels", theirs, *rng.normal(size=(2, 10**6)))
+        if wanted(title := f"memory at 1e7 rows, {name}"):
+            at_most(
+                title,
+                bytes_a_row(ours, 10**7),
+                max(1.1 * bytes_a_row(ours, 10**6), 1),
+                "bytes a row",
+            )
+    shapes = {"100 points": (100,), "1e7 points": (10**7,), "480 × 40,000": (480, 40_000)}
+    for name, shape in shapes.items():
+        if wanted(title := f"linregress, {name}"):
+            x = rng.normal(size=(shape[0], 1)[: len(shape)])
+            against(title, ll.linregress, "SciPy", linregress, x, rng.normal(size=shape))

@@ -1,0 +1,159 @@
+"""Groups, windows and cubes, from the user's own frame or array to slope and intercept."""
+
+import duckdb
+import numbagg
+import numpy as np
+import polars as pl
+import xarray as xr
+
+import leastline as ll
+from benchmarks.harness import at_most, compare, duration, timed, wanted
+
+rng = np.random.default_rng(2)
+X, Y = pl.col("x"), pl.col("y")
+
+
+def both(fits):
+    return fits.slope, fits.intercept
+
+
+def table(n, groups=1, strings=False):
+    keys = pl.Series(rng.integers(0, groups, n))
+    if strings:
+        keys = pl.Series([f"sensor-{k}" for k in range(groups)]).gather(keys)
+    x, seconds = rng.normal(size=n), np.cumsum(rng.integers(1, 4, n))
+    times = seconds.astype("M8[s]").astype("M8[us]")
+    return pl.DataFrame({"k": keys, "t": times, "x": x, "y": 2 * x + rng.normal(size=n)})
+
+
+def sql(frame, query):
+    return duckdb.from_arrow(frame).query("frame", query).fetchnumpy()
+
+
+def from_moments(moments):
+    slope = pl.col("cov") / pl.col("var")
+    return moments.select(slope=slope, intercept=Y - slope * X)
+
+
+MOMENTS = {"cov": pl.cov(X, Y), "var": X.var(), "x": X.mean(), "y": Y.mean()}
+
+
+def groups(title, frame, target):
+    query = "select k, regr_slope(y, x), regr_intercept(y, x) from frame group by k"
+    arrow = frame.drop("t").to_arrow()
+    peers = {
+        "DuckDB": (lambda: sql(arrow, query), target),
+        "Polars": (lambda: from_moments(frame.group_by("k").agg(**MOMENTS)), target),
+    }
+    compare(title, lambda: both(ll.fit_groups("x", "y", "k", data=frame)), peers)
+
+
+def with_numbagg(x, y, window):
+    slope = numbagg.move_cov(x, y, window=window) / numbagg.move_var(x, window=window)
+    return slope, numbagg.move_mean(y, window=window) - slope * numbagg.move_mean(x, window=window)
+
+
+def with_polars(frame, window, by=False):
+    """From Polars' running means and variances, which are quicker than a group for each window."""
+    if isinstance(window, int):
+        cov, var = pl.rolling_cov(X, Y, window_size=window), X.rolling_var(window)
+        x, y = X.rolling_mean(window), Y.rolling_mean(window)
+    else:
+        x, y, xy = (c.rolling_mean_by("t", window) for c in (X, Y, X * Y))
+        cov, var = xy - x * y, X.rolling_var_by("t", window, ddof=0)
+    moments = {"cov": cov, "var": var, "x": x, "y": y}
+    return from_moments(
+        frame.lazy().select(**{k: v.over("k") if by else v for k, v in moments.items()})
+    ).collect()
+
+
+def rows(title, frame, window, targets):
+    x, y = frame["x"].to_numpy(), frame["y"].to_numpy()
+    peers = {
+        "numbagg": (lambda: with_numbagg(x, y, window), targets[0]),
+        "Polars": (lambda: with_polars(frame, window), targets[1]),
+    }
+    compare(title, lambda: both(ll.fit_rolling(x, y, window)), peers)
+
+
+def windows(title, frame, window, by):
+    reach = f"rows {window - 1}" if by else f"range interval {int(window[:-1]) - 1} seconds"
+    over = f"({'partition by k' * by} order by t {reach} preceding)"
+    query = (
+        f"select regr_slope(y, x) over w, regr_intercept(y, x) over w from frame window w as {over}"
+    )
+    arrow, options = frame.to_arrow(), {"by": "k"} if by else {"on": "t"}
+    peers = {
+        "Polars": (lambda: with_polars(frame, window, by), 2),
+        "DuckDB": (lambda: sql(arrow, query), 2),
+    }
+    compare(title, lambda: both(ll.fit_rolling("x", "y", window, data=frame, **options)), peers, 3)
+
+
+def with_numpy(x, cube, axis, gaps):
+    """Slope, intercept and Syy, as a careful user writes them."""
+    y = np.moveaxis(cube, axis, 0)
+    if not gaps:
+        mean, dx = y.mean(axis=0), x - x.mean()
+        dy = y - mean
+        slope = dx @ dy / (dx @ dx)
+        return slope, mean - slope * x.mean(), np.einsum("ij,ij->j", dy, dy)
+    present = ~np.isnan(y)
+    n = present.sum(axis=0)
+    mean_x, mean_y = x @ present / n, np.nansum(y, axis=0) / n
+    dx, dy = np.where(present, x[:, None] - mean_x, 0), np.where(present, y - mean_y, 0)
+    slope = np.einsum("ij,ij->j", dx, dy) / np.einsum("ij,ij->j", dx, dx)
+    return slope, mean_y - slope * mean_x, np.einsum("ij,ij->j", dy, dy)
+
+
+def cube(title, length, count, axis, gaps, targets):
+    x, y = np.arange(length) / 12, rng.normal(size=(count, length) if axis else (length, count))
+    if gaps:
+        y[rng.random(y.shape) < 0.1] = np.nan
+    array = xr.DataArray(y, {"time": x}, ("pixel", "time") if axis else ("time", "pixel"))
+    peers = {
+        "NumPy": (lambda: with_numpy(x, y, axis, gaps), targets[0]),
+        "xarray": (lambda: array.polyfit("time", 1), targets[1]),
+    }
+    compare(title, lambda: both(ll.fit_along(x, y, axis)), peers, 3)
+
+
+def growth(title, prepare):
+    """Ten times the data should take about ten times as long."""
+    if wanted(title):
+        small, large = timed([prepare(1), prepare(10)], 3)
+        at_most(f"{title} ({duration(small)} to {duration(large)})", large / small, 15, "times")
+
+
+def run():
+    for count in 100, 100_000:
+        for kind in "integer", "string":
+            if wanted(title := f"1e7 rows, {count:,} groups, {kind} keys"):
+                groups(title, table(10**7, count, kind == "string"), 2)
+    frame = table(5 * 10**6, 100)
+    for window in 60, 5000:
+        rows(f"5e6 rows, window of {window:,}", frame, window, (2, 6))
+        windows(f"5e6 rows, window of {window:,}, by time", frame, f"{2 * window}s", by=False)
+        windows(f"5e6 rows, window of {window:,}, by group", frame, window, by=True)
+    for gaps, targets in (False, (2, 10)), (True, (8, 30)):
+        for axis in 0, 1:
+            if wanted(title := f"480 × 40,000 cube, axis {axis}" + ", 10% NaN" * gaps):
+                cube(title, 480, 40_000, axis, gaps, targets)
+    groups("1,000 rows, 10 groups", table(1000, 10), 1)
+    rows("1,000 rows, window of 60", table(1000), 60, (1, 1))
+    cube("1,000 values, 100 × 10", 100, 10, 0, False, (1, 1))
+
+    def groups_of(times):
+        frame = table(10**7 * times, 100_000)
+        return lambda: both(ll.fit_groups("x", "y", "k", data=frame))
+
+    def windows_of(times):
+        x, y = rng.normal(size=(2, 5 * 10**6 * times))
+        return lambda: both(ll.fit_rolling(x, y, 5000))
+
+    def cube_of(times):
+        y = rng.normal(size=(480, 40_000 * times))
+        return lambda: both(ll.fit_along(None, y))
+
+    for name, prepare in ("groups", groups_of), ("windows", windows_of), ("cube", cube_of):
+        growth(f"ten times the data, {name}", prepare)

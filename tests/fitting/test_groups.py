@@ -1,0 +1,151 @@
+import datetime as dt
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from samples import assert_line_is_close, rows, seeds
+
+import leastline as ll
+from leastline.inputs import numbering
+from leastline.inputs.streams import Stream
+
+
+class Batches(Stream):
+    repeatable = False
+
+    def __init__(self, columns, cuts):
+        self.names, self.columns, self.cuts = list(columns), columns, [0, *cuts, None]
+
+    def batches(self, names):
+        for start, stop in zip(self.cuts, self.cuts[1:], strict=False):
+            yield {name: self.columns[name][start:stop] for name in names}
+
+
+@settings(max_examples=200)
+@given(rows(st.integers(0, 120), gaps=True), seeds, st.booleans(), st.booleans())
+def test_each_group_keeps_the_promise(data, rng, through_origin, streamed):
+    x, y, w = data
+    keys = rng.integers(0, 6, len(x)) ** 2 // 5
+    table = {"x": x, "y": y, "w": w, "k": keys}
+    table = Batches(table, np.sort(rng.integers(0, len(x) + 1, 5))) if streamed else table
+    weights = None if w is None else "w"
+    fits = ll.fit_groups("x", "y", "k", data=table, weights=weights, through_origin=through_origin)
+    assert fits.keys.tolist() == sorted(set(keys))
+    for i, key in enumerate(fits.keys):
+        mine = keys == key
+        assert_line_is_close(fits, i, x[mine], y[mine], w if w is None else w[mine], through_origin)
+
+
+@pytest.mark.parametrize("groups", [3, 40_000])
+def test_large_inputs_agree_with_exact_fits(compiled, rng, groups):
+    n = 300_000
+    keys, x = rng.integers(0, groups, n) * 7919, rng.integers(0, 10**6, n)
+    x[: n // 5] += 2**60  # Wide integers in some pieces only.
+    y = rng.normal(size=n) + 1e9
+    y[0] = 1e18
+    fits = ll.fit_groups(x, y, keys)
+    assert fits.n.sum() == n
+    for key in keys[:3]:
+        fit, i = ll.fit(x[keys == key], y[keys == key]), np.searchsorted(fits.keys, key)
+        for name, values in fits.to_dict().items():
+            floor = 1e-15 * (name == "adjusted_r2")  # It is a difference from 1.
+            assert values[i] == pytest.approx(getattr(fit, name), rel=1e-11, abs=floor), name
+
+
+DAYS = [dt.date(2024, 1, d) for d in (2, 1)]
+KEYS = {
+    "strings": (lambda v: v, ["b", "a"]),
+    "numpy strings": (lambda v: np.array([k or "~" for k in v]), ["b", "a"]),
+    "object strings": (lambda v: np.array([k or np.nan for k in v], object), ["b", "a"]),
+    "integers": (lambda v: v, [2**60 + 1, 2**60]),
+    "masked": (lambda v: np.ma.masked_equal([k or 0 for k in v], 0), [5, -1]),
+    "floats": (lambda v: np.array(v, float), [0.5, -0.0]),
+    "dates": (lambda v: v, DAYS),
+    "numpy dates": (lambda v: np.array(v, "M8[D]"), DAYS),
+    "booleans": (lambda v: v, [True, False]),
+    "decimals": (lambda v: v, [Decimal("0.2"), Decimal("0.1")]),
+    "pandas strings": (pd.Series, ["b", "a"]),
+    "pandas objects": (lambda v: pd.Series(v, dtype=object), ["b", "a"]),
+    "pandas nullable": (lambda v: pd.Series(v, dtype="Int64"), [2**60 + 1, 2**60]),
+    "pandas category": (lambda v: pd.Categorical(v, ["low", "unused", "high"]), ["high", "low"]),
+    "polars strings": (pl.Series, ["b" * 40, "a" * 40]),
+    "polars integers": (pl.Series, [2**60 + 1, 0]),
+    "polars floats": (pl.Series, [0.5, 0.0]),
+    "polars category": (lambda v: pl.Series(v, dtype=pl.Categorical), ["b", "a"]),
+    "polars enum": (lambda v: pl.Series(v, dtype=pl.Enum(["low", "high"])), ["high", "low"]),
+    "arrow dictionary": (lambda v: pa.array(v).dictionary_encode(), ["b", "a"]),
+}
+
+
+@pytest.mark.parametrize("times", [2, 30_000])
+@pytest.mark.parametrize(("make", "pair"), KEYS.values(), ids=KEYS)
+def test_keys_are_sorted_with_the_missing_one_last(make, pair, times):
+    x = np.arange(3.0 * times)
+    fits = ll.fit_groups(x, x * np.tile([3, 2, 1], times), make([None, *pair] * times))
+    assert fits.slope.tolist() == [1, 2, 3]
+    assert fits.keys[:2].tolist() == pair[::-1]
+    assert len(fits.to_frame()) == 3
+
+
+def test_keys_that_share_a_hash_stay_apart(monkeypatch):
+    honest = numbering._as_integers
+    monkeypatch.setattr(
+        numbering, "_as_integers", lambda v, seed: (honest(v, seed)[0] * min(seed, 1), False)
+    )
+    x = np.arange(20_000.0)
+    assert ll.fit_groups(x, x, pl.Series(["a", "b"] * 10_000)).keys.tolist() == ["a", "b"]
+
+
+@pytest.mark.parametrize("times", [1, 2000])
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame, pa.table, pl.LazyFrame])
+def test_several_key_columns_and_the_callers_frame(frame, times):
+    columns = {
+        "site": list("bbaaaa"),
+        "n": [1, 1, 2, 2, 1, 1],
+        "x": [0, 1] * 3,
+        "y": [0, 3, 0, 2, 0, 1],
+    }
+    fits = ll.fit_groups(
+        "x", "y", ["site", "n"], data=frame({k: v * times for k, v in columns.items()})
+    )
+    assert fits.keys.tolist() == [("a", 1), ("a", 2), ("b", 1)]
+    result = fits.to_frame()
+    assert type(result) is (pl.DataFrame if frame is pl.LazyFrame else type(frame(columns)))
+    assert np.asarray(result["slope"]).tolist() == [1, 2, 3]
+    assert np.asarray(result["n_key"]).tolist() == [1, 2, 1]
+
+
+def test_keys_as_several_arrays_or_as_tuples():
+    a, b, x = list("aabb"), [1, 1, 2, 2], [0, 1, 0, 1]
+    for by in [a, b], list(zip(a, b, strict=True)), pd.DataFrame({"a": a, "b": b}):
+        assert ll.fit_groups(x, x, by).keys.tolist() == [("a", 1), ("b", 2)]
+
+
+@pytest.mark.parametrize("one", [1.0, Decimal("0.1")])
+def test_an_infinite_value_undoes_only_its_own_group(one):
+    fits = ll.fit_groups([one, 2, 3, 0, 1], [1, np.inf, 2, 0, 4], list("aaabb"))
+    np.testing.assert_equal(fits.slope, [np.nan, 4])
+    assert fits.n.tolist() == [3, 2]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"by": [1, 2]}, "by has 2"),
+        ({"by": None}, "column of keys"),
+        ({"by": 3}, "column of keys"),
+        ({"by": [1, "a", 2]}, "of one kind"),
+        ({"by": "site"}, "pass data="),
+        ({"weights": [1, -1, 1]}, r"negative value \(row index 1\)"),
+        ({"y": [1, None, 2], "missing": "raise"}, r"missing value \(row index 1\)"),
+        ({"y": pd.Series([1, 2, 3]), "by": pd.Series([1, 1, 1], [5, 6, 7])}, "different indexes"),
+    ],
+)
+def test_bad_input_is_refused(options, words):
+    with pytest.raises(ll.InputError, match=words):
+        ll.fit_groups(**{"x": [1, 2, 3], "y": [1, 2, 4], "by": [0, 0, 0]} | options)

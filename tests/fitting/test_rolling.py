@@ -1,0 +1,142 @@
+import datetime as dt
+import pickle
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from samples import assert_line_is_close, rows, seeds
+
+import leastline as ll
+
+
+@settings(max_examples=150)
+@given(
+    rows(st.integers(0, 90), gaps=True),
+    seeds,
+    st.sampled_from([2, 3, 7, 70, 200, None, "1s", "9s", "100s"]),
+    st.sampled_from([1, 3]),
+    st.booleans(),
+)
+def test_each_window_keeps_the_promise(data, rng, window, groups, through_origin):
+    x, y, w = data
+    row, keys = np.arange(len(x)), rng.integers(0, groups, len(x))
+    seconds = np.cumsum(rng.choice([0, 1, 1, 30], len(x)))
+    on = seconds.astype("M8[s]") if isinstance(window, str) else None
+    by = keys if groups > 1 else None
+    fits = ll.fit_rolling(x, y, window, by=by, on=on, weights=w, through_origin=through_origin)
+    for i in rng.permutation(row)[:12]:
+        mine = np.flatnonzero((keys == keys[i]) & (row <= i))
+        if on is not None:
+            age = seconds[i] - seconds
+            mine = np.flatnonzero((keys == keys[i]) & (age >= 0) & (age < int(window[:-1])))
+        elif window is not None:
+            if len(mine) < window:
+                assert np.isnan([fits.slope[i], fits.n[i], fits.rss[i]]).all()
+                continue
+            mine = mine[-window:]
+        weights = w if w is None else w[mine]
+        assert_line_is_close(fits, i, x[mine], y[mine], weights, through_origin, least=2)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("window", [60, 5000, 250_000, None, "1h"])
+def test_long_inputs_agree_with_exact_fits(compiled, rng, window, weighted):
+    n = 300_000
+    x = (1_790_000_000 * 10**9 + np.arange(n) * 10**9 + rng.integers(0, 999, n)).astype("M8[ns]")
+    y, w = rng.normal(size=n), rng.random(n) if weighted else np.ones(n)
+    y[rng.random(n) < 0.1], y[:3], y[3], y[249_999] = np.nan, np.nan, 1e18, 1e15
+    fits = ll.fit_rolling(x, y, window, weights=w if weighted else None)
+    for i in [*rng.integers(250_000, n, 20), 4 * 65_536, 4 * 65_536 - 1, n - 1]:
+        start = 0 if window is None else i + 1 - window if window != "1h" else None
+        if start is None:
+            start = np.searchsorted(x, x[i] - np.timedelta64(1, "h"), side="right")
+        fit = ll.fit(x[start : i + 1], y[start : i + 1], weights=w[start : i + 1])
+        for name in "slope", "intercept", "rss", "n", "dropped":
+            assert getattr(fits, name)[i] == pytest.approx(getattr(fit, name), rel=1e-15, abs=0)
+
+
+@pytest.mark.parametrize("spike", [1e18, 1e300, np.inf])
+def test_a_value_that_has_left_has_no_effect_at_all(rng, spike):
+    x, y = rng.normal(size=(2, 500))
+    clean = ll.fit_rolling(x, y, 20)
+    x[100], y[100] = spike, -spike
+    spiked, outside = ll.fit_rolling(x, y, 20), np.r_[:100, 120:500]
+    for name, values in clean.to_dict().items():
+        np.testing.assert_array_equal(getattr(spiked, name)[outside], values[outside])
+    np.testing.assert_allclose(spiked.slope[100:120], -1 if spike < np.inf else np.nan)
+    assert (spiked.n[100:120] == 20).all()
+
+
+def test_values_read_later_are_those_of_the_rows_as_they_were(rng):
+    x, y = rng.normal(size=(2, 50))
+    wanted, fits = ll.fit(x[-9:], y[-9:]).r2, ll.fit_rolling(x, y, 9)
+    y[:] = 0
+    assert pickle.loads(pickle.dumps(fits)).r2[-1] == pytest.approx(wanted)
+
+
+def test_min_points_and_exact_decimals():
+    y = [Decimal("0.1"), Decimal("0.2"), None, Decimal("0.4"), Decimal("0.5"), Decimal("0.6")]
+    fits = ll.fit_rolling(None, y, 3, min_points=3)
+    np.testing.assert_equal(fits.slope, [np.nan] * 5 + [0.1])
+    np.testing.assert_equal(fits.n, [np.nan, np.nan, 2, 2, 2, 3])
+    assert fits.rss[-1] == 0
+
+
+@pytest.mark.parametrize(
+    "window",
+    [
+        "2d",
+        "48h",
+        "1d 23h 59.5min",
+        "2日",
+        dt.timedelta(2),
+        np.timedelta64(2, "D"),
+        pd.Timedelta("2D"),
+    ],
+)
+def test_time_windows_match_polars(window):
+    days = pl.Series("t", np.array([0, 1, 1, 2, 5, 6], "M8[D]"))
+    wanted = days.to_frame().rolling("t", period="2d").agg(pl.len())["len"].to_list()
+    assert ll.fit_rolling(days, range(6), window).n.tolist() == wanted
+
+
+def test_a_row_without_a_time_has_no_window():
+    days = np.array(["NaT", 0, "NaT", 1, 2], "M8[D]")
+    fits = ll.fit_rolling(days, [9, 0, 9, 1, 3], "2d")
+    np.testing.assert_equal(fits.slope, [np.nan, np.nan, np.nan, 1, 2])
+
+
+def test_the_frame_keeps_the_index():
+    y = pd.Series([1.0, 2, 4], pd.date_range("2024-01-01", periods=3))
+    frame = ll.fit_rolling(None, y, 2).to_frame()
+    assert frame.index.equals(y.index)
+    assert frame["slope"].tolist()[1:] == [1, 2]
+
+
+DAYS = np.array([0, 2, 1], "M8[D]")
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        *(
+            ({"window": w}, "number of rows")
+            for w in (0, -1, 2.5, True, "", "30", "1mo", "1M", "0d")
+        ),
+        ({"window": 1}, "can never hold"),
+        ({"min_points": 0}, "at least 1"),
+        ({"window": "1d"}, "needs dates"),
+        ({"on": DAYS}, "belongs to windows of time"),
+        ({"window": "1d", "on": DAYS}, r"back in time \(row index 2\)"),
+        ({"window": "1d", "on": DAYS[:2]}, "on has 2"),
+        ({"window": "1d", "on": [DAYS[0], None, DAYS[1]]}, "missing time"),
+        ({"weights": [1, 1, -1]}, "negative"),
+    ],
+)
+def test_bad_input_is_refused(options, words):
+    with pytest.raises(ll.InputError, match=words):
+        ll.fit_rolling(**{"x": [1, 2, 3], "y": [1, 2, 4], "window": 2} | options)
