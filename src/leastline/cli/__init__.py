@@ -3,7 +3,9 @@
 import typer
 
 from leastline.cli.command import as_command
+from leastline.cli.explain import explain
 from leastline.cli.fit import fit
+from leastline.cli.report import report
 
 app = typer.Typer(
     help="The least-squares straight line: exact, fast, and it shows its work.",
@@ -12,7 +14,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _function in (fit,):
+for _function in (fit, explain, report):
     app.command()(as_command(_function))
 
 

@@ -79,7 +79,8 @@ ONE_BEST_LINE = Message(
 )
 ALL_EQUAL = Message(
     "A single best line exists only when {condition}, but here every {x} is the same.",
-    "最もよい直線がただ 1 つに決まる条件は {condition} ですが、このデータの {x} はすべて同じ値です。",
+    "最もよい直線がただ 1 つに決まる条件は {condition} ですが、"
+    "このデータの {x} はすべて同じ値です。",
 )
 ALL_ZERO = Message(
     "A single best line exists only when {condition}, but here every {x} is 0.",
@@ -134,8 +135,8 @@ THE_INTERCEPT = Message(
     "The intercept follows from the point of means.", "切片は、平均値の点を通ることから求まります。"
 )
 A_MINIMUM = Message(
-    "This is a minimum, because the second derivative and the determinant of the Hessian are both "
-    "positive.",
+    "This is the minimum of {s}, because the second derivative and the determinant of the Hessian "
+    "are both positive.",
     "2 階の偏微分とヘッセ行列式がともに正なので、{s} はここで確かに最小になります。",
 )
 PUT_BACK = Message(
@@ -153,7 +154,7 @@ NORMAL_EQUATION = Message(
 )
 SOLVE_FOR_SLOPE = Message("Solve it for the slope.", "これを解いて傾きを求めます。")
 CURVES_UP = Message(
-    "This is a minimum, because the second derivative is positive.",
+    "This is the minimum of {s}, because the second derivative is positive.",
     "2 階の微分が正なので、{s} はここで確かに最小になります。",
 )
 

@@ -27,7 +27,7 @@ CONTOURS = Message("Contours of the sum of squares S(a, b)", "残差平方和 S(
 PARABOLA = Message("The sum of squares S(a)", "残差平方和 S(a)")
 SLOPE = Message("slope a", "傾き a")
 INTERCEPT = Message("intercept b", "切片 b")
-HEIGHT_AT = Message("height at x = {x}", "x = {x} での高さ")
+HEIGHT_AT = Message("height at {x} = {value}", "{x} = {value} での高さ")
 MINIMUM = Message("minimum, S = {loss}", "最小値 S = {loss}")
 
 QQ = Message("Normal Q-Q plot", "正規 Q-Q プロット")

@@ -52,8 +52,7 @@ class Precision:
 
     def _lengthen(self, calculation: Term) -> None:
         result = evaluated(calculation)
-        digits = self._digits.get(result, self._least)
-        last_place = Fraction(10) ** (magnitude(result) + 1 - digits)
+        last_place = Fraction(10) ** (magnitude(result) + 1 - self._digits_of(result))
         inputs = [leaf.value for leaf in leaves(calculation) if isinstance(leaf, Number)]
         for digits in range(self._least + 1, _MOST) if result else ():
             if abs(evaluated(with_numbers(calculation, self._numeral)) - result) < last_place:
@@ -66,12 +65,13 @@ class Precision:
         size = lifted(abs(value.numerator)) / lifted(value.denominator)
         return -size if value < 0 else size
 
+    def _digits_of(self, value: Fraction) -> int:
+        """Those that later steps need, but never so few as to end before the decimal point."""
+        past_the_point = magnitude(value) + 2 if magnitude(value) < _CALCULATOR else 0
+        return max(self._digits.get(value, self._least), past_the_point)
+
     def _decimal(self, value: Fraction) -> Term:
-        digits = self._digits.get(value, self._least)
-        if _is_short(value):
-            digits = _CALCULATOR
-        elif magnitude(value) < _CALCULATOR:
-            digits = max(digits, magnitude(value) + 2)  # Never cut before the decimal point.
+        digits = _CALCULATOR if _is_short(value) else self._digits_of(value)
         shown = as_decimal(abs(value), digits, ROUND_DOWN)
         cut = Fraction(shown) != abs(value)
         size = Numeral(shown if cut else Context(digits).normalize(shown), cut)

@@ -112,7 +112,8 @@ class Notation(ABC):
             case "total":
                 return self.total % self._operand(first, _is_sum(first))
             case "square":
-                return self.square % self._operand(first, not _is_simple(first))
+                cut = isinstance(first, Numeral) and first.cut
+                return self.square % self._operand(first, cut or not _is_simple(first))
             case "root":
                 flat = not self.stacks_fractions
                 return self.root % self._operand(first, flat and not _is_simple(first))

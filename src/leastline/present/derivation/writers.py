@@ -119,7 +119,7 @@ class Terminal(Writer):
             start, rest = _broken(equation, _TERMINAL - 2 * len(_INDENT))
             left = "".join(map(PLAIN.piece, start))
             for index, line in enumerate(rest):
-                margin = " " * (width(left) + 2 * (line[0].sign != "=")) if index else left
+                margin = " " * (width(left) + 2 * line[0].follows_sign) if index else left
                 lines.append(2 * _INDENT + margin + "".join(map(PLAIN.piece, line)))
         if worked:
             lines[0] = f"{_INDENT}  > {lines[0].lstrip()}"
@@ -273,6 +273,8 @@ def _broken(equation: Equation, limit: int) -> tuple[list[Piece], list[list[Piec
     def size(line: list[Piece]) -> int:
         return width("".join(map(PLAIN.piece, line)))
 
+    if size(every) > limit and size(every[:first]) > limit // 3:
+        first = 0  # Too long a left side for the rest to line up after it.
     room = limit - size(every[:first])
     lines: list[list[Piece]] = [[]]
     for index, piece in enumerate(every[first:], first):
@@ -288,9 +290,9 @@ def _broken(equation: Equation, limit: int) -> tuple[list[Piece], list[list[Piec
 def _aligned_tex(equations: Sequence[Equation]) -> str:
     lines = []
     for equation in equations:
-        start, rest = _broken(equation, _PAGE)
+        start, rest = _broken(equation, _PAGE - PLAIN.equation(equation).count("Σ") * 2)
         for index, line in enumerate(rest):
             left = "" if index else "".join(map(TEX.piece, start))
-            indent = "" if line[0].sign == "=" else r"\quad"
+            indent = r"\quad" if line[0].follows_sign else ""
             lines.append(f"{left} &{indent}{''.join(map(TEX.piece, line))}".strip())
     return " \\\\\n".join(lines)

@@ -10,7 +10,7 @@ from leastline.messages import plots as say
 from leastline.present.plots import canvas, marks
 from leastline.results.summary import looks_perfect
 
-_MOST_STEMS, _NAMED_ROWS = 200, 3
+_NAMED_ROWS = 3
 
 
 def draw_qq(ax: Axes, diagnosis: Diagnosis, lang: Lang) -> None:
@@ -29,7 +29,7 @@ def draw_influence(ax: Axes, diagnosis: Diagnosis, lang: Lang) -> None:
         return
     rows, distances = defined.astype(np.float64) + 1, distances[defined]
     marks.points(ax, rows, distances, lang)
-    if len(rows) <= _MOST_STEMS:
+    if len(rows) <= marks.FEW_DOTS:
         ax.vlines(rows, 0, distances, canvas.ORANGE, lw=1)
     count = min(_NAMED_ROWS, len(rows))
     for index in np.argpartition(distances, -count)[-count:]:

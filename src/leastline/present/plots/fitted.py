@@ -15,19 +15,21 @@ from leastline.messages.numbers import percent, proportion
 from leastline.present.plots import canvas
 from leastline.present.plots.canvas import BLUE, ORANGE, RED
 from leastline.present.plots.loss import least_loss
+from leastline.present.plots.marks import FEW_DOTS
 from leastline.present.plots.scene import Scene
 from leastline.results.summary import equation, looks_perfect
 
 MOST_SQUARES = 200
-_MOST_STEMS = 200
+_SHORT_EQUATION = 34  # Characters, which leave room for R² on the same line.
 _ASPECT = 0.68  # Of the box in which squares are drawn.
 _SMALLEST_SIDE = 0.04  # Of the box's height. Smaller squares are drawn on a levelled line.
 
 
 def draw_fit(ax: Axes, scene: Scene, level: float, digits: int) -> None:
     fit, lang, x_scale, y_scale = scene.fit, scene.lang, scene.x_scale, scene.y_scale
-    r2 = "" if math.isnan(fit.r2) else f",  R² = {proportion(fit.r2)}"
-    titles = [equation(fit, digits) + r2]
+    titles = [equation(fit, digits), *[f"R² = {proportion(fit.r2)}"] * (not math.isnan(fit.r2))]
+    if len(titles[0]) < _SHORT_EQUATION:
+        titles = [",  ".join(titles)]
     if fit.per is not None and fit.x_kind == "date":
         titles.append(f"x: {summary.SINCE_EPOCH.say(lang, unit=summary.UNITS[fit.per])}")
     scene.set_up(ax, y_scale, *titles)
@@ -66,7 +68,7 @@ def draw_residuals(ax: Axes, scene: Scene) -> None:
     residuals = scene.residuals(scale)
     scene.set_up(ax, scale, say.RESIDUALS.say(scene.lang))
     ax.axhline(0, color=BLUE, zorder=_above_crowds(scene))
-    if scene.fit.n <= _MOST_STEMS and scene.fit.weighting != "sigma":
+    if scene.fit.n <= FEW_DOTS and scene.fit.weighting != "sigma":
         ax.vlines(scene.x_scale.drawn(scene.x), 0, residuals, ORANGE, lw=1)
     entries = scene.draw_points(ax, residuals, scale)
     if scene.fit.weighting:
@@ -124,7 +126,7 @@ def square_sides(scene: Scene, residuals: Floats) -> Floats:
 
 def _above_crowds(scene: Scene) -> float:
     """The line's layer: under a few points, which it would hide, and over many."""
-    return 2 if scene.fit.n <= _MOST_STEMS else 4
+    return 2 if scene.fit.n <= FEW_DOTS else 4
 
 
 def _padded(low: float, high: float) -> tuple[float, float]:

@@ -54,7 +54,10 @@ class Bowl:
 
     @cached_property
     def height_name(self) -> Message | Phrase:
-        return say.HEIGHT_AT(x=significant(self.pivot, 40)) if self.pivot else say.INTERCEPT
+        x = "ln x" if "x" in (self.fit.log or "") else "x"
+        return (
+            say.HEIGHT_AT(x=x, value=significant(self.pivot, 40)) if self.pivot else say.INTERCEPT
+        )
 
     @cached_property
     def across(self) -> Scale:

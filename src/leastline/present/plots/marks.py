@@ -13,6 +13,7 @@ from leastline.messages import plots as say
 from leastline.present.plots.canvas import INK, lettering
 from leastline.present.plots.scales import Scale
 
+FEW_DOTS = 200  # Few enough to be looked at one by one.
 MOST_DOTS = 50_000
 _MOST_VECTOR_DOTS = 1000  # More are drawn as pixels even in SVG and PDF, to keep files small.
 _COLUMNS, _ROWS = 150, 100
@@ -31,7 +32,7 @@ def points(
     sizes: Floats | None = None,
 ) -> PathCollection:
     """Draw finite points, given as places on the scales."""
-    opacity, largest = 1 if len(x) <= 200 else 0.5, 24
+    opacity, largest = 1 if len(x) <= FEW_DOTS else 0.5, 24
     if len(x) > MOST_DOTS:
         strays = _density(ax, x, y, lang, scales)
         x, y, opacity, largest = x[strays], y[strays], 0.8, 9

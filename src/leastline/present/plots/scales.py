@@ -63,7 +63,7 @@ class Scale:
         elif self.look == "log":
             ax.set(**{f"{axis}scale": "log"})
         elif getattr(ax, f"get_{axis}scale")() == "linear":
-            ax.locator_params(axis, nbins=7, steps=[1, 2, 5, 10])
+            ax.locator_params(axis, nbins=8 if axis == "x" else 9, steps=[1, 2, 5, 10])
             ax.ticklabel_format(axis=axis, scilimits=(-3, 6), useMathText=True)
 
 

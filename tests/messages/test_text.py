@@ -1,0 +1,31 @@
+import pytest
+from rich.cells import cell_len
+
+from leastline.messages import text
+
+
+def test_columns_line_up_with_wide_and_combining_characters():
+    lines = text.aligned([["傾き", "x̄"], ["slope", "１２"], ["ｶﾅ", "3"]])
+    assert set(map(cell_len, lines)) == {11}
+
+
+def test_nothing_printable_can_steer_a_terminal():
+    assert text.printable("a\x1b[31m\u202eb\r\nc") == r"a\x1b[31m\u202eb c"
+
+
+def test_lines_break_between_words_and_never_before_closing_punctuation():
+    assert text.wrapped("the least squares line", 10) == ["the least", "squares", "line"]
+    assert text.wrapped("傾きと切片、残差（ε）です。", 10) == [
+        "傾きと切",
+        "片、残差",
+        "（ε）で",
+        "す。",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("header", "parts"),
+    [("電圧 V [V]", ("電圧 V", "V")), ("電流（mA）", ("電流", "mA")), ("(x)", ("(x)", None))],
+)
+def test_a_header_gives_its_unit(header, parts):
+    assert text.split_unit(header) == parts

@@ -1,0 +1,209 @@
+import io
+import subprocess
+import sys
+
+import matplotlib as mpl
+import numpy as np
+import pytest
+from matplotlib import dates, pyplot
+from matplotlib.collections import PathCollection, PolyCollection, QuadMesh
+from matplotlib.contour import ContourSet
+from present.cases import CASES, FAR, NAMES, SIGMA, X, Y, hours, named
+
+import leastline as ll
+from leastline.present.plot import save_plot
+from leastline.present.plots.canvas import new_axes
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")  # Such as a glyph that is missing.
+
+KINDS = ["fit", "residuals", "squares", "loss", "qq", "influence"]
+SLOPE, INTERCEPT = np.polyfit(X, Y, 1)
+RESIDUALS = Y - SLOPE * X - INTERCEPT
+
+
+def drawn(fit, kind="fit", **options):
+    return ll.plot(fit, kind, new_axes(), **options)
+
+
+def only(ax, kind):
+    return [each for each in ax.collections if isinstance(each, kind)]
+
+
+def dots(ax):
+    return np.asarray(only(ax, PathCollection)[0].get_offsets())
+
+
+def test_the_fit_shows_its_points_line_means_equation_and_bands():
+    fit = named("current (mA)", "voltage (V)")
+    ax = drawn(fit, level=0.9)
+    line, means = ax.lines
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("current (mA)", "voltage (V)")
+    assert ax.get_title().startswith("y = 0.807x + 2.27")
+    np.testing.assert_array_equal(dots(ax), np.column_stack([X, Y]))
+    np.testing.assert_allclose(line.get_ydata(), SLOPE * line.get_xdata() + INTERCEPT)
+    np.testing.assert_allclose(means.get_xydata(), [[X.mean(), Y.mean()]])
+    bands = fit.confidence_band, fit.prediction_band
+    for shape, band in zip(only(ax, PolyCollection), bands, strict=True):
+        x, y = shape.get_paths()[0].vertices.T
+        assert np.abs(np.array(band(x, 0.9)) - y).min(axis=0).max() < 1e-12
+
+
+def test_known_sigma_gives_error_bars_and_no_prediction_band():
+    ax = drawn(CASES["sigma"]())
+    bars = np.array(ax.collections[0].get_segments())
+    np.testing.assert_allclose(bars[:, 1, 1] - Y, SIGMA)
+    assert len(only(ax, PolyCollection)) == 1
+
+
+def test_residuals_are_drawn_against_x_with_their_unit():
+    ax = drawn(named("t", "length (cm)"), "residuals")
+    np.testing.assert_allclose(dots(ax), np.column_stack([X, RESIDUALS]))
+    assert ax.get_ylabel() == "residual (cm)"
+
+
+@pytest.mark.parametrize("steepness", [0, -100])
+def test_squares_are_square_on_the_page_and_their_sides_are_the_residuals(steepness):
+    ax = drawn(ll.fit(X, Y + steepness * X), "squares")
+    ax.figure.draw_without_rendering()
+    corners = np.array([path.vertices[:4] for path in only(ax, PolyCollection)[0].get_paths()])
+    np.testing.assert_allclose(corners[:, 2, 1] - corners[:, 0, 1], RESIDUALS)
+    pixels = ax.transData.transform(corners.reshape(-1, 2)).reshape(corners.shape)
+    np.testing.assert_allclose(*np.ptp(pixels, axis=1).T)
+    assert np.ptp(pixels, axis=1).max() > 30
+    assert all(ax.bbox.contains(*corner) for corner in pixels.reshape(-1, 2))
+
+
+@pytest.mark.parametrize("shift", [0, 1000])
+def test_each_contour_has_the_loss_that_it_is_labelled_with(shift):
+    ax = drawn(ll.fit(X + shift, Y), "loss")
+    pivot = float(ax.get_ylabel().split("= ")[1]) if shift else 0
+    [contours] = only(ax, ContourSet)
+    for path, label in zip(contours.get_paths(), contours.labelTexts, strict=True):
+        losses = [((Y - a * (X + shift - pivot) - c) ** 2).sum() for a, c in path.vertices]
+        np.testing.assert_allclose(losses, float(label.get_text()), rtol=0.01)
+    best = SLOPE, INTERCEPT + SLOPE * (pivot - shift)
+    np.testing.assert_allclose(ax.lines[0].get_xydata(), [best])
+
+
+def test_through_the_origin_the_loss_is_a_parabola():
+    slopes, losses = drawn(CASES["origin"](), "loss").lines[0].get_data()
+    np.testing.assert_allclose(losses, [((Y - a * X) ** 2).sum() for a in slopes])
+
+
+def test_the_diagnostic_plots_agree_with_statsmodels():
+    import statsmodels.api as sm
+
+    influence = sm.OLS(np.delete(Y, 2), sm.add_constant(np.delete(X, 2))).fit().get_influence()
+    fit = ll.fit(X, np.where(X == 3, np.nan, Y))
+    expected = np.column_stack([np.delete(X, 2), influence.cooks_distance[0]])
+    np.testing.assert_allclose(dots(drawn(fit, "influence")), expected)
+    observed = dots(drawn(fit, "qq"))[:, 1]
+    np.testing.assert_allclose(observed, np.sort(influence.resid_studentized_internal))
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_every_kind_of_fit_has_every_plot_with_its_points_in_view(case):
+    fit = CASES[case]()
+    for kind in KINDS if fit.rows else ["fit", "loss"]:
+        ax = drawn(fit, kind, lang="ja")
+        assert np.isfinite([ax.get_xlim(), ax.get_ylim()]).all()
+        if kind in KINDS[:3] and fit.rows:
+            places = (ax.transData + ax.transAxes.inverted()).transform(dots(ax))
+            assert ((places > 0) & (places < 1)).all()
+            assert len(set(places[:, 0].round(3))) == fit.n
+
+
+def test_far_and_extreme_data_is_drawn_from_a_nearer_origin_or_in_a_power_of_ten():
+    far, tiny = drawn(CASES["far x"]()), drawn(CASES["tiny"]())
+    assert (far.get_xlabel(), tiny.get_ylabel()) == (f"x − {FAR}", "y / 10⁻³⁰⁰")
+    for ax in far, tiny:
+        np.testing.assert_allclose(dots(ax), np.column_stack([X, Y]))
+
+
+def test_log_fits_are_drawn_in_the_callers_units():
+    ax = drawn(CASES["log y"]())
+    assert ax.get_yscale() == "log"
+    np.testing.assert_allclose(dots(ax)[:, 1], np.exp(Y))
+
+
+def test_dates_look_like_dates_on_their_own_clock():
+    ax, months = drawn(CASES["zone"]()), drawn(CASES["dates"](), lang="ja")
+    np.testing.assert_allclose(dots(ax)[:, 0], dates.date2num(hours("Asia/Tokyo")), rtol=1e-14)
+    assert "20:00" in [label.get_text() for label in ax.get_xticklabels()]
+    assert {"2024年", "7月"} <= {label.get_text() for label in months.get_xticklabels()}
+
+
+@pytest.mark.parametrize("kind", ["fit", "residuals"])
+def test_many_points_are_a_density_in_which_an_outlier_stays_visible(kind):
+    rng = np.random.default_rng(0)
+    x, y = rng.normal(size=(2, 60_000))
+    x[7], y[7] = 1.25, 40
+    ax = drawn(ll.fit(x, y), kind)
+    [mesh] = only(ax, QuadMesh)
+    assert mesh.get_array().sum() + len(dots(ax)) == len(x)
+    assert len(dots(ax)) < 2000
+    np.testing.assert_allclose(dots(ax)[dots(ax)[:, 1].argmax()], [1.25, 40], rtol=1e-3)
+
+
+@pytest.mark.parametrize("name", [*NAMES, r"$\frac$"])
+def test_names_stay_text(name):
+    ax = drawn(named(name, f"y [{name.strip('[]')}]"), "residuals")
+    ax.figure.draw_without_rendering()
+    assert ax.get_xlabel() == name
+    assert not ax.xaxis.label.get_parse_math()
+
+
+def test_japanese_is_drawn_with_no_font_of_the_machine_and_no_change_of_settings():
+    code = """
+import io, warnings
+import matplotlib as mpl
+from matplotlib.font_manager import fontManager
+fontManager.ttflist = [f for f in fontManager.ttflist if f.fname.startswith(mpl.get_data_path())]
+mpl.use("agg")
+before = dict(mpl.rcParams)
+warnings.simplefilter("error", UserWarning)
+import numpy as np, leastline as ll
+data = {"日付": np.arange(4).astype("M8[M]"), "電圧 [V]": [2, 3, 5, 5]}
+for lang in "en", "ja":
+    file = io.BytesIO()
+    ll.plot(ll.fit(*data, data=data), lang=lang).figure.savefig(file, format="pdf")
+    assert b"IPAexGothic" in file.getvalue()
+assert dict(mpl.rcParams) == before
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_given_axes_are_used_and_a_refusal_opens_no_figure():
+    mpl.use("agg")
+    figure, (left, right) = pyplot.subplots(1, 2)
+    assert ll.plot(CASES["plain"](), ax=right) is right
+    assert not left.has_data()
+    figure.savefig(io.BytesIO())
+    for fit, options in [
+        (CASES["no rows"](), {"kind": "residuals"}),
+        (CASES["plain"](), {"kind": "pie"}),
+        (CASES["plain"](), {"level": 95}),
+        (CASES["plain"](), {"ax": figure}),
+        (ll.Sums(), {}),
+    ]:
+        with pytest.raises(ll.InputError):
+            ll.plot(fit, **options)
+    assert pyplot.get_fignums() == [figure.number]
+    pyplot.close(figure)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "start"), [("png", b"\x89PNG"), ("SVG", b"<?xml"), ("pdf", b"%PDF")]
+)
+def test_the_suffix_chooses_the_format(suffix, start, tmp_path):
+    save_plot(named("電流", "電圧"), tmp_path / f"plot.{suffix}")
+    assert (tmp_path / f"plot.{suffix}").read_bytes().startswith(start)
+
+
+def test_saving_needs_no_pyplot(tmp_path):
+    code = (
+        "import sys, leastline as ll; from leastline.present.plot import save_plot; "
+        "save_plot(ll.fit([1, 2, 3], [2, 3, 5]), sys.argv[1]); "
+        "sys.exit('matplotlib.pyplot' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code, tmp_path / "plot.png"], check=True)

@@ -1,0 +1,76 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from oracle import exact_line
+from rich.cells import cell_len
+
+import leastline as ll
+
+FAR = 18 * 10**17
+Y = [2, 3, 5, 5]  # Against 1, 2, 3, 4: slope 1.1 ± √0.07, intercept 1 ± √0.525.
+
+
+def lines(fit, **options):
+    equation, _, *rest = fit.summary(**options).splitlines()
+    return {"equation": equation} | {
+        label: value.strip() for label, value in (line.split("  ", 1) for line in rest)
+    }
+
+
+def with_names(x_name, y_name):
+    return ll.fit(x_name, y_name, data={x_name: [1, 2, 3, 4], y_name: Y})
+
+
+def test_estimates_have_their_uncertainty_unit_and_interval():
+    shown = lines(with_names("current (mA)", "電圧 V [V]"))
+    assert shown["slope"] == "1.10 ± 0.26 V/mA (95% interval −0.04 to 2.24)"  # t = 4.303
+    assert shown["intercept"].startswith("1.00 ± 0.72 V")
+    assert lines(with_names("t (s)", "v (m/s)"), digits=3)["slope"].startswith(
+        "1.100 ± 0.265 (m/s)/s"
+    )
+
+
+def test_the_japanese_summary_is_aligned():
+    rows = with_names("電流", "電圧").summary("ja").splitlines()[2:]
+    values = [row.split("  ", 1)[1].strip() for row in rows]
+    assert len({cell_len(row) - cell_len(v) for row, v in zip(rows, values, strict=True)}) == 1
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "options", "equation"),
+    [
+        ([1, 2, 3, 4], Y, {}, "y = 1.10x + 1.00"),
+        ([1, 2], [-2, -4], {"through_origin": True}, "y = −2x"),
+        ([0.1, 0.2, 0.3, 0.4], [0.23, 0.26, 0.29, 0.32], {}, "y = 0.3x + 0.2"),
+        ([FAR + 1, FAR + 2, FAR + 3, FAR + 4], Y, {}, f"y = 1.10 (x − {FAR}) + 1.00"),
+        ([FAR, FAR + 1, FAR + 2], [FAR, FAR + 1, FAR + 2], {}, "y = 1x + 0"),
+        ([1, 2, 3, 4], np.exp(Y), {"log": "y"}, "y = 2.72·e^(1.10x)"),
+    ],
+)
+def test_the_equation(x, y, options, equation):
+    assert lines(ll.fit(x, y, **options))["equation"] == equation
+
+
+def test_the_equation_has_the_digits_to_redraw_the_line_among_the_data():
+    x = np.arange(2001, 2005)
+    slope, intercept = lines(ll.fit(x, Y))["equation"][4:].split("x − ")
+    line = exact_line(x, Y)
+    redrawn = Fraction(slope) * 2002 - Fraction(intercept)
+    assert abs(redrawn - line["slope"] * 2002 - line["intercept"]) < 0.02
+
+
+def test_digits_beyond_float64_are_true_ones():
+    shown = lines(ll.fit([1, 2, 3, 4], [FAR + y for y in Y]))
+    assert shown["intercept"] == f"{FAR + 1}.00 ± 0.72 (95% interval {FAR - 3}.88 to {FAR + 4}.12)"
+
+
+def test_what_is_undefined_is_not_a_number():
+    shown = lines(ll.fit([1, 2], [3, 3]))
+    assert (shown["R²"], shown["residual std. dev."]) == ("—", "—")
+    assert shown["±"].startswith("undefined")
+
+
+def test_names_stay_text_in_a_notebook():
+    assert "&lt;script&gt;" in with_names("<script>", "y")._repr_html_()
+    assert "<script>" not in with_names("<script>", "y (<script>)")._repr_html_()
