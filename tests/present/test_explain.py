@@ -90,7 +90,7 @@ def test_every_kind_of_fit_is_worked_in_every_format(case):
     explanation = ll.explain(fit, lang="ja", guess=(1, 0))
     assert "傾き" in explanation.markdown()
     assert explanation.latex().count("{") == explanation.latex().count("}")
-    page = ElementTree.fromstring(explanation._repr_html_().replace("<wbr>", ""))
+    page = ElementTree.fromstring(explanation._repr_html_())
     for tag in "mfrac", "msup", "msub", "mover":
         assert {len(element) for element in page.iter(tag)} <= {2}
     assert not re.search(r"\b(nan|inf|None)\b", str(explanation))
@@ -174,7 +174,7 @@ def test_names_stay_text(name):
     assert f"x: {name}\n" in str(explanation)
     markdown = ElementTree.fromstring(f"<p>{MarkdownIt().render(explanation.markdown())}</p>")
     assert {name, "y (<b>*u*)"} <= {code.text for code in markdown.iter("code")}
-    page = ElementTree.fromstring(explanation._repr_html_().replace("<wbr>", ""))
+    page = ElementTree.fromstring(explanation._repr_html_())
     assert f"x: {name}" in ["".join(item.itertext()) for item in page.iter("li")]
 
 

@@ -120,6 +120,11 @@ def test_far_and_extreme_data_is_drawn_from_a_nearer_origin_or_in_a_power_of_ten
         np.testing.assert_allclose(dots(ax), np.column_stack([X, Y]))
 
 
+def test_the_smallest_floats_have_residuals_to_draw():
+    residuals = dots(drawn(ll.fit([1, 2, 3], np.array([0, 3, 0]) * 5e-324), "residuals"))[:, 1]
+    np.testing.assert_allclose(residuals / residuals[0], [1, -2, 1])
+
+
 def test_log_fits_are_drawn_in_the_callers_units():
     ax = drawn(CASES["log y"]())
     assert ax.get_yscale() == "log"

@@ -177,7 +177,7 @@ BOTH_VANISH = Message(
 ONE_SQUARE = Message(
     "With no calculus at all, complete the square in {a}, and call the constant that remains "
     "{s_min}.",
-    "微分を使わない方法として、{s} を {a} について平方完成し、定数項を {s_min} とおきます。",
+    "微分を使わない方法として、{a} について平方完成し、定数項を {s_min} とおきます。",
 )
 IT_VANISHES = Message(
     "A square is never negative, so {s} is smallest when the square is 0, which fixes the slope.",
@@ -203,7 +203,7 @@ ALL_AS_GOOD = Message(
 NO_SLOPE_LEFT = Message(
     "Every term in {a} is 0, so all slopes are equally good, and choosing one takes a point whose "
     "{x} is not 0.",
-    "{a} を含む項がすべて 0 になるので、どの傾きでも {s} は変わらず、"
+    "{a} を含む項がすべて 0 になるので、どの傾きでもあてはまりは変わらず、"
     "1 つに決めるには {x} が 0 でない点が必要です。",
 )
 

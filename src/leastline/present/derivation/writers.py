@@ -246,10 +246,14 @@ class Html(Writer):
         return f'<p class="step"><b>{number}.</b> {text}</p>'
 
     def equations(self, equations: Sequence[Equation], worked: bool) -> str:
-        # Browsers do not break MathML into lines, so each piece is a formula of its own.
+        # Browsers do not break MathML into lines, so each piece is a formula of its own. The
+        # pieces of one side are grouped, and stay together where there is room.
         def line(equation: Equation) -> str:
-            parts = map(MATHML.piece, pieces(equation))
-            return "<wbr>".join(f'<math displaystyle="true">{part}</math>' for part in parts)
+            sides: list[str] = []
+            for piece in pieces(equation):
+                before = sides.pop() if piece.follows_sign else ""
+                sides.append(f'{before}<math displaystyle="true">{MATHML.piece(piece)}</math>')
+            return "".join(f"<span>{side}</span>" for side in sides)
 
         lines = "".join(f"<div>{line(equation)}</div>" for equation in equations)
         return f'<div class="{"worked" if worked else "general"}">{lines}</div>'

@@ -25,7 +25,7 @@ BLUE, ORANGE, RED, INK = "#0072b2", "#e69f00", "#d55e00", "#222222"
 
 SIZE = (6.0, 4.4)  # Inches.
 _DOTS_PER_INCH = 160
-_LABEL_CELLS = 56
+_LABEL_CELLS = 52
 
 
 def new_axes(size: tuple[float, float] = SIZE) -> Axes:

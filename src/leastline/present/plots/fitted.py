@@ -55,7 +55,7 @@ def draw_fit(ax: Axes, scene: Scene, level: float, digits: int) -> None:
     if fit.weighting is None:  # With weights, a new point's scatter depends on its own weight.
         bands.append((say.PREDICTION_BAND, np.hypot(error, fit.residual_std), 0.1))
     for name, standard_error, opacity in bands:
-        reach = fit.spread.critical(level) * (standard_error / float(y_scale.unit))
+        reach = fit.spread.critical(level) * y_scale.lengths(standard_error)
         if np.isfinite(reach).all() and reach.any():
             low, high = y_scale.drawn(heights - reach), y_scale.drawn(heights + reach)
             band = ax.fill_between(x, low, high, color=BLUE, alpha=opacity, linewidth=0)

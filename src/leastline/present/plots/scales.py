@@ -45,6 +45,12 @@ class Scale:
     def length(self, difference: Fraction) -> float:
         return rounded(difference / self.unit)
 
+    def lengths(self, differences: Floats) -> Floats:
+        if self.unit == 1:
+            return differences
+        half = square_root(self.unit)  # The unit itself may be too small for float64.
+        return differences / float(half) / float(self.unit / half)
+
     def of(self, column: Column, tick: Fraction = ONE) -> Floats:
         """The places of a column's values, where one stored unit is `tick`."""
         if not self.origin and self.unit == tick:

@@ -83,7 +83,7 @@ class Scene:
         return self.y_scale.of(self.rows.points.y)[self.rows.used]
 
     def residuals(self, scale: Scale) -> Floats:
-        return self.rows.residuals if scale.unit == 1 else self.rows.residuals / float(scale.unit)
+        return scale.lengths(self.rows.residuals)
 
     @cached_property
     def x_range(self) -> tuple[float, float]:
@@ -116,7 +116,7 @@ class Scene:
         w = self.rows.w if self.fit.n <= _MOST_DECORATED else None
         name, sizes = say.OBSERVED, None
         if w is not None and self.fit.weighting == "sigma":
-            name, errors = say.WITH_SIGMA, 1 / np.sqrt(w) / float(y_scale.unit)
+            name, errors = say.WITH_SIGMA, y_scale.lengths(1 / np.sqrt(w))
             ax.vlines(self.x_scale.drawn(self.x), y - errors, y + errors, canvas.INK, lw=0.8)
         elif w is not None and w.min() < w.max():
             name, sizes = say.BY_WEIGHT, 6 + 60 * (w / w.max())
