@@ -1,5 +1,6 @@
 """Fitting files from the shell, as whole processes."""
 
+import compileall
 import os
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+import leastline
 from benchmarks.harness import LEASTLINE, at_most, compare, process, python, wanted
 
 ROWS = 30_000_000
@@ -29,6 +31,7 @@ print(duckdb.sql("select regr_slope(y, x), regr_intercept(y, x) from '{path}'").
 
 
 def run():
+    compileall.compile_dir(Path(leastline.__file__).parent, quiet=1)  # As installing it would.
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         _small(folder)

@@ -16,6 +16,7 @@ import statsmodels.api as sm
 import xlsxwriter
 from oracle import exact_line
 
+from leastline.cli import progress
 from leastline.cli.output import csv_bytes
 
 X, Y = [1, 2, 4, 7], [2.5, 4.0, 8.25, 13.0]
@@ -114,6 +115,27 @@ def test_residuals_are_written_for_each_row(cli):
         assert float(row["residual"]) == float(Fraction(y) - height)
 
 
+@pytest.mark.parametrize(
+    "times", [["2020-01-05", "2020-01-06 12:30:00.250"], ["0:01:30", "25:00:00.500"]]
+)
+def test_residuals_spell_times_as_they_are_read(cli, times):
+    cli("fit", "-", "--residuals", "out.csv", input=f"t,v\n{times[0]},1\n{times[1]},2\n")
+    assert [row["t"] for row in rows_of(Path("out.csv").read_text())] == times
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_progress_shows_only_on_a_terminal(monkeypatch, terminal):
+    screen = io.StringIO()
+    screen.isatty = lambda: terminal
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys, "stderr", screen)
+    monkeypatch.setattr(progress, "_PATIENCE_SECONDS", 0)
+    bar = progress.Bar("en")
+    bar.update(0.5, 1_000_000)
+    bar.close()
+    assert ("1,000,000 rows" in screen.getvalue()) is terminal
+
+
 @posix
 @pytest.mark.parametrize("link", [None, os.link, os.symlink])
 def test_an_output_never_replaces_an_input(cli, link):
@@ -137,7 +159,8 @@ def test_no_text_is_written_as_a_formula():
 
 def test_a_small_csv_loads_only_what_it_needs():
     code = (
-        "import sys; from leastline.cli import app; app(['fit', 'data.csv'], standalone_mode=False);"
+        "import sys; from leastline.cli import app;"
+        "app(['fit', 'data.csv'], standalone_mode=False);"
         "print({'numba', 'pandas', 'pyarrow', 'fastexcel', 'chardet', 'matplotlib', 'scipy.stats'}"
         " & set(sys.modules))"
     )

@@ -145,6 +145,30 @@ def test_iso_times_may_differ_in_precision_and_offset(fit):
         fit(dated(cells)).is_line_of(days(map(datetime.fromisoformat, cells)), [0, 1, 4])
 
 
+@pytest.mark.parametrize(
+    ("cells", "meant"),
+    [
+        (["2020-Q1", "2020Q2", "2020 Q4"], ["2020-01-01", "2020-04-01", "2020-10-01"]),
+        (
+            ["2020/1/5(日)", "Mon, 6 Jan 2020", "Sept 1, 2020"],
+            ["2020-01-05", "2020-01-06", "2020-09-01"],
+        ),
+        (
+            ["2020/1/5 23:00", "2020/1/5 24:00", "2020/1/7"],
+            ["2020-01-05 23", "2020-01-06", "2020-01-07"],
+        ),
+    ],
+)
+def test_quarters_weekdays_and_the_end_of_a_day(fit, cells, meant):
+    fit(dated(cells)).is_line_of(days(map(datetime.fromisoformat, meant)), [0, 1, 4])
+
+
+def test_a_given_format_reads_fractions_of_a_second_as_python_does(fit):
+    content = dated([f"1970|01|01 0:00:0{seconds}" for seconds in (0.5, 1.25, 3.0)])
+    options = "--date-format", "%Y|%m|%d %H:%M:%S.%f", "--per", "second"
+    fit(content, *options).is_line_of([0.5, 1.25, 3], [0, 1, 4])
+
+
 def test_times_keep_their_nanoseconds(fit):
     cells = [f"1970-01-01T00:00:00.00000000{n}" for n in (1, 2, 7)]
     seconds = [Decimal(n).scaleb(-9) for n in (1, 2, 7)]
@@ -174,6 +198,8 @@ def test_an_open_order_of_day_and_month_stops_the_fit(fit):
         ["2020-01-05", "2020-01-06", "20-01-07"],
         ["2020-01-05", "2020-01-06", "43837"],
         ["2020-01-05 10:00", "2020-01-06 10:00", "2020-01-07 10:00+09:00"],
+        ["13/01/2020", "14/01/2020", "2020-01-02"],
+        ["1970-01-01 00:00:00.000000001", "1970-01-02", "1500-01-01"],
         ["1/15/70", "1/15/69", "1/15/68"],
     ],
 )

@@ -64,8 +64,9 @@ def test_an_ods_sheet(fit):
             return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p>'
         return f'<table:table-cell office:value-type="float" office:value="{value}">'
 
+    end = "</table:table-cell>"
     rows = "".join(
-        f"<table:table-row>{''.join(cell(v) + '</table:table-cell>' for v in row)}</table:table-row>"
+        f"<table:table-row>{end.join(map(cell, row))}{end}</table:table-row>"
         for row in [["Title"], ["t", "v"], *ROWS]
     )
     content = io.BytesIO()

@@ -76,6 +76,11 @@ def test_a_late_cell_settles_the_earlier_ones(fit):
     fit("t,y\n" + rows).is_line_of([x / 16 for x in X], Y)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932"])
+def test_the_encoding_may_show_late(fit, encoding):
+    fit(table(Y, "合計,500,9\n").encode(encoding)).is_line_of(X, Y)
+
+
 def test_a_column_may_start_late(fit):
     fit(table([""] * 350 + Y[350:]), "-x", "x", "-y", "y").is_line_of(X[350:], Y[350:])
 

@@ -48,6 +48,15 @@ SAVED = {
     "subtotals": "id,t,v\n" + IDS.replace("c,", "小計,3,6.6\nc,") + "合計,14,27.85\n",
     "total as a category": "sex,t,v\n" + "".join(f"Total,{row}\n" for row in ROWS.split()),
     "mean as a category": "stat,t,v\nmean,1,2.5\nmax,2,4.1\nmean,4,8.25\nmax,7,13\n",
+    "statistics below": "id,t,v\n" + IDS + "Mean,3.5,6.9\nSD,2.6,4.7\nMax,7,13\n",
+    "a longer label last": "id,t,v\n" + IDS + "Total sales,14,27.85\n",
+    "names like labels": "id,t,v\nSD,1,2.5\nTotal Gym,2,4.1\nMax,4,8.25\n会計,7,13\n",
+    "totals beside the table": "t,v,,\n1,2.5,Total,?\n2,4.1,Mean,?\n4,8.25,,\n7,13,,\n",
+    "formats as units": "id,t,v\n5s,8n,14n\n" + IDS,
+    "full-width separators": CLEAN.replace(",", "，"),
+    "ideographic spaces": CLEAN.replace(",", "\u3000"),
+    "aligned unevenly": "# run 1 of 2\n# t   v\n1   2.5\n2   4.1\n4   8.25\n7 13\n",
+    "aligned under a label": "Data:  t  v\n" + ROWS.replace(",", " "),
     "numbered samples": "id,t,v\n" + "".join(f"#{r[0]},{r}\n" for r in ROWS.split()),
     "case and width": " Ｔ , V \n" + ROWS,
     "utf-8 with a mark": ("温度の記録\n" + CLEAN).encode("utf-8-sig"),
@@ -97,6 +106,20 @@ def test_years_can_be_names(fit, options):
     fit("Output\ncountry,2019,2020\n" + IDS, *options).is_line_of(X, Y)
 
 
+def test_years_as_names_are_told_from_years_as_data(fit):
+    fit("Source,us,\nUpdated,2020-01-05,\ncountry,2019,2020\n" + IDS).is_line_of(X, Y)
+    fit("1990,2005\n1991,2150\n1992,2200\n").is_line_of([1990, 1991, 1992], [2005, 2150, 2200])
+
+
+def test_aligned_names_may_hold_spaces(fit):
+    content = "load in N   spring length\n" + ROWS.replace(",", " ")
+    fit(content, "-x", "load in N", "-y", "spring length").is_line_of(X, Y)
+
+
+def test_columns_named_x_and_y_are_those(fit):
+    fit("y,x\n" + ROWS).is_line_of(Y, X)
+
+
 def test_numbers_as_names_are_settled_by_a_name_or_the_option(fit):
     content = "t,450,600\n" + ROWS.replace("\n", ",0\n")
     fit(content, "-x", "t", "-y", "450").is_line_of(X, Y)
@@ -129,6 +152,9 @@ def test_a_typo_in_any_row_is_named_or_counted(fit, line, row, cell):
     [
         ("t,v\n1O,2O\n" + ROWS, "line 2"),
         ("1,2x\n" + ROWS, "line 1"),
+        ("0;1\n" + ROWS, "line 1"),
+        (CLEAN + "8 15\n", "line 6"),
+        (CLEAN + "#####,15\n", "line 6"),
         ("t,v\n1,2\nfoo,bar\n" + ROWS, "line 3"),
         (CLEAN + "\nt,v\n" + ROWS, "line 7"),
         (CLEAN + "8,1,234.5\n", "line 6"),

@@ -1,11 +1,13 @@
 """What every command shares: groups of options, and errors as one short message."""
 
+import atexit
+import gc
 import inspect
 import io
 import sys
 from collections.abc import Callable
 from dataclasses import is_dataclass
-from functools import wraps
+from functools import cache, wraps
 from typing import Any
 
 import typer
@@ -22,6 +24,7 @@ def as_command(function: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(function)
     def run(**values: Any) -> None:
+        _spare_the_collector()
         lang = language(values.get("lang"))
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")
@@ -42,3 +45,10 @@ def as_command(function: Callable[..., None]) -> Callable[..., None]:
     run.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
     return run
+
+
+@cache
+def _spare_the_collector() -> None:
+    """Most objects in a run are imported modules, and searching them for garbage finds none."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)

@@ -62,7 +62,13 @@ def _for_csv(column: "pl.Series") -> "pl.Series":
         text = column.dt.strftime("%Y-%m-%d %H:%M:%S%.f" + ("%:z" if dtype.time_zone else ""))
         return text.str.strip_suffix(" 00:00:00")
     if dtype == pl.Duration:
-        return column.dt.to_string("iso")
+        size = column.abs()
+        hours = size.dt.total_hours()
+        within = (
+            size - pl.select(pl.duration(hours=pl.lit(hours))).to_series()
+        ).dt.total_nanoseconds()
+        clock = hours.cast(pl.String) + within.cast(pl.Time).dt.strftime(":%M:%S%.f")
+        return _for_csv(("-" + clock).zip_with(column != size, clock))
     if dtype in (pl.String, pl.Categorical, pl.Enum):
         text = column.cast(pl.String)
         formula = text.str.contains(_FORMULA) & ~text.str.contains(_NUMBER)

@@ -77,7 +77,7 @@ class Source:
     @cached_property
     def settings(self) -> Settings:
         separator = self.separator and _SEPARATORS.get(self.separator.lower(), self.separator)
-        if separator is not None and (len(separator.encode()) != 1 or separator in '"\r\n'):
+        if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
             raise InputError(say.BAD_SEPARATOR(value=quoted(separator)))
         if self.date_format not in (None, SERIAL) and "%" not in str(self.date_format):
             raise InputError(say.BAD_DATE_FORMAT(value=quoted(self.date_format)))

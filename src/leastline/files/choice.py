@@ -129,14 +129,14 @@ def _left_over(
     labels: list[str],
     file: Words,
 ) -> list[int]:
-    """The columns for x or y, provided that no more are left than are needed. Dates come first."""
+    """The columns for x or y, if no more are left than needed. Dates come first, and "y" last."""
     needed = found.count(None)
     taken = [at for at, column in zip(found, wanted, strict=True) if not column.key]
     # A key may be x as well, and a column that is mostly text is best refused by its first cell.
     for columns, used in (heading.usable, found), (heading.usable, taken), (heading.filled, found):
         left = [at for at in columns if at not in used]
         if len(left) == needed:
-            return sorted(left, key=lambda at: at not in heading.dated)
+            return sorted(left, key=lambda at: (at not in heading.dated, labels[at].lower() == "y"))
         if len(left) > needed and columns is heading.usable:
             names = listed([labels[at] for at in columns])
             raise InputError(say.CHOOSE_COLUMNS(file=file, count=len(columns), names=names))

@@ -1,7 +1,7 @@
 """Dates and times as they are typed, and the evidence for the order of their fields."""
 
 import re
-from functools import reduce
+from functools import partial, reduce
 from typing import Literal
 
 import polars as pl
@@ -9,7 +9,7 @@ import polars as pl
 from leastline.files.forms import Form, Parsed, bad_cells, blanked, unread
 from leastline.files.numbers import Numbers
 from leastline.files.settings import SERIAL, Settings
-from leastline.files.spelling import CLOCK, DATES, plain, plain_cells, whole
+from leastline.files.spelling import CLOCK, WEEKDAY, date_match, plain, plain_cells, whole
 from leastline.messages import Message, Phrase
 from leastline.messages import files as say
 from leastline.messages.text import quoted
@@ -20,9 +20,10 @@ Unit = Literal["us", "ns"]
 # converted those that it could, with day and month exchanged.
 _ORDERS = "evident", "day", "month", "year"
 _NANOSECONDS = r":[0-9]{2}\.[0-9]{6}[0-9]{0,2}[1-9]"
+_END_OF_DAY = r"([ T])24(:00(?::00)?|時)$"
 _SERIAL_OF_EPOCH = 25569
 _DATE_NAME = re.compile(r"(?i)(?<![a-z])(?:date|datum|datetime)(?![a-z])|日付|年月日|日時")
-_COMPACT = whole("(?:1[89]|20)[0-9]{2}(?:0[1-9]|1[0-2])(?:0[1-9]|[12][0-9]|3[01])")
+_YEAR_MONTH = "(?:1[89]|20)[0-9]{2}(?:0[1-9]|1[0-2])"
 
 
 class Dates(Form):
@@ -30,7 +31,8 @@ class Dates(Form):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings.na)
-        self._given = settings.date_format
+        # Python's ".%f" is a fraction of a second; to Polars it would be a count of nanoseconds.
+        self._given = settings.date_format and settings.date_format.replace(".%f", "%.f")
         self._order: str | None = None
         self._counts = dict.fromkeys(_ORDERS, 0)
         self._question: Phrase | None = None
@@ -85,7 +87,9 @@ class Dates(Form):
 
     def _by_shape(self, cells: pl.Series, order: str) -> tuple[pl.Series, str | None]:
         """The values, and the commonest format. Cells of one shape share a format."""
-        texts = plain_cells(cells).str.replace(r"(?i)\bsept\b", "Sep")
+        texts = _respelled(cells)
+        day_ends = texts.str.contains(_END_OF_DAY)
+        texts = texts.str.replace(_END_OF_DAY, "${1}00${2}")
         shapes = texts.str.replace_many(list("123456789"), ["0"] * 9)
         groups = pl.DataFrame({"shape": shapes, "text": texts}).with_row_index().drop_nulls()
         groups = groups.filter(pl.col("shape").str.contains("00")).group_by("shape").agg(pl.all())
@@ -99,6 +103,8 @@ class Dates(Form):
             indexes = pl.concat(parts).sort()
             values = values.scatter(indexes, self._parse(texts.gather(indexes), format))
             sizes[format] = len(indexes)
+        if day_ends.any():
+            values = values.dt.offset_by("1d").zip_with(day_ends.fill_null(False), values)
         usual = max(sizes, key=sizes.__getitem__, default=None)
         return values, usual if self._order else None
 
@@ -109,14 +115,16 @@ class Dates(Form):
                 texts, format = texts + f"|{value}", f"{format}|{code}"
         if re.search("%[HI]", format) and "%M" not in format:
             texts, format = texts + "|00", format + "|%M"
-        unit = self._unit or "us"
+        parse = partial(texts.str.to_datetime, format, strict=False, cache=False)
         try:
-            values = texts.str.to_datetime(format, time_unit=unit, strict=False, cache=False)
+            values = parse(time_unit="us")
         except pl.exceptions.PolarsError:
             return self._nothing(len(texts))
         year = values.dt.year()
         # %Y would take "20" for the year 20, and %y cannot tell 1950 from 2050.
         doubtful = year.is_between(2045, 2068) if "%y" in format else year < 1000
+        if self._unit == "ns":  # Beyond their range, nanoseconds wrap around.
+            values = blanked(parse(time_unit="ns"), ~year.is_between(1678, 2261))
         if not (self._given and "%y" in format) and doubtful.any():
             values = blanked(values, doubtful)
         return values.dt.replace_time_zone("UTC" if self.zoned else None)
@@ -180,14 +188,25 @@ def disguised_date(numbers: pl.Series, name: str) -> Phrase | None:
     if len(numbers) < 3:
         return None
     cell = quoted(numbers[0])
-    if numbers.str.contains(_COMPACT).all():
+    if numbers.str.contains(whole(_YEAR_MONTH + "(?:0[1-9]|[12][0-9]|3[01])")).all():
         return say.DATE_OR_NUMBER(cell=cell, format='"%Y%m%d"')
+    if numbers.str.contains(whole(_YEAR_MONTH)).all() and numbers.str.head(4).n_unique() > 1:
+        return say.DATE_OR_NUMBER(cell=cell, format='"%Y%m"')
     if (
         _DATE_NAME.search(name)
         and numbers.str.contains(whole(r"[2-5][0-9]{4}([.,·][0-9]+)?")).all()
     ):
         return say.DATE_OR_NUMBER(cell=cell, format=SERIAL)
     return None
+
+
+def _respelled(cells: pl.Series) -> pl.Series:
+    """Dates as strftime can spell them: without weekdays, and a quarter as its first month."""
+    texts = plain_cells(cells).str.replace(WEEKDAY, "").str.replace(r"(?i)\bsept\b", "Sep")
+    if texts.str.contains("[Qq]").any():
+        for quarter in range(1, 5):
+            texts = texts.str.replace(f"[- ]?[Qq]{quarter}$", f"-{3 * quarter - 2:02}")
+    return texts
 
 
 def _which(cell: str, formats: list[str]) -> Phrase:
@@ -197,26 +216,22 @@ def _which(cell: str, formats: list[str]) -> Phrase:
     return say.WHICH_DATE(cell=quoted(cell), options=options)
 
 
-def _match(text: str, order: str | None) -> re.Match[str] | None:
-    shapes = (shape for own, shape in DATES if order is None or own == order)
-    return next(filter(None, (shape.fullmatch(text) for shape in shapes)), None)
-
-
 def _zone_of(text: str) -> str | None:
     """The zone that a date states, "" if it has none, and None if it is no date."""
-    match = _match(text, None)
+    match = date_match(text)
     return match and (match["z"] or "")
 
 
 def _format_of(text: str, order: str) -> str | None:
     """The strftime format of a date.
 
-    >>> _format_of("Jan 5, 2020 1:30 PM", "day"), _format_of("01/02/2020", "month")
+    >>> _format_of("Jan 5, 2020 1:30 PM", "evident"), _format_of("01/02/2020", "month")
     ('%b %d, %Y %I:%M %p', '%m/%d/%Y')
     """
-    match = _match(text, order)
+    match = date_match(text, order)
     if match is None:
         return None
+    text = match.string
     fields = {name: field for name, field in match.groupdict().items() if field}
     codes = {name: f"%{name}" for name in fields} | {"f": "%.f"}
     if len(fields["Y"]) == 2:

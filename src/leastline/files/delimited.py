@@ -1,8 +1,9 @@
 """Delimited text as a grid."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -10,13 +11,14 @@ import polars as pl
 
 from leastline.errors import InputError
 from leastline.files.grid import SAMPLE_LINES, Block, Cells, Grid, Words
-from leastline.files.records import OpenQuote, best_split, is_aligned, one_character, records
+from leastline.files.records import OpenQuote, best_split, is_aligned, one_byte, records
 from leastline.files.settings import MAX_LINE_BYTES, Settings
 from leastline.files.spelling import SUMMARY_WORDS
 from leastline.files.text import line_count
 from leastline.messages import files as say
 
-_BLOCK_CELLS = 1 << 23
+_BLOCK_CELLS = 1 << 20
+_LEAST_BLOCK_ROWS = 256
 
 
 class Delimited(Grid):
@@ -43,7 +45,7 @@ class Delimited(Grid):
         names = [str(position) for position in range(width + 1)]
         line, unfinished = start, b""
         for piece, count in _bounded(_without_lines(self._pieces, start - self._first), width):
-            piece, separator = one_character(piece, self.separator)
+            piece, separator = one_byte(piece, self.separator)
             if not unfinished and _regular(piece, separator):
                 header = f"{separator.join(names)}\n".encode()
                 yield Lines(header + piece, range(line, line + count), separator, width, aligned)
@@ -76,63 +78,62 @@ class Lines:
     aligned: bool
 
     def whole(self) -> Cells:
-        frame = self._parse(dict.fromkeys(range(self.width), pl.String()), ".")
-        return _cells(frame, self.lines, self.aligned, self._marked())
+        frame = self._parse(dict.fromkeys(range(self.width + 1), pl.String()), ".")
+        return _cells(frame, self.lines, self.aligned, self._marked)
 
     def glance(self, dtypes: Mapping[int, pl.DataType], mark: str) -> Cells | None:
-        if self._marked():
+        if self._marked:
             return None
         if mark == "," and b"." in self.text:  # Polars would take a point for a decimal mark too.
             dtypes = {at: pl.String() if kind.is_float() else kind for at, kind in dtypes.items()}
+        last = {self.width - 1: pl.String()} if self.aligned else {}
         try:
-            frame = self._parse({self.width - 1: pl.String()} | dict(dtypes), mark, dtypes)
+            # Overflow is rare, so the cheapest type serves: text in it fails the whole parse.
+            frame = self._parse({**last, **dtypes, self.width: pl.UInt8()}, mark)
         except pl.exceptions.ComputeError:
             return None
         cells = _cells(frame, self.lines, self.aligned, marked=False)
         floats = (column for column in cells.columns.values() if column.dtype.is_float())
         return None if cells.ragged is not None or any(map(self._clipped, floats)) else cells
 
-    def _parse(
-        self,
-        dtypes: Mapping[int, pl.DataType],
-        mark: str,
-        only: Mapping[int, pl.DataType] | None = None,
-    ) -> pl.DataFrame:
-        # In aligned text, the last column shows whether a row is complete.
-        wanted = dtypes if only is None or self.aligned else only
+    def _parse(self, dtypes: Mapping[int, pl.DataType], mark: str) -> pl.DataFrame:
         return pl.read_csv(
             self.text,
-            columns=[*sorted(wanted), self.width],
-            schema={str(at): wanted.get(at, pl.String()) for at in range(self.width + 1)},
+            columns=sorted(dtypes),
+            schema={str(at): dtypes.get(at, pl.String()) for at in range(self.width + 1)},
             separator=self.separator,
             quote_char='"' if b'"' in self.text else None,
             decimal_comma=mark == ",",
             truncate_ragged_lines=True,
         )
 
+    @cached_property
+    def _has_letters(self) -> bool:
+        return bool(np.frombuffer(self.text, np.uint8).max() >= ord("A"))
+
+    @cached_property
     def _marked(self) -> bool:
         if b"#" in self.text and _mentions(self.text, r'\n[ "]*#'):
             return True
-        has_letters = np.frombuffer(self.text, np.uint8).max() >= ord("A")
-        return bool(has_letters) and _mentions(self.text, SUMMARY_WORDS)
+        return self._has_letters and _mentions(self.text, SUMMARY_WORDS)
 
     def _clipped(self, floats: pl.Series) -> bool:
-        """Whether a number beyond the range of float64 may have become infinite or 0."""
-        sizes = np.abs(floats.to_numpy())
-        if np.fmax.reduce(sizes) == np.inf:
-            return True
-        has_tiny = np.fmin.reduce(sizes) == 0 and (b"e" in self.text or b"E" in self.text)
-        return bool(has_tiny) and _mentions(self.text, "[eE]-[0-9]{3}")
+        """Whether an exponent beyond the range of float64 may have given infinity or 0."""
+        if not self._has_letters:
+            return False
+        values = floats.to_numpy()
+        tiny = (values == 0).any() and _mentions(self.text, "[eE]-[0-9]{3}")
+        return bool(tiny or np.isinf(values).any())
 
 
 def _cells(frame: pl.DataFrame, lines: range | pl.Series, aligned: bool, marked: bool) -> Cells:
     *columns, overflow = frame.get_columns()
     ragged = None
     if aligned or overflow.null_count() < len(overflow):
-        ragged = (overflow.str.strip_chars() != "").fill_null(False)
+        ragged = (overflow.cast(pl.String).str.strip_chars() != "").fill_null(False)
         if aligned:  # Nothing shows which of a short row's cells is the absent one.
             ragged |= columns[-1].is_null()
-    found = {int(column.name): column for column in columns}
+    found = {int(column.name): column.rechunk() for column in columns}
     return Cells(found, lines, ragged if ragged is not None and ragged.any() else None, marked)
 
 
@@ -173,13 +174,12 @@ def _without_lines(pieces: Iterator[bytes], count: int) -> Iterator[bytes]:
             yield piece
 
 
-def _bounded(pieces: Iterator[bytes], width: int) -> Iterator[tuple[bytes, int]]:
-    """Pieces with their numbers of lines, cut so that short lines cannot fill a wide frame."""
-    most = _BLOCK_CELLS // (width + 1)
+def _bounded(pieces: Iterable[bytes], width: int) -> Iterator[tuple[bytes, int]]:
+    """Pieces with their numbers of lines, halved until short lines cannot fill a huge frame."""
     for piece in pieces:
         count = line_count(piece)
-        while count > most:
-            end = _after_lines(piece, most)
-            yield piece[:end], most
-            piece, count = piece[end:], count - most
-        yield piece, count
+        if count <= max(_BLOCK_CELLS // (width + 1), _LEAST_BLOCK_ROWS):
+            yield piece, count
+        else:
+            middle = (piece.rfind(b"\n", 0, len(piece) // 2) + 1) or piece.find(b"\n") + 1
+            yield from _bounded([piece[:middle], piece[middle:]], width)

@@ -78,6 +78,10 @@ class Cells:
     ragged: pl.Series | None = None  # The rows with too many cells, or too few to be placed.
     marked: bool = False  # Whether some row might be a total or a comment.
 
+    @property
+    def frame(self) -> pl.DataFrame:
+        return pl.DataFrame({str(at): column for at, column in self.columns.items()})
+
     def whole(self) -> "Cells":
         return self
 

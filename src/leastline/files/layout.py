@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from leastline.errors import InputError
-from leastline.files.choice import Heading, comparable, is_position, spellings
+from leastline.files.choice import Heading, Note, comparable, is_position, spellings
 from leastline.files.grid import Grid, Row
 from leastline.files.records import is_aligned
-from leastline.files.spelling import RAISED_POINT
+from leastline.files.spelling import RAISED_POINT, is_unsplit
 from leastline.messages import files as say
 from leastline.messages.text import quoted
 
@@ -41,16 +41,20 @@ class Layout:
         others = [*self.above, *self.below[: self._headings(self.usable)]]
         names = [_names(row, self.width) for row in [self.header, *others]]
         dated = [at for at in self.usable if any("d" in row.among([at]) for row in self.below)]
-        data = [row for row in self.below if row.values]
+        data = [row for row in self.below if row.values or "t" in row.kinds]
         filled = [at for at in range(self.width) if any(row.cell(at) for row in data)]
         usable = [at for at in self.usable if at < self.width]
         return Heading(names[0], names[1:] if self.header else [], usable, dated, filled)
 
-    def data(self, x: int, y: int, grid: Grid) -> list[Row]:
+    def data(self, x: int, y: int, grid: Grid, note: Note) -> list[Row]:
         """The sample's rows from the first one of data on."""
         if grid.names is not None:
             return self.below
-        rows = self.below[self._headings([x, y]) :]
+        count = self._headings([x, y])
+        for row in self.below[:count]:
+            if "t" in row.among([x, y]) and not row.commented:
+                note(say.UNITS(place=grid.place(row.line)))
+        rows = self.below[count:]
         complete = self.header is not None and " " not in self.header.among(self.usable)
         if rows and not (self.settled or complete):
             for at in self.usable:
@@ -63,9 +67,11 @@ class Layout:
     def _headings(self, chosen: Sequence[int]) -> int:
         """How many rows under the header are units or more names: words, and no value chosen."""
         columns = {*chosen, *self.usable}
+        others = set(range(self.width)) - columns
         for count, row in enumerate(self.below[:_HEADER_ROWS]):
-            worded = "w" in row.among(columns) and not row.among(chosen) & _VALUE
-            if not (worded or _is_rule(row)) or _is_data(row, self.usable):
+            # Units such as "10s" are told from typos by standing over the text columns too.
+            worded = "w" in row.among(columns) or row.among(others) == {"t"}
+            if row.among(chosen) & _VALUE or not (worded or _is_rule(row)):
                 return count
         return 0
 
@@ -103,9 +109,12 @@ def find_layout(grid: Grid, header_row: int | None, asked: Sequence[str]) -> Lay
     settled = header_row is not None or index is not None
     if not settled:
         index = _likeliest_header(rows, start, columns or range(width), [*map(fits, rows[:start])])
-        if index is None and start == anchor and _counts_columns(rows[anchor:], columns):
+        named = index is not None and len({*map(rows[index].cell, columns)} - {""}) == len(columns)
+        if not named and _counts_columns(rows[start:], anchor - start, columns):
             index = anchor
     if index is None:
+        while start < anchor and rows[start].among(columns) == {" "}:
+            start += 1
         return Layout(None, settled, [], rows[start:], width, comments)
     header = rows[index]
     above = [row for row in rows[:index][-2:] if len(row.cells) == width and not row.values]
@@ -138,9 +147,10 @@ def _is_rule(row: Row) -> bool:
 
 def _is_wordy(row: Row, columns: Sequence[int], comments: bool, topmost: bool) -> bool:
     kinds = row.among(columns or range(len(row.cells)))
+    unsplit = any(map(is_unsplit, row.cells))
     if comments and row.commented:
         return True
-    return not kinds & _VALUE and ("w" in kinds or topmost) and kinds != {"m"}
+    return not kinds & _VALUE and ("w" in kinds or (topmost and kinds != {"m"} and not unsplit))
 
 
 def _named_row(
@@ -174,19 +184,21 @@ def _likeliest_header(
             keyed = row.cells[0].endswith((":", "：", "="))
             units = sum(_UNIT.fullmatch(name) is not None for name in names) / len(names)
             merits[index] = len(names), not keyed, not row.commented, -units, len(set(names))
-    return max(merits, key=merits.__getitem__) if merits else None
+    return max(merits, key=lambda index: merits[index]) if merits else None
 
 
-def _counts_columns(rows: list[Row], columns: list[int]) -> bool:
-    """Whether a first row of numbers names the columns: as years, or as pandas numbers them."""
-
-    def years(row: Row) -> bool:
-        return all(_YEAR.fullmatch(row.cell(at)) for at in columns)
-
-    if len(rows) < 2 or len(columns) < 2:
+def _counts_columns(rows: list[Row], index: int, columns: list[int]) -> bool:
+    """Whether the first row of numbers names the columns: as years, or as pandas numbers them."""
+    if len(columns) < 2 or len(rows) < index + 2:
         return False
-    indexed = list(rows[0].cells) == ["", *map(str, range(len(rows[0].cells) - 1))]
-    return (indexed and rows[1].cell(0) != "") or (years(rows[0]) and not any(map(years, rows[1:])))
+    if any("n" in row.among(columns) for row in rows[:index]):
+        return False
+    first, second = rows[index : index + 2]
+    if list(first.cells) == ["", *map(str, range(len(first.cells) - 1))]:
+        return second.cell(0) != ""
+    years = [first.cell(at) for at in columns]
+    ordered = all(map(_YEAR.fullmatch, years)) and years == sorted(set(years))
+    return ordered and not any(_YEAR.fullmatch(second.cell(at)) for at in columns)
 
 
 def _names(row: Row | None, width: int) -> list[str]:

@@ -1,9 +1,8 @@
 """Lines of text as records of cells, and the separator that makes a table of them."""
 
 import csv
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,15 +10,16 @@ import polars as pl
 
 from leastline.files.grid import Row, Words, sampled
 from leastline.files.settings import MAX_LINE_BYTES, SPACES
-from leastline.files.spelling import kind_of
+from leastline.files.spelling import is_unsplit, kind_of
 
 GAPS = "  "  # As a separator: two spaces or more, so that a cell may hold one.
 _CELL_BETWEEN = {
     GAPS: r'"[^"]*"|\S+(?: \S+)*',
     SPACES: r'"[^"]*"|[^\s(\[]\S*(?: [(\[][^\s0-9][^)\]]*[)\]])?|\S+',  # "t (s)" is one cell.
 }
-_CANDIDATES = ["\t", ";", "|", ",", GAPS, SPACES]
-_UNSPLIT = re.compile(r"[-+.0-9eE]+(?:[,;|\s]+[-+.0-9eE]+)+")
+_CANDIDATES = ["\t", ";", "|", ",", "，", SPACES, GAPS]
+# What may stand before aligned names without being a column: "# t v", or "Data: t v".
+_LEAD = r"^\s*(?:#\s+|[A-Za-z]+:\s+([^0-9]*)$)"
 
 
 class OpenQuote(Exception):
@@ -33,12 +33,13 @@ def is_aligned(separator: str | None) -> bool:
     return separator in _CELL_BETWEEN
 
 
-def one_character(piece: bytes, separator: str) -> tuple[bytes, str]:
-    """The text and its separator, with a tab for each run of spaces if those are what separate."""
+def one_byte(piece: bytes, separator: str) -> tuple[bytes, str]:
+    """The text and its separator, with tabs in place of one that is more than one byte."""
     if not is_aligned(separator):
-        return piece, separator
+        wide = separator.encode()
+        return (piece, separator) if len(wide) == 1 else (piece.replace(wide, b"\t"), "\t")
     lines = pl.Series([piece.decode()]).str.split("\n").explode(empty_as_null=False)
-    cells = lines.str.replace(r"^\s*#\s+", "#").str.extract_all(_CELL_BETWEEN[separator])
+    cells = lines.str.replace(_LEAD, "#${1}").str.extract_all(_CELL_BETWEEN[separator])
     return cells.list.join("\t").str.join("\n").item().encode(), "\t"
 
 
@@ -73,31 +74,33 @@ class Split(NamedTuple):
 
     @property
     def data(self) -> list[Row]:
-        return [row for row in self.rows if row.values > 1]
+        rows = [row for row in self.rows if row.values > 1]
+        return [row for row in rows if not row.commented] or rows
+
+    @property
+    def width(self) -> int:
+        return Counter(len(row.cells) for row in self.data).most_common(1)[0][0]
 
     def merits(self) -> tuple[bool, bool, bool]:
         """Whether no cell is still several numbers, the rows are alike, and the header fits."""
-        data = self.data
-        unsplit = sum(
-            any(k == "t" and _UNSPLIT.fullmatch(c) for c, k in zip(*row[1:], strict=True))
-            for row in data
-        )
-        width, alike = Counter(len(row.cells) for row in data).most_common(1)[0]
-        start = next(row.line for row in data if len(row.cells) == width)
-        above = [len(row.cells) for row in self.rows if row.line < start]
-        return 2 * unsplit < len(data), alike > 0.9 * len(data), not above or width in above[-3:]
+        data, width = self.data, self.width
+        unsplit = sum("t" in row.kinds and any(map(is_unsplit, row.cells)) for row in data)
+        lines = [row.line for row in data if len(row.cells) == width]
+        above = [len(row.cells) for row in self.rows if row.line < lines[0]]
+        fits = not above or width in above[-3:]
+        return 2 * unsplit < len(data), len(lines) > 0.9 * len(data), fits
 
 
 def best_split(head: bytes, first: int, given: str | None, file: Words) -> Split:
     """Of the separators that give rows of values, the one that leaves the tidiest table."""
-    candidates: Sequence[str] = [s for s in _CANDIDATES if s.encode() in head] or [","]
+    candidates = [each for each in _CANDIDATES if each == SPACES or each.encode() in head]
     if given is not None:
-        candidates = [GAPS, SPACES] if given == SPACES else [given]
-    elif b"\t" in head and SPACES not in candidates:
-        candidates = [*candidates, SPACES]
+        candidates = [SPACES, GAPS] if given == SPACES else [given]
     splits = []
     for separator in candidates:
         split = _split(head, separator, first, file)
+        if separator == SPACES and split.data and not split.merits()[-1]:
+            split = _with_spaced_names(split, _split(head, GAPS, first, file))
         if 2 * len(split.data) > len(split.rows) and all(split.merits()):
             return split
         splits.append(split)
@@ -106,12 +109,19 @@ def best_split(head: bytes, first: int, given: str | None, file: Words) -> Split
     return max(splits, key=lambda split: sum(len(row.cells) > 1 for row in split.rows))
 
 
+def _with_spaced_names(narrow: Split, wide: Split) -> Split:
+    """Names may hold single spaces even where single spaces separate the numbers."""
+    width = narrow.width
+    fitting = {row.line: row for row in wide.rows if len(row.cells) == width and not row.values}
+    return narrow._replace(rows=[fitting.get(row.line, row) for row in narrow.rows])
+
+
 def _split(head: bytes, separator: str, first: int, file: Words) -> Split:
     stops = []
 
     def until_open_quote() -> Iterator[tuple[int, list[str]]]:
         try:
-            yield from records(*one_character(head, separator), first)
+            yield from records(*one_byte(head, separator), first)
         except OpenQuote as quote:
             stops.append(quote.line)
 

@@ -5,10 +5,10 @@ Blank rows, comments and totals are left out wherever they are. Any other row is
 data follows it, and else is missing or at fault.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import polars as pl
@@ -18,14 +18,14 @@ from leastline.files.choice import Note, Wanted
 from leastline.files.forms import Form, Parsed
 from leastline.files.grid import Cells, Grid, Row
 from leastline.files.settings import MAX_FOOTNOTE_ROWS, Settings
-from leastline.files.spelling import AVERAGE, MISSING, TOTAL, whole, with_point
+from leastline.files.spelling import MISSING, UNSPLIT, whole, with_point
+from leastline.files.summaries import Summaries
 from leastline.messages import Message, Phrase
 from leastline.messages import files as say
 from leastline.messages.text import quoted
 
 _RAGGED = -1  # As a fault; any other is the position of a bad cell.
 _BLANK = whole("|[-=_:+]{3,}")
-_SUMMARY = f"{TOTAL}|{AVERAGE}"
 
 
 class Batch(NamedTuple):
@@ -133,48 +133,30 @@ class Sifter:
         if self._shape.grid.names is not None:
             return rows
 
-        rows = rows.with_columns(filled=_filled(cells, ~data))
+        filled = _filled(cells, ~data)
+        # Numbers with the wrong separator between them are a row of data, and no footnote.
+        unsplit = (filled == 1) & cells.columns[0].str.contains(whole(UNSPLIT)).fill_null(False)
+        fault = pl.when(unsplit).then(_RAGGED).otherwise("fault")
+        rows = rows.with_columns(filled=filled, data=data | unsplit, fault=fault)
         keep = data | (rows["filled"] > 0)
-        for reason, marked in self._marked(cells):
+        for reason, marked in self._marked(cells, data):
             self._leave_out(reason, rows.filter(keep & marked & data))
             keep &= ~marked
         return rows.filter(keep)
 
-    def _marked(self, cells: Cells) -> Iterator[tuple[Message, pl.Series]]:
-        if not cells.marked:
-            return
-        if self._shape.comments:
+    def _marked(self, cells: Cells, data: pl.Series) -> Iterator[tuple[Message, pl.Series]]:
+        if cells.marked and self._shape.comments:
             first = cells.columns[0]
-            comment = first.str.contains(r"^\s*#") & ~first.str.contains(whole(MISSING))
+            # "#####" beside a value is how a spreadsheet shows a number that is too wide.
+            hidden = first.str.contains(whole("###+")) & data
+            comment = first.str.contains(r"^\s*#") & ~first.str.contains(whole(MISSING)) & ~hidden
             yield say.COMMENTS, comment.fill_null(False)
-        if not self._settings.keep_totals:
-            frame = pl.DataFrame({str(at): column for at, column in cells.columns.items()})
-            tests = [
-                pl.col([str(at) for at in positions]).str.contains(whole(pattern))
-                for pattern, positions in self._summary_labels().items()
-            ]
-            if tests:
-                yield (
-                    say.TOTALS,
-                    frame.select(pl.any_horizontal(tests).fill_null(False)).to_series(),
-                )
+        if cells.marked and not self._settings.keep_totals:
+            yield say.TOTALS, self._summaries.among(cells.frame, data)
 
-    def _summary_labels(self) -> dict[str, list[int]]:
-        """The labels that mark a summary, with the columns in which they do.
-
-        "Total" on every row, or "mean" on several, is a category instead.
-        """
-        total, average = re.compile(TOTAL), re.compile(AVERAGE)
-        rows = [row for row in self._shape.sample if row.values]
-        labels: dict[str, list[int]] = {}
-        for at in range(self._shape.width):
-            words = [row.cells[at] for row in rows if row.kinds[at : at + 1] == "w"]
-            totals = sum(bool(total.fullmatch(word)) for word in words)
-            averages = sum(bool(average.fullmatch(word)) for word in words)
-            if totals < len(rows) or len(rows) < 2:
-                pattern = TOTAL if averages > 1 and at not in self._forms else _SUMMARY
-                labels.setdefault(pattern, []).append(at)
-        return labels
+    @cached_property
+    def _summaries(self) -> Summaries:
+        return Summaries(self._shape.sample, self._shape.width, self._x, self._y)
 
     def _batch(self, rows: pl.DataFrame) -> Batch:
         faulty = rows.filter(pl.col("fault").is_not_null())
@@ -195,7 +177,10 @@ class Sifter:
         if at == _RAGGED:
             return say.RAGGED(place=place, width=self._shape.width)
         cell = with_point(faulty[f"cell {at}"][:1])[0].strip()
-        problem = say.BAD_VALUE(cell=quoted(cell), fault=self._forms[at].fault(cell))
+        fault = self._forms[at].fault(cell)
+        if fault is say.NOT_A_NUMBER and at == self._x:
+            fault = say.NOT_AN_X
+        problem = say.BAD_VALUE(cell=quoted(cell), fault=fault)
         return say.BAD_CELL(place=place, column=quoted(self._labels[at]), problem=problem)
 
     def _leave_out(self, reason: Message, rows: pl.DataFrame) -> None:
@@ -216,6 +201,6 @@ def _filled(cells: Cells, asked: pl.Series) -> pl.Series:
     counts = pl.zeros(len(asked), pl.UInt32, eager=True)
     if not asked.any():
         return counts
-    frame = pl.DataFrame({str(at): column for at, column in cells.columns.items()}).filter(asked)
+    frame = cells.frame.filter(asked)
     found = frame.select(pl.sum_horizontal(~pl.all().str.contains(_BLANK))).to_series()
     return counts.scatter(asked.arg_true(), found)

@@ -56,6 +56,7 @@ DATES = [
     for order, shape in [
         ("evident", f"{_Y}[-/.]{_M}[-/.]{_D}"),
         ("evident", f"{_Y}[-/M]{_M}"),
+        ("evident", f"{_Y}[- ]?Q[1-4]"),
         ("evident", f"{_Y}年(?: ?{_M}月(?: ?{_D}日)?)?"),
         ("evident", f"{_M}[-/]{_Y}"),
         ("evident", rf"{_D}\. ?{_M}\. ?{_Y}"),
@@ -75,9 +76,19 @@ TOTAL = (
     r"|sum|summe|gesamt|gesamtsumme|insgesamt|totale|Σ|総数|計|.*[合小総集]\s*計)\s*[:：]?"
 )
 AVERAGE = r"(?i:mean|average|avg\.?|mittelwert|平均値?)\s*[:：]?"
-# Text without any of these has neither a total nor an average.
-SUMMARY_WORDS = "(?i-u:total|sum|gesamt|mean|average|avg|mittelwert)|Σ|σ|計|総数|平均"
+# Labels that may also be names, and that mark a summary only in the last row, or under another.
+LAST_TOTAL = r"(?i:total.*|all|overall|全体)"
+STATISTIC = (
+    r"(?i:median|s\.?d\.?|s\.?e\.?m?|st(?:d|andard)?\.? ?dev.*|std|var(?:iance)?|min(?:imum)?"
+    r"|max(?:imum)?|count|n|r?sd ?%?|cv ?%?|標準偏差|標準誤差|分散|中央値|最[大小]値?)\s*[:：]?"
+)
+# Text without any of these has no summary.
+SUMMARY_WORDS = r"(?i-u:total|sum|gesamt|mean|average|avg|mittelwert|all\b)|Σ|σ|計|総数|全体|平均"
 
+UNSPLIT = r"[-+.0-9eE]*[0-9](?:[,;|\s]+[-+.0-9eE]*[0-9])+"  # Numbers with another separator.
+WEEKDAY = r"(?i:^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)| ?\([日月火水木金土]\)"
+
+_WEEKDAY = re.compile(WEEKDAY)
 _MISSING = re.compile(MISSING)
 _NUMBER = re.compile("|".join([*NUMBER.values(), INFINITY]))
 _CLOCK = re.compile(CLOCK)
@@ -103,6 +114,17 @@ def with_point(cells: pl.Series) -> pl.Series:
     return cells.str.replace(f"^(-?[0-9]+){RAISED_POINT}([-+0-9e]+)$", "${1}.${2}")
 
 
+def is_unsplit(cell: str) -> bool:
+    return kind_of(cell) == "t" and re.fullmatch(UNSPLIT, cell) is not None
+
+
+def date_match(text: str, order: str | None = None) -> re.Match[str] | None:
+    """The fields of a date, in this order or in any."""
+    text = _WEEKDAY.sub("", text)
+    shapes = (shape for own, shape in DATES if order in (None, own))
+    return next(filter(None, (shape.fullmatch(text) for shape in shapes)), None)
+
+
 @lru_cache(maxsize=4096)
 def kind_of(cell: str) -> str:
     """One letter: empty (space), missing, number, date, word, or typo (begins as a number does).
@@ -117,6 +139,6 @@ def kind_of(cell: str) -> str:
         return "n"
     if _MISSING.fullmatch(text):
         return "m"
-    if _CLOCK.fullmatch(text) or any(shape.fullmatch(text) for _, shape in DATES):
+    if _CLOCK.fullmatch(text) or date_match(text):
         return "d"
     return "t" if _NUMBER_LIKE.match(text) else "w"

@@ -159,7 +159,7 @@ def _find_shape(
     asked = [name for column in wanted if (name := column.name or column.asked)]
     layout = find_layout(grid, settings.header_row, asked)
     chosen = choose(layout.heading, wanted, grid.title, lang, note)
-    sample = layout.data(chosen[0][0], chosen[1][0], grid)
+    sample = layout.data(chosen[0][0], chosen[1][0], grid, note)
     if layout.header is None and not layout.settled and sample:
         note(say.NO_HEADER(file=grid.title, line=sample[0].line))
     return Shape(grid, chosen, layout.width, sample, layout.comments)

@@ -10,6 +10,8 @@ from leastline.files.grid import Words
 from leastline.files.settings import MAX_LINE_BYTES, MIB
 from leastline.messages import files as say
 
+_CACHED = 1 << 18  # Bytes that can be compared and counted without leaving the cache.
+_ASCII = bytes(range(1, 128))
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "cp1252"]
 
 
@@ -29,7 +31,9 @@ def pieces(chunks: Iterator[bytes], encoding: str | None, file: Words) -> Iterat
 
 
 def line_count(piece: bytes) -> int:
-    return int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
+    codes = np.frombuffer(piece, np.uint8)
+    parts = (codes[start : start + _CACHED] for start in range(0, len(codes), _CACHED))
+    return sum(int(np.count_nonzero(part == ord("\n"))) for part in parts)
 
 
 def _line_feeds(text: bytes) -> bytes:
@@ -59,9 +63,9 @@ def _decoded(chunks: Iterator[bytes], encoding: str | None, file: Words) -> Iter
 def _detected(chunk: bytes, file: Words) -> str:
     import chardet
 
-    found = chardet.detect(
-        chunk, max_bytes=len(chunk), include_encodings=_ENCODINGS, compat_names=False
-    )
+    # chardet judges by the start of what it is given, so that is the first line with evidence.
+    start = chunk.rfind(b"\n", 0, len(chunk) - len(chunk.lstrip(_ASCII))) + 1
+    found = chardet.detect(chunk[start:], include_encodings=_ENCODINGS, compat_names=False)
     if found["encoding"] is None:
         raise InputError(say.NOT_TEXT(file=file))
     return found["encoding"]

@@ -3,8 +3,8 @@
 from leastline.messages import Message
 
 BAD_SEPARATOR = Message(
-    '--separator is {value}, but must be one ASCII character, "tab" or "space".',
-    '--separator に {value} は指定できません。半角 1 文字か、"tab"、"space" を指定してください。',
+    '--separator is {value}, but must be one character, "tab" or "space".',
+    '--separator に {value} は指定できません。1 文字か、"tab"、"space" を指定してください。',
 )
 BAD_ENCODING = Message(
     "--encoding is {value}, which is not a known text encoding. Try utf-8, cp932 or cp1252.",

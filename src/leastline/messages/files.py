@@ -130,6 +130,10 @@ BAD_CELL = Message(
 )
 BAD_VALUE = Message("{cell} {fault}.", "{cell} は{fault}。")
 NOT_A_NUMBER = Message("is not a number", "数値ではありません")
+NOT_AN_X = Message(
+    "is not a number (if the column holds dates, give their --date-format)",
+    "数値ではありません（日付の列であれば --date-format で形式を指定します）",
+)
 OTHER_MARK = Message(
     'does not fit the decimal mark "{mark}" of its column (see --decimal)',
     'この列の小数点 "{mark}" と合いません（--decimal で指定できます）',
@@ -182,6 +186,7 @@ TOTALS = Message(
     "Left out as a total or an average: {place}. To keep such rows, give --keep-totals.",
     "合計や平均の行として除きました: {place}（含めるには --keep-totals を指定します）",
 )
+UNITS = Message("Left out as a row of units: {place}.", "単位の行として除きました: {place}")
 COMMENTS = Message("Left out as a comment: {place}.", "コメント行として除きました: {place}")
 FOOTNOTES = Message(
     "Left out as a note below the table: {place}.", "表の下の注記として除きました: {place}"

@@ -1,0 +1,48 @@
+"""Rows that sum up other rows, known by their labels."""
+
+import re
+from collections.abc import Sequence
+
+import polars as pl
+
+from leastline.files.grid import Row
+from leastline.files.spelling import AVERAGE, LAST_TOTAL, STATISTIC, TOTAL, whole
+
+
+class Summaries:
+    """Which labels count in which columns, as judged from the table's first rows.
+
+    "Total" on every row, or "mean" on several, is a category. Labels scattered to the right of x
+    and y, or beyond an empty column, belong to notes beside the table, except in its last row.
+    """
+
+    def __init__(self, sample: Sequence[Row], width: int, x: int, y: int) -> None:
+        rows = [row for row in sample if row.values]
+        self._anywhere: dict[str, list[str]] = {}  # Columns, by pattern.
+        self._last: dict[str, list[str]] = {}
+        filled = [sum(bool(row.cell(at)) for row in rows) for at in range(width)]
+        gap = max((at for at in range(min(x, y)) if not filled[at]), default=0)
+        for at in range(width):
+            words = [row.cells[at] for row in rows if row.kinds[at : at + 1] == "w"]
+            cut_off = at < gap or (at > max(x, y) and filled[at] < 0.9 * len(rows))
+            for pattern, most in (TOTAL, len(rows) - 1), (AVERAGE, 1), (LAST_TOTAL, 1):
+                found = sum(re.fullmatch(pattern, word) is not None for word in words)
+                if found <= max(most, 1) or at in (x, y):
+                    places = self._last if cut_off or pattern == LAST_TOTAL else self._anywhere
+                    places.setdefault(pattern, []).append(str(at))
+
+    def among(self, cells: pl.DataFrame, data: pl.Series) -> pl.Series:
+        """Which of these rows are summaries, given which have a value of x or y."""
+        found = _labelled(cells, self._anywhere)
+        if len(last := (data & ~found).arg_true()[-1:]) and _labelled(cells[last], self._last)[0]:
+            found = found.scatter(last, True)
+        if not found.any():
+            return found
+        statistic = _labelled(cells, {STATISTIC: cells.columns})
+        follows = pl.when(found).then(True).when(~statistic).then(False).forward_fill()
+        return pl.select(follows.fill_null(False)).to_series()
+
+
+def _labelled(cells: pl.DataFrame, columns: dict[str, list[str]]) -> pl.Series:
+    tests = [pl.col(names).str.contains(whole(pattern)) for pattern, names in columns.items()]
+    return cells.select(pl.any_horizontal(tests).fill_null(False)).to_series()
