@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leastline.kernels.jit import inline, kernel
-from leastline.kernels.pairs import Double, add, subtract, times, two_sum
+from leastline.kernels.pairs import Double, add, subtract, tidy, times, two_sum
 
 Floats = NDArray[np.float64]
 
@@ -34,8 +34,7 @@ def heights(
 def distance(x: float, x_low: float, line: tuple[float, ...]) -> Double:
     """x − x0, to 106 bits of itself however much cancels."""
     high, low = two_sum(x, x_low)
-    high, low = add(two_sum(high, -line[0]), two_sum(low, -line[1]))
-    return two_sum(high, low)
+    return tidy(add(two_sum(high, -line[0]), two_sum(low, -line[1])))
 
 
 @inline

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import overload
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -28,12 +29,26 @@ def kernel(function: F) -> F:
 
 def subroutine(function: F) -> F:
     """Compile a function that only kernels call."""
-    return cast(F, numba.njit(**_OPTIONS, no_cpython_wrapper=True)(function))
+    # Left unsaid, `forceinline` is inherited from the caller, which makes compiling much slower.
+    return cast(F, numba.njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=False)(function))
 
 
 def inline(function: F) -> F:
     """Compile a small function that LLVM must merge into the loop that calls it."""
     return cast(F, numba.njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=True)(function))
+
+
+def unless_none(function: F) -> F:
+    """Like `inline`, but None gives None, settled at compile time rather than as an Optional."""
+    compiled = inline(function)
+
+    @overload(function, jit_options={**_OPTIONS, "forceinline": True})
+    def choose(first, *rest):  # type: ignore[no-untyped-def]
+        if isinstance(first, numba.types.NoneType):
+            return lambda first, *rest: None
+        return lambda first, *rest: compiled(first, *rest)
+
+    return function
 
 
 @cache

@@ -165,6 +165,56 @@ def lane(typer: Any, vector: Any, index: Any) -> Any:
 
 
 @instruction
+def quad(typer: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
+    """Four numbers as four lanes."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector = context.get_value_type(signature.return_type)(ir.Undefined)
+        for index, value in enumerate(values):
+            vector = builder.insert_element(vector, value, _INT32(index))
+        return vector
+
+    return Lanes(4)(*[types.float64] * 4), generate
+
+
+@instruction
+def shuffle(typer: Any, a: Any, b: Any, i: Any, j: Any, k: Any, m: Any) -> Any:
+    """Four lanes picked by constants: 0 to 3 from `a`, and 4 to 7 from `b`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        picks = ir.VectorType(_INT32, 4)([index.literal_value for index in (i, j, k, m)])
+        operands = zip(values, (a, b), strict=False)
+        lanes = (_convert(context, builder, value, kind, Lanes(4)) for value, kind in operands)
+        return builder.shuffle_vector(*lanes, picks)
+
+    return Lanes(4)(a, b, i, j, k, m), generate
+
+
+@instruction
+def concatenate(typer: Any, a: Any, b: Any) -> Any:
+    """The lanes of `a`, and then those of `b`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        picks = ir.VectorType(_INT32, 2 * a.width)(list(range(2 * a.width)))
+        return builder.shuffle_vector(*values, picks)
+
+    return Lanes(2 * a.width)(a, b), generate
+
+
+@instruction
+def on_cache_line(typer: Any, array: Any) -> Any:
+    """A pointer to the first 64-byte boundary in an array, which needs 8 floats to spare."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        int64 = ir.IntType(64)
+        start = address(context, builder, array, values[0], int64(0), ir.IntType(8))
+        gap = builder.and_(builder.neg(builder.ptrtoint(start, int64)), int64(63))
+        return builder.bitcast(builder.gep(start, [gap]), ir.DoubleType().as_pointer())
+
+    return types.CPointer(types.float64)(array), generate
+
+
+@instruction
 def fma(typer: Any, a: Any, b: Any, c: Any) -> Any:
     """a * b + c with one rounding."""
 
@@ -184,10 +234,15 @@ def select(typer: Any, mask: Any, a: Any, b: Any) -> Any:
     return _widest(mask, a, b)(mask, a, b), generate
 
 
-@instruction
-def floor(typer: Any, a: Any) -> Any:
-    """Round down to a whole number."""
-    return a(a), lambda context, builder, signature, values: _call(builder, "floor", list(values))
+def _lanewise(name: str) -> Callable[..., Any]:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _call(builder, name, list(values))
+
+    return instruction(lambda typer, a: (a(a), generate))
+
+
+floor = _lanewise("floor")
+sqrt = _lanewise("sqrt")
 
 
 @instruction

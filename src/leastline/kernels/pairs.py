@@ -37,3 +37,22 @@ def times(a: Double, b: Double) -> Double:
     """The product of operands whose halves do not overlap."""
     high = a[0] * b[0]
     return high, fma(a[0], b[1], fma(a[1], b[0], fma(a[0], b[0], -high)))
+
+
+@inline
+def scaled(a: Double, factor: Any) -> Double:
+    high = a[0] * factor
+    return high, fma(a[1], factor, fma(a[0], factor, -high))
+
+
+@inline
+def over(a: Double, b: Double, inverse: Any) -> Double:
+    """a / b, given `inverse` = 1 / b[0], which several quotients may share."""
+    high = a[0] * inverse
+    return high, (fma(-high, b[0], a[0]) + fma(-high, b[1], a[1])) * inverse
+
+
+@inline
+def tidy(a: Double) -> Double:
+    """The same number, with halves that do not overlap."""
+    return two_sum(a[0], a[1])

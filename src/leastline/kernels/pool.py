@@ -7,15 +7,14 @@ shared by all callers, and a forked child starts a new one.
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
-from typing import TYPE_CHECKING, TypeVar
-
-if TYPE_CHECKING:
-    from concurrent.futures import ThreadPoolExecutor
+from queue import SimpleQueue
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+Jobs = SimpleQueue[tuple[Any, Callable[[], None]]]
 
 _this_thread = threading.local()
 
@@ -53,21 +52,22 @@ def spread(work: Callable[[T], R], tasks: Sequence[T]) -> list[R]:
     failures: dict[int, BaseException] = {}
 
     def drain() -> None:
-        with single_threaded():
-            while not failures and (index := next(waiting, None)) is not None:
-                try:
-                    results[index] = work(tasks[index])
-                except BaseException as error:
-                    failures[index] = error
+        _this_thread.alone = True
+        while not failures and (index := next(waiting, None)) is not None:
+            try:
+                results[index] = work(tasks[index])
+            except BaseException as error:
+                failures[index] = error
+        _this_thread.alone = False
 
-    try:
-        futures = [_pool().submit(drain) for _ in range(helpers)]
-    except RuntimeError:  # The interpreter is shutting down and starts no more threads.
-        futures = []
+    # A helper works only if it gets its lock first. So the caller never waits for one that is
+    # busy elsewhere, and taking the lock is how it waits for one that is not.
+    locks = [threading.Lock() for _ in range(helpers)]
+    for lock in locks:
+        _queue().put((lock, drain))
     drain()
-    for future in futures:
-        if not future.cancel():
-            future.result()
+    for lock in locks:
+        lock.acquire()
     if failures:
         raise failures[min(failures)]
     return [results[index] for index in range(len(tasks))]
@@ -83,11 +83,22 @@ def _cores() -> int:
 
 
 @cache
-def _pool() -> "ThreadPoolExecutor":
-    from concurrent.futures import ThreadPoolExecutor
+def _queue() -> Jobs:
+    jobs: Jobs = SimpleQueue()
+    with suppress(RuntimeError):  # No more threads can start; callers then do all their own work.
+        for _ in range(_cores() - 1):
+            threading.Thread(target=_serve, args=[jobs], name="leastline", daemon=True).start()
+    return jobs
 
-    return ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="leastline")
+
+def _serve(jobs: Jobs) -> None:
+    while True:
+        lock, job = jobs.get()
+        if lock.acquire(blocking=False):
+            job()
+            lock.release()
+        del job  # It refers to the caller's arrays.
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_pool.cache_clear)
+    os.register_at_fork(after_in_child=_queue.cache_clear)
