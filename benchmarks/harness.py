@@ -36,11 +36,11 @@ def at_most(title, value, limit, unit):
 
 
 def timed(functions, rounds=5):
-    """The median seconds of each function. Quick ones are looped for about 20 ms a round."""
+    """The median seconds of each function. Quick ones are looped for about 50 ms a round."""
     loops = []
     for function in functions:
         first = _seconds(function, 1)
-        loops.append(1 if first > 0.5 else max(1, int(0.02 / _seconds(function, 1))))
+        loops.append(1 if first > 0.5 else max(1, int(0.05 / _seconds(function, 1))))
     samples = [
         [_seconds(function, count) for function, count in zip(functions, loops, strict=True)]
         for _ in range(rounds)
@@ -75,6 +75,7 @@ def duration(seconds):
 
 
 def _seconds(function, count):
+    time.sleep(0.15)  # BLAS threads spin for a while after a call, and would slow whoever is next.
     start = time.perf_counter()
     for _ in range(count):
         function()

@@ -57,3 +57,18 @@ def rng():
     import numpy as np
 
     return np.random.default_rng(20270102)
+
+
+@pytest.fixture(scope="module")
+def client():
+    """A Dask cluster of two worker processes, on the loopback interface, with no dashboard."""
+    from distributed import Client, LocalCluster
+
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    # Without a dashboard, the scheduler still serves HTTP, and by default on every interface.
+    http = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    with (
+        LocalCluster(n_workers=2, scheduler_kwargs=http, **options) as cluster,
+        Client(cluster) as connected,
+    ):
+        yield connected

@@ -45,7 +45,8 @@ def assert_like_scipy(*arguments, **options):
 @pytest.mark.parametrize("axis", [0, 1, -1, (0, 2), (0, 1, 2), None, 3])
 @pytest.mark.parametrize("x_shape", [(6, 4, 5), (4, 1), (5,)])
 def test_axes_broadcasting_and_gaps(rng, x_shape, axis, nan_policy, keepdims):
-    x, y = rng.normal(size=x_shape), rng.normal(size=(6, 4, 5))
+    # With axis=None the shapes must agree; SciPy notices that only if there is no NaN.
+    x, y = rng.normal(size=(6, 4, 5) if axis is None else x_shape), rng.normal(size=(6, 4, 5))
     options = {"axis": axis, "nan_policy": nan_policy, "keepdims": keepdims}
     assert_like_scipy(x, y, "less", **options)
     y[rng.random(y.shape) < 0.2] = np.nan

@@ -55,8 +55,8 @@ def test_inference_agrees_with_statsmodels(rng, weighted, through_origin):
     assert np.array(fit.conf_int(0.9))[:k] == pytest.approx(theirs.conf_int(0.1))
     assert (fit.tvalue, fit.pvalue) == pytest.approx((theirs.tvalues[0], theirs.pvalues[0]))
     assert (fit.r2, fit.adjusted_r2) == pytest.approx((theirs.rsquared, theirs.rsquared_adj))
-    new, new_w = np.array([0.5, 12]), np.array([2.0, 0.5]) if weighted else None
-    bands = theirs.get_prediction(design(new), weights=new_w if weighted else 1.0)
+    new, new_w = np.array([0.5, 4, 12]), np.array([2.0, 1, 0.5]) if weighted else None
+    bands = theirs.get_prediction(design(new), weights=new_w if weighted else np.ones(3))
     assert np.transpose(fit.confidence_band(new)) == pytest.approx(bands.conf_int())
     assert np.transpose(fit.prediction_band(new, weights=new_w)) == pytest.approx(
         bands.conf_int(obs=True)

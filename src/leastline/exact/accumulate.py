@@ -16,11 +16,11 @@ from leastline.exact.totals import Totals
 from leastline.inputs.column import ALL, Column, Pair
 from leastline.inputs.points import Points
 from leastline.kernels import worth_loading
-from leastline.kernels.pool import spans, spread
+from leastline.kernels.pool import spans, spread, thread_count
 
 _SECONDS_A_CALL, _SECONDS_A_ROW = 5e-5, 8e-7  # Without the kernel.
-_CONVERTED_ROWS = 1 << 16  # A converted piece should still be in the cache when it is summed.
-_IN_PLACE_ROWS = 1 << 19
+_PIECE_ROWS = 1 << 16  # A converted piece should still be in the cache when it is summed.
+_TASK_ROWS = 1 << 19
 
 
 def totals_of(points: Points) -> Totals:
@@ -29,17 +29,16 @@ def totals_of(points: Points) -> Totals:
     rational = x.rational or y.rational or (w is not None and w.rational)
     cost = _SECONDS_A_CALL + _SECONDS_A_ROW * length
     compiled = not rational and worth_loading("leastline.kernels.sums", cost)
-    add_up = _in_kernel if compiled else _in_integers
-    if length <= _CONVERTED_ROWS:
-        totals = add_up(points, ALL)
+    if length <= _PIECE_ROWS:
+        totals = _in_kernel(points, ALL) if compiled else _in_integers(points, ALL)
+    elif compiled:
+        threads = min(thread_count(), length // (_PIECE_ROWS // 2))
+        tasks = math.ceil(length / (_TASK_ROWS * threads)) * threads
+        work = partial(_piece_by_piece, points)
+        totals = reduce(Totals.plus, spread(work, spans(length, math.ceil(length / tasks))))
     else:
-        in_place = compiled and all(column.in_place for column in points.columns)
-        size = _CONVERTED_ROWS
-        if in_place:
-            size = min(max(length // 8, size), _IN_PLACE_ROWS)
-        pieces = spans(length, -(-length // -(-length // size)))
-        work = partial(add_up, points)
-        totals = reduce(Totals.plus, spread(work, pieces) if compiled else map(work, pieces))
+        pieces = (_in_integers(points, rows) for rows in spans(length, _PIECE_ROWS))
+        totals = reduce(Totals.plus, pieces)
     return totals if x.kind == "number" else totals.with_x_times(x.tick)
 
 
@@ -50,8 +49,17 @@ def _kernel() -> Callable[..., Any]:
     return exact_sums
 
 
-def _in_kernel(points: Points, rows: slice) -> Totals:
-    piece = points.read(rows)
+def _piece_by_piece(points: Points, rows: slice) -> Totals:
+    if all(column.in_place for column in points.columns):
+        return _in_kernel(points, rows)
+    room = np.empty((3, 2, _PIECE_ROWS))  # Reused, since fresh pages cost more than the sums.
+    starts = range(rows.start, rows.stop, _PIECE_ROWS)
+    pieces = (slice(start, min(start + _PIECE_ROWS, rows.stop)) for start in starts)
+    return reduce(Totals.plus, (_in_kernel(points, piece, room) for piece in pieces))
+
+
+def _in_kernel(points: Points, rows: slice, room: Any = (None, None, None)) -> Totals:
+    piece = points.read(rows, room)
     result = _kernel()(*piece)
     if result is None or (points.refuse_missing and result[1]):
         points.check(piece, rows)

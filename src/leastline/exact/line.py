@@ -7,6 +7,9 @@ from leastline.errors import NoLineError
 from leastline.exact.totals import Totals
 from leastline.messages import fitting as say
 
+# A numerator and a denominator, left unreduced for speed. Over 0, the value is undefined.
+Ratio = tuple[int, int]
+
 
 class Line:
     """The best line for some totals. Every value is exact, or None where it is undefined.
@@ -23,24 +26,25 @@ class Line:
         if self.dof < 0:
             raise NoLineError(say.TOO_FEW_POINTS(needed=2, n=totals.n, dropped=totals.dropped))
         about_centre = totals._replace(x=0, y=0) if through_origin else totals
-        sxx, sxy, _ = self._scaled = about_centre.about_means()
+        self.scale = totals.w * totals.denominator  # Sxx, Sxy and Syy are `scaled` over this.
+        sxx, sxy, _ = self.scaled = about_centre.about_means()
         if sxx == 0:
             raise NoLineError(say.ZERO_X() if through_origin else say.CONSTANT_X())
-        # a = Sxy / Sxx and b = ȳ − a x̄, each left as a numerator and a denominator.
+        # a = Sxy / Sxx and b = ȳ − a x̄, as ratios.
         self.slope_ratio = sxy, sxx
         self.intercept_ratio = about_centre.y * sxx - sxy * about_centre.x, totals.w * sxx
 
     @cached_property
     def sxx(self) -> Fraction:
-        return Fraction(self._scaled[0], self.totals.w * self.totals.denominator)
+        return Fraction(self.scaled[0], self.scale)
 
     @cached_property
     def sxy(self) -> Fraction:
-        return Fraction(self._scaled[1], self.totals.w * self.totals.denominator)
+        return Fraction(self.scaled[1], self.scale)
 
     @cached_property
     def syy(self) -> Fraction:
-        return Fraction(self._scaled[2], self.totals.w * self.totals.denominator)
+        return Fraction(self.scaled[2], self.scale)
 
     @cached_property
     def sum_w(self) -> Fraction:
@@ -58,14 +62,41 @@ class Line:
     def intercept(self) -> Fraction:
         return Fraction(*self.intercept_ratio)
 
+    @property
+    def rss_ratio(self) -> Ratio:
+        """S_min = Syy − Sxy² / Sxx, the residual sum of squares."""
+        sxx, sxy, syy = self.scaled
+        return syy * sxx - sxy * sxy, sxx * self.scale
+
     @cached_property
     def rss(self) -> Fraction:
-        """S_min, the residual sum of squares."""
-        return self.syy - self.sxy**2 / self.sxx
+        return Fraction(*self.rss_ratio)
+
+    @property
+    def r2_ratio(self) -> Ratio:
+        """R² = Sxy² / (Sxx Syy)."""
+        sxx, sxy, syy = self.scaled
+        return sxy * sxy, sxx * syy
+
+    @property
+    def variance_ratio(self) -> Ratio:
+        """σ² = S_min / dof."""
+        above, below = self.rss_ratio
+        return above, below * self.dof
+
+    def variances(self, variance: Ratio) -> tuple[Ratio, Ratio, Ratio]:
+        """Of the slope, σ²/Sxx; the height at the centre, σ²/n; the intercept, σ²Σx²/(n Sxx)."""
+        (above, below), totals, sxx = variance, self.totals, self.scaled[0]
+        free = 0 if self.through_origin else above * totals.denominator
+        return (
+            (above * self.scale, below * sxx),
+            (free, below * totals.w),
+            (free * totals.xx, below * sxx),
+        )
 
     @cached_property
     def r2(self) -> Fraction | None:
-        return 1 - self.rss / self.syy if self.syy else None
+        return Fraction(*self.r2_ratio) if self.syy else None
 
     @cached_property
     def adjusted_r2(self) -> Fraction | None:
@@ -75,7 +106,7 @@ class Line:
 
     @cached_property
     def residual_variance(self) -> Fraction | None:
-        return self.rss / self.dof if self.dof else None
+        return Fraction(*self.variance_ratio) if self.dof else None
 
     @cached_property
     def centre_leverage(self) -> Fraction:

@@ -72,17 +72,10 @@ def fit(
 
 def fit_request(request: Request, through_origin: bool, per: Per, method: Method) -> Fit:
     robust = method.stderr != "classical"
-    rows: _Held | _Reread | None
-    if request.streamed:
-        if robust and not request.data.repeatable:
-            raise InputError(say.NEEDS_SECOND_PASS(stderr=method.stderr))
-        sums = Sums()
-        for points, _ in request.batches():
-            sums += Sums.of_points(points)
-        rows = _Reread(request) if request.data.repeatable else None
-    else:
-        points = request.points(request.data)
-        sums, rows = Sums.of_points(points), _Held(points)
+    if robust and not request.repeatable:
+        raise InputError(say.NEEDS_SECOND_PASS(stderr=method.stderr))
+    sums, points = Sums.of_request(request)
+    rows = (_Reread(request) if request.streamed else _Held(points)) if request.repeatable else None
     line, unit = line_of(sums, through_origin, per)
     result = Fit(sums, line, unit, points.x.name, points.y.name, points.x.zone, rows)
     if not robust:

@@ -1,7 +1,6 @@
 """The public `Sums`: the exact state of a fit, to add, subtract, save and finish."""
 
-from functools import reduce
-from operator import add
+from functools import partial
 from typing import Any, Self
 
 from leastline.errors import InputError
@@ -9,6 +8,7 @@ from leastline.exact.line import Line
 from leastline.exact.sums import ExactSums
 from leastline.inputs.column import Kind
 from leastline.inputs.options import Log, Missing, check_choice
+from leastline.inputs.points import Points
 from leastline.inputs.request import Request
 from leastline.inputs.times import DAYS_PER, Per
 from leastline.messages import inputs as say
@@ -36,14 +36,31 @@ class Sums(ExactSums):
         log: Log | None = None,
     ) -> Self:
         """The sums of these rows. The arguments are those of `fit`."""
-        request = Request(x, y, data, weights, sigma, missing, log)
-        if request.streamed:
-            return reduce(add, (cls.of_points(points) for points, _ in request.batches()))
-        return cls.of_points(request.points(request.data))
+        return cls.of_request(Request(x, y, data, weights, sigma, missing, log))[0]
+
+    @classmethod
+    def of_request(cls, request: Request) -> tuple[Self, Points]:
+        """The sums, and the points: all of them if they are in memory, else some of their kind."""
+        if request.partitioned:
+            from leastline.inputs.partitions import combined, each_partition
+
+            parts, points = each_partition(request, partial(_of_partition, cls))
+            return combined(parts, sum).compute()[0], points
+        if not request.streamed:
+            points = request.points(request.data)
+            return cls.of_points(points), points
+        sums = cls()
+        for points, _ in request.batches():
+            sums += cls.of_points(points)
+        return sums, points
 
     def fit(self, *, through_origin: bool = False, per: Per = "day") -> Fit:
         """The line of these sums. It has no rows, so no residuals."""
         return Fit(self, *line_of(self, through_origin, per))
+
+
+def _of_partition(cls: type[Sums], points: Points, keys: list[Any]) -> Sums:
+    return cls.of_points(points)
 
 
 def line_of(sums: ExactSums, through_origin: bool, per: Per) -> tuple[Line, Per | None]:

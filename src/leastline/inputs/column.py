@@ -27,6 +27,7 @@ Stored = tuple[NDArray[Any], NDArray[np.bool_] | None]
 
 ALL = slice(None)
 ONE = Fraction(1)
+_FLOAT64 = np.dtype(np.float64)
 
 
 def row_index(index: int) -> Phrase:
@@ -56,9 +57,9 @@ class Column:
             return self.argument
         return say.NAMED_ARGUMENT(argument=self.argument, name=quoted(self.name))
 
-    def read(self, rows: slice = ALL) -> Pair:
+    def read(self, rows: slice = ALL, room: Floats | None = None) -> Pair:
         """Contiguous, read-only float64 for these rows, in stored units."""
-        high, low = as_pair(*self.fetch(rows))
+        high, low = _as_pair(*self.fetch(rows), room)
         high.setflags(write=False)
         if low is not None:
             low.setflags(write=False)
@@ -78,31 +79,48 @@ class Column:
             for value, gap in zip(values.tolist(), absent, strict=True)
         ]
 
+    def taken(self, rows: Any) -> "Column":
+        """The rows that a slice or an array of indexes picks."""
+        if isinstance(rows, slice):
+            return self.holding(*self.fetch(rows))
+        span = slice(int(rows.min()), int(rows.max()) + 1) if len(rows) else slice(0)
+        return self.holding(*fetch_array(*self.fetch(span), rows - (span.start or 0)))
+
+    def holding(self, values: NDArray[Any], gaps: NDArray[np.bool_] | None = None) -> "Column":
+        """A column of the same kind with these stored values."""
+        fetch = partial(fetch_array, values, gaps)
+        return replace(self, length=len(values), fetch=fetch, in_place=False, labels=None)
+
     def mapped(self, function: Callable[["Column", slice], Floats]) -> "Column":
         """The column of plain numbers that `function(self, rows)` gives."""
         fetch = partial(_fetch_mapped, function, self)
         return replace(self, fetch=fetch, kind="number", tick=ONE, rational=False, in_place=False)
 
 
-def fetch_array(values: NDArray[Any], gaps: NDArray[np.bool_] | None, rows: slice) -> Stored:
+def fetch_array(values: NDArray[Any], gaps: NDArray[np.bool_] | None, rows: Any) -> Stored:
     return values[rows], None if gaps is None else gaps[rows]
 
 
-def as_pair(values: NDArray[Any], gaps: NDArray[np.bool_] | None) -> Pair:
-    """Stored values, of any shape, as a `Pair`. Contiguous float64 is not copied."""
-    low = None
-    kind, size = values.dtype.kind, values.dtype.itemsize
-    if kind in "iu" and size == 8 and _beyond_float(values, gaps):
-        remainder = values & 2047
-        values, low = values - remainder, remainder.astype(np.float64, order="C")
-    high = np.ascontiguousarray(values, np.float64)
+def _as_pair(values: NDArray[Any], gaps: NDArray[np.bool_] | None, room: Floats | None) -> Pair:
+    """Stored values as a `Pair`, in `room`'s two rows if given. Plain float64 is not copied."""
+    if gaps is None and values.dtype == _FLOAT64 and values.flags.c_contiguous:
+        return values, None
+    count, kind, low = len(values), values.dtype.kind, None
+    high = np.empty(count) if room is None else room[0, :count]
+    if kind in "iu" and values.dtype.itemsize == 8 and _beyond_float(values, gaps):
+        low, remainder = (
+            np.empty(count) if room is None else room[1, :count],
+            values.dtype.type(2047),
+        )
+        np.bitwise_and(values, remainder, out=low, casting="unsafe")
+        np.bitwise_and(values, ~remainder, out=high, casting="unsafe")
+    else:
+        high[:] = values
     if kind == "O":
-        low = np.array(list(map(_shortfall, values.flat, high.ravel().tolist())))
-        low = low.reshape(high.shape)
-    elif size > 8:
-        with np.errstate(invalid="ignore"):
-            low = np.ascontiguousarray(np.nan_to_num(values - high), np.float64)
-    return high if gaps is None else np.where(gaps, np.nan, high), low
+        low = np.array(list(map(_shortfall, values, high.tolist())), np.float64)
+    if gaps is not None:
+        high[gaps] = np.nan
+    return high, low
 
 
 def joined(columns: list[Column]) -> Column:
@@ -117,13 +135,14 @@ def joined(columns: list[Column]) -> Column:
     gaps = None
     if any(gaps is not None for _, gaps in stored):
         gaps = np.concatenate([np.zeros(len(v), bool) if g is None else g for v, g in stored])
-    fetch = partial(fetch_array, values, gaps)
-    return replace(columns[0], length=len(values), fetch=fetch, rational=rational, in_place=False)
+    return replace(columns[0].holding(values, gaps), rational=rational)
 
 
 def _beyond_float(integers: NDArray[Any], gaps: NDArray[np.bool_] | None) -> bool:
-    present = integers if gaps is None else integers[~gaps]
-    return bool(present.size and (present.max() > 2**53 or present.min() < -(2**53)))
+    if gaps is None and len(integers) and abs(int(integers[0])) > 2**53:
+        return True
+    present = integers if gaps is None else np.where(gaps, 0, integers)
+    return bool(len(present) and (present.max() > 2**53 or present.min() < -(2**53)))
 
 
 def _shortfall(value: Any, nearest: float) -> float:

@@ -1,7 +1,7 @@
 """Sequences, NumPy, pandas, Polars, Arrow and xarray, each as a `Column`."""
 
 from collections.abc import Callable, Iterable, Mapping, Set
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -11,16 +11,21 @@ from leastline.errors import InputError
 from leastline.inputs.column import Column, Stored, fetch_array, row_index
 from leastline.inputs.objects import from_objects
 from leastline.inputs.times import kind_and_tick, ticks
-from leastline.messages import Phrase
+from leastline.messages import Phrase, cluster
 from leastline.messages import inputs as say
 
 _FLOAT64 = np.dtype(np.float64)
 _NOT_NUMBERS = {"c": "complex", "U": "string", "S": "bytes", "T": "string"}
 
 
-def library(value: object) -> str:
+def library(value: Any) -> str:
     """The package that a value's type comes from, found without importing any."""
-    for kind in type(value).__mro__:
+    return _library_of(value.__class__)
+
+
+@lru_cache(256)
+def _library_of(cls: type) -> str:
+    for kind in cls.__mro__:
         package = kind.__module__.partition(".")[0]
         if package in ("pandas", "polars", "pyarrow", "xarray", "dask", "numpy"):
             return package
@@ -48,6 +53,8 @@ def as_column(
             return _from_pandas(blank, values)
         case "polars":
             return _from_polars(blank, values)
+        case "dask":
+            raise InputError(cluster.NOT_FOR_DASK(argument=argument))
         case "xarray":
             blank.labels = values if values.ndim == 1 else None
             return _from_numpy(blank, values.to_numpy())
@@ -63,6 +70,15 @@ def as_column(
     if not isinstance(values, Iterable) or isinstance(values, str | bytes | Mapping | Set):
         raise InputError(say.NOT_A_COLUMN(column=blank.title, found=type(values).__name__))
     return _from_sequence(blank, values if isinstance(values, list | tuple) else list(values))
+
+
+def broadcast(values: Any, shape: tuple[int, ...]) -> Any:
+    """`np.broadcast_to`, keeping any mask."""
+    if not np.ma.is_masked(values):
+        return np.broadcast_to(values, shape)
+    return np.ma.array(
+        np.broadcast_to(values.data, shape), mask=np.broadcast_to(values.mask, shape)
+    )
 
 
 def _from_sequence(blank: Column, values: Any) -> Column:

@@ -26,7 +26,7 @@ _WANTED = {"number": say.A_NUMBER, "date": say.A_DATE, "duration": say.A_DURATIO
 
 def from_objects(blank: Column, objects: Sequence[Any]) -> Column:
     """Fill in `blank` with exactly these values, which must all be of the first one's kind."""
-    gaps = [_is_missing(value) for value in objects]
+    gaps = [is_missing(value) for value in objects]
     present = [value for value, gap in zip(objects, gaps, strict=True) if not gap]
     kind = _kind(present[0]) if present else "number"
     convert = _number if kind == "number" else _nanoseconds
@@ -61,7 +61,7 @@ def from_objects(blank: Column, objects: Sequence[Any]) -> Column:
     return column
 
 
-def _is_missing(value: Any) -> bool:
+def is_missing(value: Any) -> bool:
     if isinstance(value, Decimal):
         return value.is_nan()
     if isinstance(value, float | np.floating | np.datetime64 | np.timedelta64):

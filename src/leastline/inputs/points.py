@@ -1,6 +1,6 @@
 """`Points`: the x, y and weight of some rows, as the line is fitted to them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -40,24 +40,37 @@ class Points:
     def labels(self) -> Any:
         return self.x.labels if self.y.labels is None else self.y.labels
 
-    def read(self, rows: slice = ALL) -> Piece:
-        return self.x.read(rows), self.y.read(rows), None if self.w is None else self.w.read(rows)
+    def read(self, rows: slice = ALL, room: Any = (None, None, None)) -> Piece:
+        w = None if self.w is None else self.w.read(rows, room[2])
+        return self.x.read(rows, room[0]), self.y.read(rows, room[1]), w
 
     def check(self, piece: Piece, rows: slice, *, infinite: bool = True) -> None:
         """Refuse the first of these rows that is infinite, negative in weight, or not allowed."""
-        faults = []
-        for column, pair in zip(self.columns, piece, strict=False):
-            assert pair is not None
-            tests = [(say.INFINITE, np.isinf(pair[0]))] if infinite or column is self.w else []
-            if column is self.w:
-                tests.append((say.NEGATIVE_WEIGHT, pair[0] < 0))
-            if self.refuse_missing:
-                tests.append((say.MISSING, np.isnan(pair[0])))
-            faults += [(int(bad.argmax()), column, text) for text, bad in tests if bad.any()]
-        if faults:
-            index, column, text = min(faults, key=lambda fault: fault[0])
-            place = column.locate((rows.start or 0) + index)
-            raise InputError(text(column=column.title, place=place))
+        pairs = zip(self.columns, filter(None, piece), strict=True)
+        check_values([(c, high) for c, (high, _) in pairs], rows, self.refuse_missing, infinite)
+
+    def taken(self, rows: Any) -> "Points":
+        """The rows that a slice or an array of indexes picks."""
+        x, y, *w = (column.taken(rows) for column in self.columns)
+        return replace(self, x=x, y=y, w=w[0] if w else None)
+
+
+def check_values(
+    columns: list[tuple[Column, Floats]], rows: slice, missing: bool, infinite: bool
+) -> None:
+    """Refuse the first bad weight among these values and, if asked, missing or infinite value."""
+    faults = []
+    for column, values in columns:
+        weight = column.argument in ("weights", "sigma")
+        tests = [(say.INFINITE, np.isinf(values))] if infinite or weight else []
+        if weight:
+            tests.append((say.NEGATIVE_WEIGHT, values < 0))
+        if missing:
+            tests.append((say.MISSING, np.isnan(values)))
+        faults += [(int(bad.argmax()), column, text) for text, bad in tests if bad.any()]
+    if faults:
+        index, column, text = min(faults, key=lambda fault: fault[0])
+        raise InputError(text(column=column.title, place=column.locate((rows.start or 0) + index)))
 
 
 def concatenated(batches: list[Points]) -> Points:

@@ -1,7 +1,8 @@
 """`Request`: the arguments of a fit, as the caller gave them, and the `Points` that they mean."""
 
+import sys
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from numbers import Number
 from typing import Any
@@ -31,8 +32,11 @@ class Request:
     sigma: Any = None
     missing: Missing = "drop"
     log: Log | None = None
+    partitioned: bool = field(init=False)  # Whether the rows are in Dask collections.
 
     def __post_init__(self) -> None:
+        given = self.y, self.x, self.data, self.weights, self.sigma
+        self.partitioned = "dask" in sys.modules and "dask" in map(library, given)
         if self.missing != "drop":
             check_choice("missing", self.missing, ("drop", "raise"))
         if self.log is not None:
@@ -42,7 +46,11 @@ class Request:
                 raise InputError(say.WEIGHTS_AND_SIGMA())
             if self.log in ("y", "xy"):
                 raise InputError(say.SIGMA_WITH_LOG())
-        if self.data is not None and (stream := as_stream(self.data)) is not None:
+        if (
+            self.data is not None
+            and not self.partitioned
+            and (stream := as_stream(self.data)) is not None
+        ):
             self.data = stream
 
     @property
@@ -50,8 +58,19 @@ class Request:
         return self.data is not None and isinstance(self.data, Stream)
 
     @property
+    def repeatable(self) -> bool:
+        """Whether the rows can be had again, here and all at once."""
+        return bool(self.data.repeatable) if self.streamed else not self.partitioned
+
+    @property
     def weighting(self) -> Weighting | None:
         return "sigma" if self.sigma is not None else None if self.weights is None else "weights"
+
+    @property
+    def library(self) -> str:
+        """The frame library that the caller uses, if any."""
+        found = (library(value) for value in (self.data, self.y, self.x))
+        return next((name for name in found if name not in ("", "numpy")), "")
 
     def batches(self, extra: Mapping[str, str] = {}) -> Iterator[tuple[Points, Any]]:
         """Each batch of a stream, as points and as a frame that has the `extra` columns too."""
@@ -82,20 +101,20 @@ class Request:
             x.locate = locate
         else:
             x = column_of(self.x, "x", table, locate)
-        return self.combine(x, y, self._weights(x, y, table, locate))
-
-    def combine(self, x: Column, y: Column, w: Column | None) -> Points:
-        """Points from the columns as given, where `w` holds the weights or sigma."""
+        w = self._weights(x, y, table, locate)
         if w is not None or x.length != y.length or x.labels is not None:
             check_paired([x, y] if w is None else [x, y, w])
-        for column in y, w:
-            if column is not None and column.kind != "number":
-                raise InputError(say.ONLY_X_IS_TIME(column=column.title))
-        if w is not None and self.sigma is not None:
-            w = reciprocal(w, 2, "1/sigma^2")
-        if self.log is not None:
-            x, y = (logarithm(c) if c.argument in self.log else c for c in (x, y))
+        if w is not None or self.log is not None or y.kind != "number":
+            x, y, w = self.prepared(x), self.prepared(y), w and self.prepared(w)
         return Points(x, y, w, self.weighting, self.log, self.missing == "raise")
+
+    def prepared(self, column: Column) -> Column:
+        """A column as the line is fitted to it: after any logarithm, and sigma as weights."""
+        if column.kind != "number" and column.argument != "x":
+            raise InputError(say.ONLY_X_IS_TIME(column=column.title))
+        if column.argument == "sigma":
+            return reciprocal(column, 2, "1/sigma^2")
+        return logarithm(column) if column.argument in (self.log or "") else column
 
     def _weights(self, x: Column, y: Column, table: Any, locate: Locate) -> Column | None:
         argument = self.weighting
@@ -103,9 +122,9 @@ class Request:
             return None
         given = getattr(self, argument)
         is_rule = argument == "weights" and isinstance(given, str) and given in WEIGHT_RULES
-        if is_rule and (table is None or given not in _names(table)):
+        if is_rule and (table is None or not has_column(table, given)):
             source, power = WEIGHT_RULES[given]
-            return reciprocal(x if source == "x" else y, power, given)
+            return replace(reciprocal(x if source == "x" else y, power, given), argument=argument)
         if isinstance(given, Number):
             given = np.broadcast_to(given, y.length)  # type: ignore[call-overload]
         return column_of(given, argument, table, locate)
@@ -130,6 +149,10 @@ def values_of(given: Any, argument: str, table: Any) -> Any:
 def column_of(given: Any, argument: str, table: Any, locate: Locate = row_index) -> Column:
     name = given if isinstance(given, str) else None
     return as_column(values_of(given, argument, table), argument, name, locate)
+
+
+def has_column(table: Any, name: str) -> bool:
+    return name in _names(table)
 
 
 def _names(table: Any) -> Any:

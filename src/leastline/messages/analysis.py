@@ -83,7 +83,8 @@ QUANTITATION_LIMIT = Message("quantitation limit", "定量下限")
 NO_BLANK = Message(
     "Detection limits are distances from a blank at x = 0, so they need plain numbers as x and "
     "no logarithm.",
-    "検出限界はブランク（x = 0）からの距離なので、x が数値で、対数をとらない場合にだけ求められます。",
+    "検出限界はブランク（x = 0）からの距離なので、"
+    "x が数値で、対数をとらない場合にだけ求められます。",
 )
 LIMITS_NEED_EQUAL_SPREAD = Message(
     "DIN 32645 and ICH Q2 take the scatter of a blank from the residuals, which a weighted fit "
@@ -98,3 +99,25 @@ UNBOUNDED = Message(
     "傾きが 0 と区別できないため、{level} 信頼区間は定まりません",
 )
 EXTRAPOLATED = Message("extrapolated", "外挿")
+
+# Programs written for SciPy match on how these begin.
+IDENTICAL_X = Message(
+    "Cannot calculate a linear regression where all x values are identical: no slope fits best.",
+    "x がすべて同じ値なので、傾きが決まらず、回帰直線を求められません。",
+)
+BAD_ALTERNATIVE = Message(
+    "`alternative` must be 'less' or 'greater' for a one-sided test, or else 'two-sided'.",
+    "alternative は、片側検定なら 'less' か 'greater'、両側検定なら 'two-sided' です。",
+)
+CONTAINS_NAN = Message(
+    "The input contains nan values, and nan_policy is 'raise'.",
+    "入力に NaN があり、nan_policy が 'raise' です。",
+)
+INCOMPATIBLE_SHAPES = Message(
+    "Array shapes are incompatible for broadcasting: x is {x} and y is {y}.",
+    "x の形状 {x} と y の形状 {y} はブロードキャストできません。",
+)
+TOO_SMALL = Message(
+    "One or more samples are too small for a line, which needs two points. Their results are NaN.",
+    "点が 2 個に満たない標本があるため、その結果は NaN です。",
+)

@@ -11,8 +11,8 @@ import numpy as np
 
 from leastline.errors import InputError
 from leastline.exact.heights import Straight
-from leastline.exact.line import Line
-from leastline.exact.rounding import quotient, root, rounded
+from leastline.exact.line import Line, Ratio
+from leastline.exact.rounding import quotient, quotient_root, rounded
 from leastline.exact.sums import ExactSums
 from leastline.inputs.column import ONE, Column, Floats, Kind
 from leastline.inputs.labels import labelled
@@ -85,16 +85,16 @@ class Fit(Estimate[float]):
     @property
     def rss(self) -> float:
         """The residual sum of squares, S_min; chi-square for a fit with `sigma`."""
-        return rounded(self.line.rss)
+        return quotient(*self.line.rss_ratio)
 
     @property
     def residual_std(self) -> float:
-        return root(self.line.residual_variance)
+        return quotient_root(*self.line.variance_ratio)
 
     @property
     def r2(self) -> float:
         """The coefficient of determination; uncentred for a line through the origin."""
-        return rounded(self.line.r2)
+        return quotient(*self.line.r2_ratio)
 
     @property
     def adjusted_r2(self) -> float:
@@ -103,29 +103,34 @@ class Fit(Estimate[float]):
     @property
     def r(self) -> float:
         """The correlation coefficient: the root of `r2`, with the sign of the slope."""
-        return self._signed_root(self.line.r2)
+        return self._signed_root(self.line.r2_ratio)
 
-    @cached_property
+    @property
+    def slope_stderr(self) -> float:
+        """The standard error of the slope."""
+        return quotient_root(*self._variances[0]) if self.robust is None else self.robust.slope
+
+    @property
     def intercept_stderr(self) -> float:
         """The standard error of the intercept; 0 where the line is held through the origin."""
-        if self.robust is not None:
-            return super().intercept_stderr
-        line = self.line
-        return self._classical_error(line.centre_leverage + line.centre_x**2 / line.sxx)
+        if self.robust is None:
+            return quotient_root(*self._variances[2])
+        return float(self.robust.at(-self.centre_x))
 
-    @cached_property
+    @property
     def tvalue(self) -> float:
         """The slope in standard errors: t, or z for a fit with known `sigma`."""
-        if self.robust is not None or not self._variance:
-            return super().tvalue
-        return self._signed_root(self.line.slope * self.line.sxy / self._variance)
+        (sxy, sxx), (above, below) = self.line.slope_ratio, self._variances[0]
+        if self.robust is not None or not (above and below):
+            return self._ratio(self.slope, self.slope_stderr)
+        return self._signed_root((sxy * sxy * below, sxx * sxx * above))
 
     @cached_property
     def spread(self) -> Spread:
         if self.robust is not None:
             return self.robust
-        slope, centre = map(self._classical_error, (1 / self.line.sxx, self.line.centre_leverage))
-        return Spread(slope, centre, 0.0, self._classical_dof(self.dof))
+        centre = quotient_root(*self._variances[1])
+        return Spread(self.slope_stderr, centre, 0.0, self._classical_dof(self.dof))
 
     @property
     def centre_x(self) -> float:
@@ -306,15 +311,15 @@ class Fit(Estimate[float]):
         return float(values)
 
     @property
-    def _variance(self) -> Fraction | None:
-        """The variance of a y of weight 1: known to be 1 with `sigma`, and otherwise estimated."""
-        return ONE if self.weighting == "sigma" else self.line.residual_variance
+    def _variances(self) -> tuple[Ratio, Ratio, Ratio]:
+        """Classical variances. That of a y of weight 1 is known to be 1 with `sigma`."""
+        return self.line.variances(
+            (1, 1) if self.weighting == "sigma" else self.line.variance_ratio
+        )
 
-    def _classical_error(self, leverage: Fraction) -> float:
-        return root(None if self._variance is None else self._variance * leverage)
-
-    def _signed_root(self, square: Fraction | None) -> float:
-        return -root(square) if self.line.slope_ratio[0] < 0 else root(square)
+    def _signed_root(self, square: Ratio) -> float:
+        size = quotient_root(*square)
+        return -size if self.line.slope_ratio[0] < 0 else size
 
     def _query_x(self, x: Any) -> Query:
         return query(x, "x", self.x_kind, log="x" in (self.log or ""))

@@ -7,6 +7,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from leastline.inputs.options import Weighting, check_level
+from leastline.kernels.pool import spans, spread
+
+_PIECE_LINES = 4096
 
 V = TypeVar("V")  # float for one line, an array for many
 
@@ -50,7 +53,7 @@ class Spread(NamedTuple):
         # Inverting t is slow, and a million lines have few different degrees of freedom.
         dofs, places = np.unique(self.dof, return_inverse=True)
         quantiles = np.where(dofs == np.inf, special.ndtri(tail), special.stdtrit(dofs, tail))
-        return -quantiles[places]
+        return -quantiles[places].reshape(np.shape(self.dof))
 
 
 class Estimate(ABC, Generic[V]):
@@ -104,13 +107,21 @@ class Estimate(ABC, Generic[V]):
     @cached_property
     def tvalue(self) -> V:
         """The slope in standard errors: t, or z for a fit with known `sigma`."""
-        with np.errstate(all="ignore"):
-            return self._value(np.divide(self.slope, self.spread.slope))  # type: ignore[call-overload]
+        return self._ratio(self.slope, self.spread.slope)
 
     @cached_property
     def pvalue(self) -> V:
         """The two-sided p-value of the hypothesis that the slope is 0."""
-        return self._value(2 * lower_tail(-np.abs(self.tvalue), self.spread.dof))  # type: ignore[call-overload]
+        return self._two_sided(self.tvalue)
+
+    @cached_property
+    def intercept_tvalue(self) -> V:
+        return self._ratio(self.intercept, self.intercept_stderr)
+
+    @cached_property
+    def intercept_pvalue(self) -> V:
+        """The two-sided p-value of the hypothesis that the intercept is 0."""
+        return self._two_sided(self.intercept_tvalue)
 
     def conf_int(self, level: float = 0.95) -> ConfInt:
         """Confidence intervals: `.slope` and `.intercept`, each `(low, high)`."""
@@ -124,12 +135,23 @@ class Estimate(ABC, Generic[V]):
             around(self.slope, self.slope_stderr), around(self.intercept, self.intercept_stderr)
         )
 
+    def _ratio(self, value: Any, error: Any) -> V:
+        with np.errstate(all="ignore"):
+            return self._value(np.divide(value, error))
+
+    def _two_sided(self, t: Any) -> V:
+        return self._value(2 * lower_tail(-np.abs(t), self.spread.dof))
+
     def _classical_dof(self, dof: Any) -> Any:
         return np.inf if self.weighting == "sigma" else dof
 
 
 def lower_tail(t: Any, dof: Any) -> Any:
     """P(T ≤ t) for Student's t, which with infinite `dof` is the normal distribution."""
-    from scipy import special
+    import scipy.special as special
 
-    return special.ndtr(t) if np.ndim(dof) == 0 and dof == np.inf else special.stdtr(dof, t)
+    if not isinstance(dof, np.ndarray):
+        return special.ndtr(t) if dof == np.inf else special.stdtr(dof, t)
+    tails, ts, dofs = np.empty(np.size(t)), np.ravel(t), np.ravel(dof)
+    spread(lambda i: special.stdtr(dofs[i], ts[i], out=tails[i]), spans(len(ts), _PIECE_LINES))
+    return tails.reshape(np.shape(t))

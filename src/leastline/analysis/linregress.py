@@ -1,0 +1,152 @@
+"""`linregress`: SciPy's function of that name, with exact answers."""
+
+import math
+import warnings
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.lib.array_utils import normalize_axis_tuple
+
+from leastline.errors import InputError, NoLineError
+from leastline.exact.line import Line
+from leastline.exact.sums import ExactSums
+from leastline.inputs.convert import broadcast
+from leastline.inputs.options import check_choice
+from leastline.inputs.request import Request
+from leastline.messages import analysis as say
+from leastline.results.fit import Fit
+from leastline.results.inference import lower_tail
+
+_NO_LINE = (math.nan,) * 6
+
+
+class SmallSampleWarning(RuntimeWarning):
+    """A sample has under two points."""
+
+
+class _Five(NamedTuple):
+    slope: Any
+    intercept: Any
+    rvalue: Any
+    pvalue: Any
+    stderr: Any
+
+
+class LinregressResult(_Five):
+    """Unpacks as five values, as SciPy's does. `intercept_stderr` is an attribute only."""
+
+    intercept_stderr: Any
+
+    @classmethod
+    def of(cls, *six: Any) -> Self:
+        result = cls(*six[:5])
+        result.intercept_stderr = six[5]
+        return result
+
+    def _asdict(self) -> dict[str, Any]:
+        return super()._asdict() | {"intercept_stderr": self.intercept_stderr}
+
+    def __repr__(self) -> str:
+        return f"LinregressResult({', '.join(f'{k}={v!r}' for k, v in self._asdict().items())})"
+
+
+def linregress(
+    x: Any,
+    y: Any,
+    alternative: str = "two-sided",
+    *,
+    axis: int | tuple[int, ...] | None = 0,
+    nan_policy: str = "propagate",
+    keepdims: bool = False,
+) -> LinregressResult:
+    """A drop-in for `scipy.stats.linregress`, with its arguments, result and edge cases.
+
+    >>> slope, intercept, r, p, stderr = linregress([1, 2, 3], [2, 3, 5])
+    >>> float(slope)
+    1.5
+    """
+    if alternative not in ("two-sided", "less", "greater"):
+        raise InputError(say.BAD_ALTERNATIVE())
+    check_choice("nan_policy", nan_policy, ("propagate", "omit", "raise"))
+    x, y, kept_shape = _along_last_axis(x, y, axis)
+    values, n, dropped = _one_line(x, y) if y.ndim == 1 else _many_lines(x, y)
+    slope, intercept, r, t, stderr, intercept_stderr = values
+
+    spoilt: Any = False
+    if nan_policy != "omit" and (dropped if y.ndim == 1 else dropped.any()):
+        spoilt = _anywhere(x, lambda v: v != v) | _anywhere(y, lambda v: v != v)
+        if nan_policy == "raise" and np.any(spoilt):
+            raise InputError(say.CONTAINS_NAN())
+    if alternative == "two-sided":
+        p = 2 * lower_tail(-abs(t), n - 2)
+    else:
+        p = lower_tail(t if alternative == "less" else -t, n - 2)
+    results = np.array([slope, intercept, r, p, stderr, intercept_stderr], float)
+    if spoilt is not False or y.ndim > 1 or p != p:
+        _as_scipy_does(results, x, y, np.asarray(n), np.asarray(spoilt))
+    results = results.reshape(6, *kept_shape) if keepdims else results
+    return LinregressResult.of(*map(results.__getitem__, range(6)))
+
+
+def _along_last_axis(x: Any, y: Any, axis: Any) -> tuple[Any, Any, tuple[int, ...]]:
+    """x and y of one shape with each sample along the last axis, and the shape for `keepdims`."""
+    x, y = (v if isinstance(v, np.ma.MaskedArray) else np.asarray(v) for v in (x, y))
+    if x.ndim == 1 and x.shape == y.shape and axis in (0, -1, None):
+        return x, y, (1,)
+    ndim = max(x.ndim, y.ndim, 1)
+    if axis is None:
+        x, y = x.ravel(), y.ravel()
+    try:
+        shape = np.broadcast_shapes(x.shape, y.shape, (1,))
+    except ValueError:
+        raise InputError(say.INCOMPATIBLE_SHAPES(x=x.shape, y=y.shape)) from None
+    axes = normalize_axis_tuple(0 if axis is None else axis, len(shape))
+    others = [k for k in range(len(shape)) if k not in axes]
+    flat = (*(shape[k] for k in others), math.prod(shape[k] for k in axes))
+    x, y = (broadcast(v, shape).transpose(*others, *axes).reshape(flat) for v in (x, y))
+    kept = tuple(1 if k in axes else size for k, size in enumerate(shape))
+    return x, y, (1,) * ndim if axis is None else kept
+
+
+def _one_line(x: Any, y: Any) -> tuple[tuple[Any, ...], Any, Any]:
+    points = Request(x, y).points(None)
+    try:
+        sums = ExactSums.of_points(points)
+    except InputError:  # An infinite value, for which SciPy gives NaN.
+        return _NO_LINE, len(y), 1
+    try:
+        fit = Fit(sums, Line(sums.totals))
+    except NoLineError:
+        return _NO_LINE, sums.n, sums.dropped
+    return _six(fit), fit.n, fit.dropped
+
+
+def _many_lines(x: Any, y: Any) -> tuple[tuple[Any, ...], Any, Any]:
+    from leastline.fitting.along import fit_along
+
+    fits = fit_along(x, y, -1)
+    return _six(fits), fits.n, fits.dropped
+
+
+def _six(fit: Any) -> tuple[Any, ...]:
+    return fit.slope, fit.intercept, fit.r, fit.tvalue, fit.slope_stderr, fit.intercept_stderr
+
+
+def _anywhere(values: Any, test: Any) -> Any:
+    return np.ma.filled(test(values), False).any(axis=-1)
+
+
+def _as_scipy_does(results: Any, x: Any, y: Any, n: Any, spoilt: Any) -> None:
+    """Replace what leastline leaves undefined by SciPy's conventions, in place."""
+    slope, _, r = results[:3]
+    suspect = np.isnan(slope) & (n > 1) & ~spoilt
+    if suspect.any():
+        infinite = [_anywhere(v, lambda v: abs(v) == np.inf) for v in (x, y)]
+        if (suspect & ~infinite[0] & ~infinite[1]).any():
+            raise NoLineError(say.IDENTICAL_X())
+    if ((n < 2) & ~spoilt).any():
+        warnings.warn(say.TOO_SMALL.en, SmallSampleWarning, stacklevel=3)
+    two = (n == 2) & ~np.isnan(slope)
+    results[3] = np.where(two, np.isnan(r), results[3])
+    results[4:] = np.where(two, 0, np.where(np.isnan(r), np.nan, results[4:]))
+    results[:] = np.where(spoilt, np.nan, results)

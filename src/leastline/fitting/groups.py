@@ -1,0 +1,109 @@
+"""`fit_groups`: a line for each group of rows."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from leastline.errors import InputError
+from leastline.fitting.grouped import Grouped, group_sums, merged, merged_as_they_come
+from leastline.fitting.many import (
+    group_order,
+    in_memory,
+    inverse_order,
+    series_of,
+    setting_of,
+    with_robust_errors,
+)
+from leastline.inputs.keys import Key, key_names, keys_of
+from leastline.inputs.numbering import number_rows, sort_keys
+from leastline.inputs.options import Log, Missing, Stderr
+from leastline.inputs.points import Points
+from leastline.inputs.request import Request
+from leastline.inputs.times import Per
+from leastline.messages import fitting, many
+from leastline.results.fits import Arrangement, Fits, Setting
+from leastline.results.robust import Method, reordered, second_pass, time_order
+
+
+def fit_groups(
+    x: Any,
+    y: Any,
+    by: Any,
+    *,
+    data: Any = None,
+    through_origin: bool = False,
+    weights: Any = None,
+    sigma: Any = None,
+    per: Per = "day",
+    missing: Missing = "drop",
+    stderr: Stderr = "classical",
+    lags: int | None = None,
+    log: Log | None = None,
+) -> Fits:
+    """Fit a line to each group of rows, in whatever order the rows come.
+
+    `by` is a column of keys or several, as values or as names in `data`. The result's `keys` are
+    sorted, and rows whose key is missing form the last group. The rest is as for `fit`.
+
+    >>> fits = fit_groups([1, 2, 1, 2], [1, 3, 5, 4], by=["a", "a", "b", "b"])
+    >>> fits.keys.tolist(), fits.slope.tolist()
+    (['a', 'b'], [2.0, -1.0])
+    """
+    request = Request(x, y, data, weights, sigma, missing, log)
+    return fit_groups_request(request, by, bool(through_origin), per, Method(stderr, lags))
+
+
+def fit_groups_request(
+    request: Request, by: Any, through_origin: bool, per: Per, method: Method, exact_rows: int = 0
+) -> Fits:
+    if by is None:
+        raise InputError(many.NO_KEYS())
+    robust = method.stderr != "classical"
+    if robust and not request.repeatable:
+        raise InputError(fitting.NEEDS_SECOND_PASS(stderr=method.stderr))
+    if request.partitioned:
+        from leastline.inputs.partitions import combined, each_partition
+
+        parts, points = each_partition(request, partial(_of_partition, through_origin), by)
+        setting = setting_of(request, points.x, points.y.name, through_origin, per)
+        sums = combined(parts, partial(merged, through_origin=through_origin)).compute()[0]
+        return fits_of(sums, setting, request.library)
+    if request.streamed and not robust:
+        settings: list[Setting] = []
+
+        def batches() -> Iterator[list[Grouped]]:
+            for points, frame in request.batches(key_names(by)):
+                settings[:] = [setting_of(request, points.x, points.y.name, through_origin, per)]
+                yield group_sums(points, keys_of(by, frame, points.y), through_origin, exact_rows)
+
+        sums = merged_as_they_come(batches(), through_origin)
+        return fits_of(sums, settings[0], request.library)
+
+    points, keys, _ = in_memory(request, by)
+    setting = setting_of(request, points.x, points.y.name, through_origin, per, method)
+    sums = merged(group_sums(points, keys, through_origin, exact_rows), through_origin)
+    fits = fits_of(sums, setting, request.library)
+    return _with_second_pass(fits, points, keys) if robust else fits
+
+
+def _of_partition(through_origin: bool, points: Points, by: list[Any]) -> Grouped:
+    return merged(group_sums(points, keys_of(by, None, points.y), through_origin), through_origin)
+
+
+def fits_of(sums: Grouped, setting: Setting, library: str) -> Fits:
+    arrangement = Arrangement((len(sums),), library, tuple(sums.keys))
+    return Fits(setting, arrangement, sums.finished(setting.rules))
+
+
+def _with_second_pass(fits: Fits, points: Points, keys: list[Key]) -> Fits:
+    codes, distinct = number_rows(keys)
+    codes, piece, method = sort_keys(distinct)[0][codes], points.read(), fits.setting.method
+    order = time_order(piece[0]) if method.serial and fits.per is not None else None
+    places, ends = group_order(codes if order is None else codes[order], len(fits))
+    if places is not None:
+        order = inverse_order(places) if order is None else order[inverse_order(places)]
+    series = series_of(fits.table, len(fits), fits.setting.rules)
+    sums = second_pass(method, reordered(piece, order), ends.astype(np.int64), series)
+    return with_robust_errors(fits, sums, series)

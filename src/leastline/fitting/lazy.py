@@ -1,0 +1,123 @@
+"""`LazyFits`: `fit_along` on a Dask array. Nothing is computed until Dask is asked to."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from leastline.errors import InputError
+from leastline.inputs.column import Column
+from leastline.inputs.cubes import Cube
+from leastline.inputs.options import check_level
+from leastline.kernels.pool import single_threaded
+from leastline.messages import cluster as say
+from leastline.results.fit import VALUES
+from leastline.results.fits import Arrangement, Fits, Setting, as_dataset
+from leastline.results.inference import ConfInt, Interval
+
+_COUNTS = ("n", "dof", "dropped")
+
+
+@Fits.register
+@dataclass(frozen=True, repr=False)
+class LazyFits:
+    """`Fits` whose values are Dask arrays. Compute several together, as `to_xarray` allows."""
+
+    blocks: Any  # A Dask array that holds one `Fits` in each block.
+    chunks: tuple[tuple[int, ...], ...]
+    setting: Setting
+    arrangement: Arrangement
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in (*VALUES, "intercept_tvalue", "intercept_pvalue"):
+            raise AttributeError(name)
+        return self._mapped(attrgetter(name), np.int64 if name in _COUNTS else np.float64)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.arrangement.shape
+
+    @property
+    def covariance(self) -> Any:
+        import dask.array as da
+
+        entries = [[self._mapped(partial(_covariance, i, j)) for j in (0, 1)] for i in (0, 1)]
+        return da.stack([da.stack(row, axis=-1) for row in entries], axis=-2)
+
+    def predict(self, x: Any) -> Any:
+        """Each line's y at one x."""
+        if np.ndim(x):
+            raise InputError(say.ONE_X_ONLY())
+        return self._mapped(partial(Fits.predict, x=x))
+
+    def conf_int(self, level: float = 0.95) -> ConfInt:
+        check_level("level", level)
+        ends = ([self._mapped(partial(_end, level, k, side)) for side in (0, 1)] for k in (0, 1))
+        return ConfInt._make(map(Interval._make, ends))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in VALUES}
+
+    def to_xarray(self) -> Any:
+        """A Dataset of Dask arrays."""
+        return as_dataset(self.to_dict(), self.arrangement, self.setting)
+
+    def to_frame(self) -> Any:
+        """A pandas frame, which computes the lines."""
+        return self.to_xarray().compute().to_dataframe()
+
+    def __repr__(self) -> str:
+        return f"Fits: shape {self.shape}, lazy, in {self.blocks.npartitions} Dask blocks"
+
+    def _mapped(self, value: Callable[[Fits], Any], dtype: Any = np.float64) -> Any:
+        meta = np.empty((0,) * len(self.chunks), dtype)
+        return self.blocks.map_blocks(partial(_unboxed, value), chunks=self.chunks, meta=meta)
+
+
+def fit_lazily(
+    cube: Cube, setting: Setting, arrangement: Arrangement, fit: Callable[[Cube], Fits]
+) -> Any:
+    """Gather each series into one block, and leave `fit` to run on each block."""
+    import dask.array as da
+
+    arrays = {k: v for k, v in cube.operands.items() if not isinstance(v, Column | str)}
+    y = da.asarray(arrays["y"])
+    if y.numblocks[-1] > 1:
+        y = y.rechunk((*["auto"] * (y.ndim - 1), -1))
+    request = replace(cube.request, x=None, y=None, weights=None, sigma=None)  # No data.
+    blank = Cube(request, cube.operands | dict.fromkeys(arrays), cube.order)
+    operands = [y if name == "y" else da.asarray(a).rechunk(y.chunks) for name, a in arrays.items()]
+    blocks = da.map_blocks(
+        partial(_fit_block, fit, blank, list(arrays)),
+        *operands,
+        drop_axis=y.ndim - 1,
+        chunks=tuple((1,) * count for count in y.numblocks[:-1]),
+        meta=np.empty((0,) * (y.ndim - 1), object),
+    )
+    return LazyFits(blocks, y.chunks[:-1], setting, arrangement)
+
+
+def _fit_block(
+    fit: Callable[[Cube], Fits], blank: Cube, names: list[str], *arrays: Any, block_info: Any = None
+) -> Any:
+    corner = tuple(start for start, _ in block_info[0]["array-location"])
+    operands = blank.operands | dict(zip(names, arrays, strict=True))
+    box = np.empty((1,) * (len(corner) - 1), object)
+    with single_threaded():  # Dask already runs a task on each core.
+        box[(0,) * box.ndim] = fit(replace(blank, operands=operands, corner=corner))
+    return box
+
+
+def _unboxed(value: Callable[[Fits], Any], box: Any) -> Any:
+    return np.array(value(box.flat[0]))
+
+
+def _covariance(i: int, j: int, fits: Fits) -> Any:
+    return fits.covariance[..., i, j]
+
+
+def _end(level: float, coefficient: int, side: int, fits: Fits) -> Any:
+    return fits.conf_int(level)[coefficient][side]

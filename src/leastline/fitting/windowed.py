@@ -1,0 +1,152 @@
+"""`Windows`: rows in group order, the windows over them, and the table of their lines."""
+
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leastline.exact.table import Rules, Table, finite_totals, totals_by_row
+from leastline.fitting.many import needs_exact_sums, read_checked
+from leastline.inputs.column import ALL
+from leastline.inputs.points import Piece, Points
+from leastline.inputs.windows import ENDLESS, moved_to
+from leastline.kernels import layout
+from leastline.kernels.pool import spans, spread
+
+Integers = NDArray[np.int64]
+
+_PIECE_ROWS = 1 << 16
+_EXACT_RUN = 4096
+# Unweighted sums about one of a window's own rows keep the promised digits up to this many rows.
+_MOST_UNCHECKED_ROWS = 200_000
+_NO_TIMES = np.empty(0, np.int64)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A private copy, so that values worked out later are those of the rows as they were."""
+
+    points: Points
+    piece: Piece | None  # The same for the kernel; None if only exact sums will do.
+
+
+def snapshot(points: Points, places: Any, exact_rows: int) -> tuple[Rows, bool]:
+    """The rows at these places, and whether slope and intercept can be trusted without checks."""
+    if points.w is not None or points.refuse_missing:
+        read_checked(points, ALL)
+    exact = len(points) <= exact_rows or needs_exact_sums(points)
+
+    def copy(column: Any) -> tuple[Any, Any, bool]:
+        values, gaps = column.fetch(ALL)
+        kept = column.holding(*(a if a is None else moved_to(a, places) for a in (values, gaps)))
+        if exact:
+            return kept, None, False
+        from leastline.kernels.windows import all_ordinary
+
+        pair = kept.read()
+        return kept, pair, all_ordinary(pair[0])
+
+    work = spread if len(points) > _PIECE_ROWS else map
+    columns, pairs, ordinary = zip(*work(copy, points.columns), strict=True)
+    piece = None if exact else (pairs[0], pairs[1], pairs[2] if points.w else None)
+    return Rows(Points(*columns), piece), all(ordinary) and points.w is None
+
+
+@dataclass(frozen=True)
+class Windows:
+    rows: Rows
+    group_ends: Integers
+    width: int  # In ticks of `times` or, if that is None, in rows.
+    times: Integers | None
+    timeless: NDArray[np.bool_] | None  # Rows with no time, and so no window.
+    rules: Rules
+
+    def coefficients(self) -> Table | None:
+        """Slope and intercept alone, or None if a window is too long for that."""
+        table = Table(layout.blank_table(layout.COEFFICIENTS, len(self.rows.points)))
+        widest = max(spread(lambda rows: self._slide(table, rows, None), self._pieces()), default=0)
+        if widest > _MOST_UNCHECKED_ROWS and self.width != ENDLESS:
+            return None
+        table.values[:, self._windowless()] = np.nan
+        return table
+
+    def everything(self) -> Table:
+        count = len(self.rows.points)
+        table = Table(layout.blank_table(layout.VALUES, count))
+        if self.rows.piece is None:
+            table.values[layout.ROOT_SXX] = layout.DOUBTFUL
+        else:
+            spread(lambda rows: self._slide(table, rows, layout.VALUES), self._pieces())
+        windowless = self._windowless()
+        table.values[:, windowless] = np.nan
+        table.values[layout.DROPPED, windowless] = 0
+        if self.times is not None:
+            table.values[layout.N, windowless] = 0
+        doubtful = table.doubtful(count)
+        for run in np.split(doubtful, np.flatnonzero(np.diff(doubtful) > 1) + 1):
+            for part in spans(len(run), _EXACT_RUN):
+                self._exactly(table, slice(int(run[part][0]), int(run[part][-1]) + 1))
+        return table
+
+    def _pieces(self) -> list[slice]:
+        """Each piece starts its sums afresh, so it is made several windows long."""
+        count, reach = len(self.rows.points), float(self.width)
+        if self.times is not None and count > _PIECE_ROWS:
+            reach *= (
+                count
+                / len(self.group_ends)
+                / (float(self.times.max()) - float(self.times.min()) + 1)
+            )
+        reach = (
+            min(reach, np.diff(self.group_ends, prepend=0).max(initial=0))
+            if count > _PIECE_ROWS
+            else 0
+        )
+        return spans(count, layout.padded(max(_PIECE_ROWS, int(8 * reach))))
+
+    def _bounds(self, rows: slice) -> tuple[Integers, Integers, int]:
+        from leastline.kernels.windows import bounds
+
+        starts, ends = np.empty((2, rows.stop - rows.start), np.int64)
+        times = _NO_TIMES if self.times is None else self.times
+        return starts, ends, bounds(times, self.width, self.group_ends, rows.start, starts, ends)
+
+    def _slide(self, table: Table, rows: slice, values: int | None) -> int:
+        from leastline.kernels.windows import slide
+
+        assert self.rows.piece is not None
+        x, y, w = self.rows.piece
+        starts, ends, widest = self._bounds(rows)
+        rules = self.rules.for_kernel()
+        slide(*x, *y, w and w[0], starts, ends, rules, table.values, rows.start, widest, values)
+        return widest
+
+    def _exactly(self, table: Table, rows: slice) -> None:
+        """Consecutive windows from exact sums, where taking a row out again loses nothing."""
+        starts, ends, _ = self._bounds(rows)
+        start, end, points = int(starts[0]), int(ends[0]), self.rows.points
+        totals, infinities = finite_totals(points.taken(slice(start, end)))
+        entering = totals_by_row(points.taken(slice(end, ends[-1])))
+        leaving = totals_by_row(points.taken(slice(start, starts[-1])))
+        for row, new_start, new_end in zip(range(rows.start, rows.stop), starts, ends, strict=True):
+            for source, sign, steps in (
+                (entering, 1, new_end - end),
+                (leaving, -1, new_start - start),
+            ):
+                for one, flag in islice(source, steps):
+                    totals, infinities = totals.plus(one, sign), infinities + sign * flag
+            start, end = new_start, new_end
+            table.put(row, totals, infinities, self.rules)
+
+    def _windowless(self) -> Any:
+        """The rows with no window: those with no time, or too early for a window of rows."""
+        if self.times is not None:
+            return slice(0) if self.timeless is None else np.flatnonzero(self.timeless)
+        if self.width == ENDLESS or len(self.group_ends) == 1:
+            return slice(0 if self.width == ENDLESS else self.width - 1)
+        sizes = np.diff(self.group_ends, prepend=0)
+        early = np.minimum(sizes, self.width - 1)
+        skipped = self.group_ends - sizes - (np.cumsum(early) - early)
+        return np.arange(early.sum()) + np.repeat(skipped, early)

@@ -1,0 +1,147 @@
+"""The arguments of `fit_along`, from any library, as a `Cube`."""
+
+from numbers import Integral, Number
+from typing import Any
+
+import numpy as np
+
+from leastline.errors import InputError
+from leastline.inputs.column import ALL
+from leastline.inputs.convert import as_column, broadcast, library
+from leastline.inputs.cubes import Cube
+from leastline.inputs.labels import implied_x, index_of
+from leastline.inputs.points import WEIGHT_RULES
+from leastline.inputs.request import Request, column_of
+from leastline.messages import cluster
+from leastline.messages import many as say
+from leastline.messages.text import listed, quoted
+
+
+def as_cube(request: Request, axis: Any, dim: Any) -> Cube:
+    y, labels, index = request.y, None, None
+    if library(y) == "xarray":
+        if not hasattr(y, "dims") or hasattr(y, "data_vars"):
+            raise InputError(say.NOT_AN_ARRAY(argument="y", found=type(y).__name__))
+        dim = _fitted_dim(y, axis, dim)
+        axis, index = y.get_axis_num(dim), y.indexes.get(dim)
+        labels = _without_dim(y, dim)
+    elif dim is not None:
+        raise InputError(say.DIM_NEEDS_XARRAY())
+    values = _array(y, "y")
+    axis = 0 if axis is None else axis
+    if not isinstance(axis, Integral) or not -values.ndim <= int(axis) < values.ndim:
+        raise InputError(say.BAD_AXIS(axis=quoted(axis), ndim=values.ndim))
+    axis = int(axis) % values.ndim
+    if library(y) == "pandas":
+        index, labels = y.axes[axis], y.axes[1 - axis] if y.ndim == 2 else None
+    elif axis == 0 and library(y) in ("polars", "pyarrow") and values.ndim == 2:
+        labels = getattr(y, "column_names", None) or y.columns
+
+    strides = getattr(values, "strides", [0] * values.ndim)
+    others = sorted(set(range(values.ndim)) - {axis}, key=lambda k: (-abs(strides[k]), k))
+    order, length = (*others, axis), values.shape[axis]
+    operands = {"x": request.x, "y": values.transpose(order)}
+    if request.weighting is not None:
+        operands[request.weighting] = getattr(request, request.weighting)
+    for argument, given in operands.items():
+        if argument == "x" and given is None:
+            operands["x"] = implied_x(index, range(length))
+        elif argument != "y" and not (
+            argument == "weights" and isinstance(given, str) and given in WEIGHT_RULES
+        ):
+            operands[argument] = _operand(given, argument, y, dim, index, values.shape, order)
+    name = getattr(y, "name", None)
+    return Cube(request, operands, order, labels, name if isinstance(name, str) else None)
+
+
+def _without_dim(y: Any, dim: Any) -> Any:
+    """A DataArray with y's other dimensions and coordinates, and no data to speak of."""
+    sizes = {name: size for name, size in y.sizes.items() if name != dim}
+    coords = y.coords.to_dataset().drop_dims(dim, errors="ignore").coords
+    return type(y)(np.broadcast_to(np.nan, tuple(sizes.values())), coords, tuple(sizes))
+
+
+def _fitted_dim(y: Any, axis: Any, dim: Any) -> Any:
+    """The dimension of a DataArray to fit along."""
+    if dim is not None:
+        if axis is not None:
+            raise InputError(say.AXIS_AND_DIM())
+        if dim not in y.dims:
+            raise InputError(say.NO_SUCH_DIM(dim=quoted(dim), dims=listed(y.dims)))
+        return dim
+    if axis is None and y.ndim != 1:
+        raise InputError(say.WHICH_DIM(dims=listed(y.dims)))
+    if not isinstance(axis or 0, Integral) or not -y.ndim <= (axis or 0) < y.ndim:
+        raise InputError(say.BAD_AXIS(axis=quoted(axis), ndim=y.ndim))
+    return y.dims[axis or 0]
+
+
+def _operand(
+    given: Any,
+    argument: str,
+    y: Any,
+    dim: Any,
+    index: Any,
+    shape: tuple[int, ...],
+    order: tuple[int, ...],
+) -> Any:
+    """x or the weights: a Column if it runs along time alone, else an array like y."""
+    length = shape[order[-1]]
+    if isinstance(given, str) and library(y) == "xarray" and given in y.coords:
+        given = y.coords[given]
+    if library(given) == library(y) == "xarray":
+        shared = [d for d in given.indexes if d in y.indexes]
+        if not set(given.dims) <= set(y.dims) or not all(
+            given.indexes[d].equals(y.indexes[d]) for d in shared
+        ):
+            raise InputError(say.DIFFERENT_COORDINATES(argument=argument))
+        if given.dims != (dim,):
+            given = given.variable.set_dims(y.dims).data
+    elif library(given) == library(y) == "pandas" and hasattr(given, "iloc"):
+        mine = given.axes if given.ndim == 2 else [index_of(given)]
+        if not all(
+            a.equals(b) for a, b in zip(mine, y.axes if given.ndim == 2 else [index], strict=False)
+        ):
+            raise InputError(say.DIFFERENT_COORDINATES(argument=argument))
+    if isinstance(given, Number) and argument != "x":
+        given = np.broadcast_to(np.asarray(given), length)
+    nested = isinstance(given, list | tuple) and len(given) and np.ndim(given[0])
+    if len(getattr(given, "shape", ())) < 2 and not nested:
+        column = column_of(given.compute() if library(given) == "dask" else given, argument, None)
+        if column.length == length:
+            return column
+        found: tuple[int, ...] = (column.length,)
+    else:
+        values = _array(given, argument)
+        found = values.shape
+        if len(found) == len(shape) and all(a in (1, b) for a, b in zip(found, shape, strict=True)):
+            return broadcast(values, shape).transpose(order)
+    raise InputError(say.WRONG_SHAPE(argument=argument, shape=found, length=length, wanted=shape))
+
+
+def _array(values: Any, argument: str) -> Any:
+    values = values.data if library(values) == "xarray" else values
+    if library(values) == "dask" and hasattr(values, "chunks") and not np.isnan(values.size):
+        return values
+    if library(values) == "dask":
+        raise InputError(cluster.NOT_FOR_DASK(argument=argument))
+    if isinstance(values, np.ndarray):
+        return values if np.ma.is_masked(values) else np.asarray(values)
+    try:
+        array = np.asarray(values)
+        if (
+            isinstance(values, list | tuple)
+            and array.dtype.kind == "f"
+            and (np.abs(array) >= 2**53).any()
+        ):
+            array = np.asarray(values, object)  # NumPy rounds large integers among floats.
+    except ValueError:
+        array = np.empty(())
+    if not array.ndim:
+        raise InputError(say.NOT_AN_ARRAY(argument=argument, found=type(values).__name__))
+    if array.dtype.kind == "O":  # Gaps, Decimals or dates: settle once what they all are.
+        column = as_column(array.ravel(), argument)
+        if column.kind == "number" and not column.rational:
+            stored, gaps = column.fetch(ALL)
+            return (stored if gaps is None else np.ma.array(stored, mask=gaps)).reshape(array.shape)
+    return array

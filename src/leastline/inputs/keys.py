@@ -1,0 +1,187 @@
+"""The keys of `by=`: from any library to plain columns."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from operator import getitem
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leastline.errors import InputError
+from leastline.inputs.column import ALL, Column
+from leastline.inputs.convert import library
+from leastline.inputs.labels import check_paired
+from leastline.inputs.objects import is_missing
+from leastline.inputs.request import has_column, values_of
+from leastline.messages import cluster
+from leastline.messages import many as say
+
+Values = Any  # A NumPy array, or a Polars Series for what NumPy does not hold well.
+
+
+@dataclass(frozen=True)
+class Key:
+    """One column of keys."""
+
+    name: str
+    length: int
+    fetch: Callable[[slice], Values]
+    # A pandas Index, if the values are positions in it. The position past its end is missing.
+    categories: Any = None
+
+    def holding(self, values: Values) -> "Key":
+        return replace(self, length=len(values), fetch=partial(getitem, values))
+
+    def plain(self) -> Values:
+        """The keys themselves, whatever stood for them."""
+        values = self.fetch(ALL)
+        if self.categories is None:
+            return values
+        if (values < len(self.categories)).all() and isinstance(self.categories.dtype, np.dtype):
+            return self.categories.to_numpy()[values]
+        return np.array([*self.categories, None], object)[values]
+
+    def to_numpy(self) -> NDArray[Any]:
+        """The keys, with None for a missing one where the dtype has no NaN or NaT."""
+        values = self.plain()
+        if isinstance(values, np.ndarray):
+            return values
+        lossy = values.has_nulls() and values.dtype.is_integer()
+        if lossy or getattr(values.dtype, "time_zone", None):
+            return np.array(values.to_list(), object)
+        return np.asarray(values.to_numpy())
+
+
+def keys_of(by: Any, table: Any, partner: Column) -> list[Key]:
+    """The columns that `by` stands for, checked against another column of the same rows."""
+    keys = []
+    columns = _columns(by, table, partner.length)
+    for number, given in enumerate(columns, 1):
+        values = values_of(given, "by", table)
+        name = given if isinstance(given, str) else getattr(values, "name", None)
+        key = as_key(str(name or ("key" if len(columns) == 1 else f"key_{number}")), values)
+        labels = values if library(values) == "pandas" and hasattr(values, "iloc") else None
+        check_paired([partner, Column("by", key.length, partner.fetch, name, labels=labels)])
+        keys.append(key)
+    return keys
+
+
+def key_names(by: Any) -> dict[str, Any]:
+    """`by` as the extra columns that a `Request` reads from a stream."""
+    names = by if isinstance(by, list | tuple) else [by]
+    return {"by" if len(names) == 1 else f"by[{i}]": name for i, name in enumerate(names)}
+
+
+def joined_keys(batches: Sequence[Sequence[Key]]) -> list[Key]:
+    """Several batches of the same columns, end to end."""
+    return [_joined(same) for same in zip(*batches, strict=True)]
+
+
+def _joined(keys: Sequence[Key]) -> Key:
+    if len(keys) == 1:
+        return keys[0]
+    first = keys[0]
+    if not all(_same_categories(key, first) for key in keys):
+        keys = [as_key(first.name, key.plain()) for key in keys]
+    parts = [key.fetch(ALL) for key in keys if key.length] or [keys[0].fetch(ALL)]
+    if all(isinstance(part, np.ndarray) and part.dtype == parts[0].dtype for part in parts):
+        return keys[0].holding(np.concatenate(parts))
+    import polars as pl
+
+    frames = [pl.Series("key", part, nan_to_null=True).to_frame() for part in parts]
+    return keys[0].holding(pl.concat(frames, how="vertical_relaxed").to_series().rechunk())
+
+
+def _same_categories(a: Key, b: Key) -> bool:
+    return a.categories is b.categories or (
+        a.categories is not None and a.categories.equals(b.categories)
+    )
+
+
+def _columns(by: Any, table: Any, length: int) -> list[Any]:
+    if isinstance(by, list | tuple) and len(by):
+        if table is not None and all(isinstance(name, str) for name in by):
+            named = len(by) != length or all(has_column(table, name) for name in by)
+            return list(by) if named else [by]
+        if isinstance(by[0], tuple) and len(by) == length and len(set(map(len, by))) == 1:
+            return [list(column) for column in zip(*by, strict=True)]
+        if any(hasattr(item, "__len__") and not isinstance(item, str | bytes) for item in by[:9]):
+            return list(by)
+    elif len(getattr(by, "shape", ())) == 2:
+        return list(by.T) if isinstance(by, np.ndarray) else [by[name] for name in _names(by)]
+    return [by]
+
+
+def _names(frame: Any) -> Any:
+    return getattr(frame, "column_names", None) or frame.columns
+
+
+def as_key(name: str, values: Any) -> Key:
+    if not hasattr(values, "__len__"):
+        if not hasattr(values, "__iter__"):
+            raise InputError(say.NO_KEYS())
+        values = list(values)
+    blank, source = Key(name, len(values), partial(getitem, None)), library(values)
+    if source == "pandas" and not (isinstance(values.dtype, np.dtype) and values.dtype.kind != "O"):
+        return _from_pandas(blank, getattr(values, "array", values))
+    if source == "dask":
+        raise InputError(cluster.NOT_FOR_DASK(argument="by"))
+    if source == "pyarrow":
+        return replace(blank, fetch=partial(_fetch_arrow, values))
+    if source == "polars":
+        if values.dtype.is_integer() and "128" not in str(values.dtype) and not values.has_nulls():
+            return blank.holding(values.to_numpy())
+        return blank.holding(values.fill_nan(None) if values.dtype.is_float() else values)
+    if np.ma.is_masked(values):
+        values = values.tolist()
+    elif source or isinstance(values, range):
+        values = np.asarray(values)
+        if values.ndim != 1 or values.dtype.kind in "cV":
+            raise InputError(say.BAD_KEYS())
+        if values.dtype.kind not in "OT":
+            return blank.holding(values.astype(values.dtype.newbyteorder("="), copy=False))
+    return blank.holding(_from_objects(list(values)))
+
+
+def _from_pandas(blank: Key, array: Any) -> Key:
+    import pandas as pd
+
+    if getattr(array.dtype, "storage", None) == "pyarrow":
+        return replace(blank, fetch=partial(_fetch_arrow, array.__arrow_array__()))
+    if hasattr(array, "categories"):
+        codes, categories = array.codes, array.categories
+    else:
+        try:
+            codes, categories = pd.factorize(pd.Index(array, tupleize_cols=False), sort=True)
+        except TypeError:
+            raise InputError(say.BAD_KEYS()) from None
+    if codes.min(initial=0) < 0:
+        codes = np.where(codes < 0, len(categories), codes.astype(np.int64))
+    return replace(blank.holding(codes), categories=categories)
+
+
+def _from_objects(objects: list[Any]) -> Values:
+    types = set(map(type, objects))
+    if types in ({int}, {float}, {bool}) or all(issubclass(t, np.generic) for t in types):
+        array = np.array(objects)
+        if array.dtype.kind != "O" and (types != {int} or array.dtype.kind in "iu"):
+            return array
+    import polars as pl
+
+    if not types <= {str}:
+        objects = [None if is_missing(value) else value for value in objects]
+    try:
+        series = pl.Series(objects, strict=not types <= {int, float, type(None)})
+    except (TypeError, OverflowError, pl.exceptions.PolarsError):
+        raise InputError(say.BAD_KEYS()) from None
+    if series.dtype == pl.Object or series.dtype.is_nested():
+        raise InputError(say.BAD_KEYS())
+    return series
+
+
+def _fetch_arrow(array: Any, rows: slice) -> Values:
+    import polars as pl
+
+    return as_key("", pl.Series(array[rows])).fetch(ALL)

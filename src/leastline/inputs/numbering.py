@@ -1,0 +1,106 @@
+"""Keys as consecutive codes: by hashing for many rows, and by sorting to put groups in order."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leastline.inputs.column import ALL
+from leastline.inputs.keys import Key, Values
+from leastline.kernels.pool import spans
+
+Codes = NDArray[np.int32]
+
+_SORTED_ROWS = 10_000  # Up to here sorting is as quick as hashing, and needs no compiled code.
+_PIECE_ROWS = 1 << 16
+_MISSING = -0x5A5A5A5A5A5A5A5A
+
+
+def number_rows(keys: Sequence[Key], rows: slice = ALL) -> tuple[Codes, list[Key]]:
+    """A code from 0 for each of these rows, and the keys of each code, in no promised order."""
+    columns = [key.fetch(rows) for key in keys]
+    if len(columns[0]) <= _SORTED_ROWS:
+        codes, firsts = _ranked(columns)
+    else:
+        codes, firsts = _hashed(columns[0])
+        for column in columns[1:]:
+            more, distinct = _hashed(column)
+            codes, firsts = _hashed(codes.astype(np.int64) * len(distinct) + more)
+    return codes, [key.holding(column[firsts]) for key, column in zip(keys, columns, strict=True)]
+
+
+def sort_keys(keys: Sequence[Key]) -> tuple[Codes, list[Key]]:
+    """Each row's place among the distinct keys, and those keys: sorted, with missing ones last."""
+    columns = [key.fetch(ALL) for key in keys]
+    codes, firsts = _ranked(columns)
+    return codes, [key.holding(column[firsts]) for key, column in zip(keys, columns, strict=True)]
+
+
+def _ranked(columns: list[Values]) -> tuple[Codes, NDArray[np.intp]]:
+    """Dense ranks of the rows, and a row for each rank."""
+    ranks = _ranks(columns[0])
+    for column in columns[1:]:
+        ranks = _ranks(ranks * (len(ranks) + 1) + _ranks(column))
+    firsts = np.empty(ranks.max(initial=-1) + 1, np.intp)
+    firsts[ranks] = np.arange(len(ranks))
+    return ranks.astype(np.int32), firsts
+
+
+def _ranks(values: Values) -> NDArray[np.int64]:
+    if isinstance(values, np.ndarray):
+        return np.unique(values, return_inverse=True)[1]
+    if values.null_count() == len(values):
+        return np.zeros(len(values), np.int64)
+    ranks = values.rank("dense")
+    return np.asarray(ranks.fill_null(ranks.max() + 1).to_numpy(), np.int64) - 1
+
+
+def _hashed(values: Values, seed: int = 0) -> tuple[Codes, NDArray[np.intp]]:
+    """Codes in order of appearance, and each code's first row."""
+    from leastline.kernels.codes import Numbering
+
+    numbering, codes, pieces = Numbering(), np.empty(len(values), np.int32), []
+    for rows in spans(len(values), _PIECE_ROWS):
+        integers, lossless = _as_integers(values[rows], seed)
+        pieces.append((rows, numbering.number(integers, codes[rows]) + rows.start, lossless))
+    firsts = np.concatenate([new for _, new, _ in pieces])
+    # Two keys could share a hash. That is checked, and another hash is tried.
+    distinct = values[firsts]
+    if not all(lossless for _, _, lossless in pieces):
+        for rows, _, _ in pieces:
+            if not _equal(values[rows], distinct[codes[rows].view(np.uint32)]):
+                return _hashed(values, seed + 1)
+    return codes, firsts
+
+
+def _as_integers(values: Values, seed: int) -> tuple[NDArray[np.int64], bool]:
+    """An int64 for each key, and whether different keys are sure to get different ones."""
+    if not isinstance(values, np.ndarray):
+        physical = values.to_physical()
+        if (
+            not physical.dtype.is_numeric()
+            or physical.dtype.is_decimal()
+            or "128" in str(physical.dtype)
+        ):
+            return values.hash(seed).to_numpy().view(np.int64), False
+        if physical.has_nulls() and physical.dtype.is_integer():
+            # Any number will do for the missing key, provided that no other key has it.
+            integers = physical.fill_null(strategy="zero").to_numpy().astype(np.int64)
+            integers[physical.is_null().to_numpy()] = _MISSING + seed
+            return integers, False
+        values = physical.to_numpy()
+    if values.dtype.kind in "US":
+        words: Any = np.ascontiguousarray(values).view(
+            np.uint32 if values.dtype.kind == "U" else np.uint8
+        )
+        words = words.reshape(len(values), -1)
+        return words @ np.random.default_rng(seed).integers(-(2**63), 2**63, words.shape[1]), False
+    if values.dtype.kind == "f":
+        values = np.where(np.isnan(values), np.nan, values.astype(np.float64) + 0.0)
+    wide = values.view(np.int64) if values.dtype.itemsize == 8 else values
+    return np.ascontiguousarray(wide, np.int64), True
+
+
+def _equal(a: Values, b: Values) -> bool:
+    return bool((a == b if isinstance(a, np.ndarray) else a.eq_missing(b)).all())

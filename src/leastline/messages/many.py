@@ -1,0 +1,94 @@
+"""What is said about groups, windows and the series of an array."""
+
+from leastline.messages import Message
+
+POSITION = Message("index {index}", "インデックス {index}")
+BAD_KEYS = Message(
+    "The keys in by must be numbers, strings or dates, of one kind in each column.",
+    "by のキーは数値、文字列、日付のいずれかで、列ごとに同じ種類でなければなりません。",
+)
+NO_KEYS = Message(
+    "by must be a column of keys, one for each row, or several such columns.",
+    "by には、行ごとのキーの列（複数でも可）を指定してください。",
+)
+BAD_AXIS = Message(
+    "axis is {axis}, but y has {ndim} dimensions.",
+    "axis に {axis} が指定されていますが、y は {ndim} 次元です。",
+)
+NO_SUCH_DIM = Message(
+    "y has no dimension {dim}. Its dimensions are: {dims}.",
+    "y に次元 {dim} はありません。次元は次のとおりです: {dims}",
+)
+DIM_NEEDS_XARRAY = Message(
+    "dim names a dimension of an xarray DataArray. For other arrays, give axis.",
+    "dim を使えるのは xarray の DataArray だけです。それ以外では axis を指定してください。",
+)
+AXIS_AND_DIM = Message("Give axis or dim, not both.", "axis と dim は同時に指定できません。")
+WHICH_DIM = Message(
+    "Say with dim= which dimension to fit along: {dims}.",
+    "どの次元に沿ってあてはめるかを dim= で指定してください: {dims}",
+)
+NOT_AN_ARRAY = Message(
+    "{argument} must be a rectangular array, not {found}.",
+    "{argument} には {found} ではなく、各行の長さがそろった配列を指定してください。",
+)
+WRONG_SHAPE = Message(
+    "{argument} has shape {shape}, but must have {length} values, one for each step along the "
+    "axis, or the shape of y, {wanted}.",
+    "{argument} の形状は {shape} ですが、軸に沿った {length} 個の値か、"
+    "y と同じ形状 {wanted} でなければなりません。",
+)
+DIFFERENT_COORDINATES = Message(
+    "{argument} and y have different dimensions or coordinates. Align them first.",
+    "{argument} と y の次元または座標が異なります。先にそろえてください。",
+)
+CANNOT_BROADCAST = Message(
+    "x has shape {shape}, which does not broadcast against lines of shape {lines}.",
+    "x の形状 {shape} は、直線の形状 {lines} とブロードキャストできません。",
+)
+NOT_FROM_XARRAY = Message(
+    "to_xarray needs lines from fit_along. Use to_frame for groups and windows.",
+    "to_xarray を使えるのは fit_along の結果だけです。グループや窓には to_frame を使ってください。",
+)
+BAD_WINDOW = Message(
+    "window is {window}, but must be a number of rows, or a length of time such as 30d, 12h, "
+    "15min or 90s. Months and years vary in length, so give them in days.",
+    "window に {window} は指定できません。行数か、30d、12h、15min、90s のような時間の長さを"
+    "指定してください。月と年は長さが一定でないので、日数で指定します。",
+)
+WINDOW_TOO_SHORT = Message(
+    "A window of {window} rows can never hold the {least} points that min_points asks for.",
+    "{window} 行の窓には、min_points で指定された {least} 個の点が入りません。",
+)
+WINDOW_NEEDS_TIMES = Message(
+    "A window of time needs dates or durations, but {column} holds numbers. Name a column of "
+    "times with on, or give the window as a number of rows.",
+    "時間の窓には日付か時間の列が必要ですが、{column} は数値です。"
+    "on で時刻の列を指定するか、窓を行数で指定してください。",
+)
+ON_NEEDS_DURATION = Message(
+    "on belongs to windows of time, such as 30d. A window of rows follows the order of the rows.",
+    "on を使えるのは 30d のような時間の窓だけです。行数の窓は行の順に従います。",
+)
+NOT_SORTED = Message(
+    "{column} goes back in time ({place}). Sort the rows by it, within each group.",
+    "{column} の時刻が前の行より戻っています（{place}）。グループごとに時刻順に並べてください。",
+)
+NO_TIME = Message(
+    "{column} has a missing time ({place}), so that row belongs to no window. Remove it.",
+    "{column} の時刻が欠けているため（{place}）、この行はどの窓にも入りません。"
+    "取り除いてください。",
+)
+
+LINES = Message("{count} lines", "{count} 本の直線")
+KEY_MISSING = Message("(missing)", "（欠測）")
+TOO_FEW = Message("no line: too few points", "直線なし（点が足りない）")
+CONSTANT = Message("no line: x is constant", "直線なし（x が一定）")
+INFINITE = Message("no line: an infinite value", "直線なし（無限大を含む）")
+ROW = Message("row", "行")
+FITTED_COLUMNS = Message("x: {x}, y: {y}; rows: {rows}", "x: {x}、y: {y}、行数: {rows}")
+SLOPE_UNIT = Message("slope ({unit})", "傾き（{unit}）")
+MORE_ROWS = Message(
+    "{count} rows are not shown. --format csv prints them all.",
+    "{count} 行を省略しました。すべて表示するには --format csv を指定してください。",
+)

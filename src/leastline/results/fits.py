@@ -1,0 +1,290 @@
+"""`Fits`: many lines at once, with the values of `Fit` as arrays."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leastline.errors import InputError
+from leastline.exact.heights import Straight
+from leastline.exact.sums import Form
+from leastline.exact.table import Rules, Table
+from leastline.inputs.column import Column, Floats
+from leastline.inputs.convert import as_column
+from leastline.inputs.frames import as_frame
+from leastline.inputs.keys import Key
+from leastline.inputs.options import Log, Stderr, Weighting, language
+from leastline.inputs.queries import query
+from leastline.inputs.times import Per
+from leastline.kernels import layout
+from leastline.kernels.pool import spans, spread
+from leastline.messages import many as say
+from leastline.messages.numbers import significant
+from leastline.messages.text import aligned, printable
+from leastline.results.fit import VALUES
+from leastline.results.inference import Estimate, Spread
+from leastline.results.robust import CLASSICAL, Method
+
+_SHOWN_LINES = 10
+
+
+@dataclass(frozen=True)
+class Setting:
+    """How the lines were fitted."""
+
+    rules: Rules
+    form: Form
+    tick: Fraction  # The days in one stored unit of x, if it is a time.
+    per: Per | None
+    x_name: str | None = None
+    y_name: str | None = None
+    method: Method = CLASSICAL
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """Where the caller expects each column of the table."""
+
+    shape: tuple[int, ...]
+    library: str = ""
+    keys: tuple[Key, ...] = ()
+    places: NDArray[np.int64] | None = None  # Each line's column, unless they are in order.
+    axes: tuple[int, ...] | None = None  # An array's axes, slowest in the table first.
+    labels: Any = None  # The pandas Series or xarray DataArray with the lines' labels.
+
+    def of(self, row: NDArray[Any]) -> NDArray[Any]:
+        row = row[: math.prod(self.shape)]
+        if self.axes is None:
+            return row if self.places is None else _gathered(row, self.places)
+        stored = row.reshape([self.shape[axis] for axis in self.axes])
+        return stored.transpose(np.argsort(self.axes))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fits(Estimate[Floats]):
+    """Lines by group, series or window. Each value is a read-only array, worked out when read.
+
+    Where there is no line (too few points, constant x, an infinite value), all but the counts are
+    NaN.
+    """
+
+    setting: Setting
+    arrangement: Arrangement
+    first: Table  # Perhaps only the coefficients.
+    complete: Callable[[], Table] | None = None  # Works out the rest, if so.
+    robust: Spread | None = None
+    _rows: dict[int, Floats] = field(default_factory=dict)
+
+    @property
+    def slope(self) -> Floats:
+        return self._row(layout.SLOPE)
+
+    @property
+    def intercept(self) -> Floats:
+        return self._row(layout.INTERCEPT)
+
+    @cached_property
+    def n(self) -> NDArray[Any]:
+        """The rows used: integers, or floats if a window of rows leaves the first ones NaN."""
+        n = self._row(layout.N)
+        return n if np.isnan(n).any() else self._value(n.astype(np.int64))
+
+    @cached_property
+    def dropped(self) -> NDArray[Any]:
+        return self._value(self._row(layout.DROPPED).astype(np.int64))
+
+    @cached_property
+    def dof(self) -> NDArray[Any]:
+        return self._value(np.maximum(self.n - (1 if self.through_origin else 2), 0))
+
+    @property
+    def rss(self) -> Floats:
+        return self._row(layout.RSS)
+
+    @cached_property
+    def residual_std(self) -> Floats:
+        roots = self.table.patched(np.sqrt(self.table.values[layout.RSS, : self._count]), 0)
+        return self._value(self.arrangement.of(roots) / np.sqrt(self._positive_dof))
+
+    @cached_property
+    def r(self) -> Floats:
+        values = self.table.values[:, : self._count]
+        with np.errstate(all="ignore"):
+            explained = (
+                values[layout.SLOPE] * float(self.setting.rules.unit) * values[layout.ROOT_SXX]
+            )
+            r = explained / np.sqrt(np.square(explained) + values[layout.RSS])
+        return self._value(self.arrangement.of(self.table.patched(r, 1)))
+
+    @cached_property
+    def r2(self) -> Floats:
+        return self._value(np.square(self.r))
+
+    @cached_property
+    def adjusted_r2(self) -> Floats:
+        return self._value(1 - (1 - self.r2) * (self.dof + 1) / self._positive_dof)
+
+    @cached_property
+    def spread(self) -> Spread:
+        if self.robust is not None:
+            return self.robust
+        root_sxx = self._row(layout.ROOT_SXX)
+        with np.errstate(all="ignore"):
+            scatter = root_sxx / root_sxx if self.weighting == "sigma" else self.residual_std
+            slope = scatter / root_sxx / float(self.setting.rules.unit)
+            centre = scatter * 0 if self.through_origin else scatter / self._row(layout.ROOT_W)
+        return Spread(slope, centre, 0.0, self._classical_dof(self.dof))
+
+    @property
+    def centre_x(self) -> Floats:
+        return self._row(layout.MEAN_X) * float(self.setting.rules.unit)
+
+    @cached_property
+    def keys(self) -> NDArray[Any] | None:
+        """Each group's key, sorted, with a missing one last; tuples for several columns."""
+        columns = [key.to_numpy() for key in self.arrangement.keys]
+        if len(columns) < 2:
+            return columns[0] if columns else None
+        rows = zip(*(c if c.dtype.kind in "Mm" else c.tolist() for c in columns), strict=True)
+        return np.fromiter(rows, object, len(columns[0]))
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.arrangement.shape
+
+    @property
+    def through_origin(self) -> bool:
+        return self.setting.rules.through_origin
+
+    @property
+    def weighting(self) -> Weighting | None:
+        return self.setting.form.weighting
+
+    @property
+    def log(self) -> Log | None:
+        return self.setting.form.log
+
+    @property
+    def per(self) -> Per | None:
+        return self.setting.per
+
+    @property
+    def stderr(self) -> Stderr:
+        return self.setting.method.stderr
+
+    def predict(self, x: Any) -> Floats:
+        """Each line's y at x, which is one value or an array that broadcasts against the lines."""
+        asked = query(x, "x", self.setting.form.x, log="x" in (self.log or ""))
+        try:
+            np.broadcast_shapes(asked.shape, self.shape)
+        except ValueError:
+            raise InputError(say.CANNOT_BROADCAST(shape=asked.shape, lines=self.shape)) from None
+        high, low = (np.reshape(part, asked.shape) for part in self._stored(asked.column))
+        with np.errstate(all="ignore"):
+            run = (high - self._row(layout.MEAN_X)) + (low - self._row(layout.MEAN_X_LOW))
+            y: Floats = self._row(layout.MEAN_Y) + self.slope * (
+                run * float(self.setting.rules.unit)
+            )
+            return np.exp(y) if "y" in (self.log or "") else y
+
+    def to_dict(self) -> dict[str, NDArray[Any]]:
+        """Each value's array, by name."""
+        return {name: getattr(self, name) for name in VALUES}
+
+    def to_frame(self) -> Any:
+        """A row for each line, in the caller's frame library; Polars for plain arrays."""
+        arrangement = self.arrangement
+        if arrangement.library == "xarray" and arrangement.axes is not None and self.shape:
+            return self.to_xarray().to_dataframe()
+        columns = {name: values.ravel() for name, values in self.to_dict().items()}
+        names = {
+            f"{key.name}_key" if key.name in columns else key.name: key.plain()
+            for key in arrangement.keys
+        }
+        if len(self.shape) > 1:
+            names = {f"axis_{k}": at.ravel() for k, at in enumerate(np.indices(self.shape))}
+        return as_frame(names | columns, arrangement.library, arrangement.labels)
+
+    def to_xarray(self) -> Any:
+        """A Dataset with the dimensions and coordinates that were not fitted along."""
+        values = {name: np.array(values) for name, values in self.to_dict().items()}
+        return as_dataset(values, self.arrangement, self.setting)
+
+    def __len__(self) -> int:
+        return self.shape[0] if self.shape else 1
+
+    def __repr__(self) -> str:
+        count, names = self._count, ("slope", "intercept", "slope_stderr", "r2", "n")
+        half = _SHOWN_LINES // 2
+        shown = (
+            range(count) if count <= _SHOWN_LINES else [*range(half), *range(count - half, count)]
+        )
+        rows = [[", ".join(printable(key.name) for key in self.arrangement.keys), *names]]
+        for flat in shown:
+            at = tuple(map(int, np.unravel_index(flat, self.shape)))
+            label = (at[0] if len(at) == 1 else at) if self.keys is None else self.keys[flat]
+            values = [significant(getattr(self, name)[at], 6) for name in names]
+            rows.append([printable(label), *values])
+        if count > _SHOWN_LINES:
+            rows.insert(half + 1, ["…"] * len(rows[0]))
+        heading = say.LINES.say(
+            language(None), count=" × ".join(f"{n:,}" for n in self.shape or (1,))
+        )
+        return "\n".join([f"Fits: {heading}", *aligned(rows)])
+
+    @cached_property
+    def table(self) -> Table:
+        return self.first if self.complete is None else self.complete()
+
+    def _row(self, row: int) -> Floats:
+        if row not in self._rows:
+            table = self.first if row < len(self.first.values) else self.table
+            self._rows[row] = self._value(self.arrangement.of(table.values[row]))
+        return self._rows[row]
+
+    def _value(self, values: Any) -> Floats:
+        array = np.asarray(values)
+        array.setflags(write=False)
+        return array
+
+    @property
+    def _count(self) -> int:
+        return math.prod(self.shape)
+
+    @cached_property
+    def _positive_dof(self) -> Floats:
+        return np.where(self.dof > 0, self.dof, np.nan)
+
+    def _stored(self, x: Column) -> tuple[Floats, Floats]:
+        """x in the stored units of the fitted x: the nearest float64, and what that leaves."""
+        high, low = x.read()
+        if x.tick == self.setting.tick and low is None:
+            return high, np.zeros(len(high))
+        rescale = Straight(x.tick / self.setting.tick, Fraction(0), Fraction(0))
+        high = rescale.heights(x)
+        return high, -rescale.heights(x, as_column(high, "x"))
+
+
+def as_dataset(values: dict[str, Any], arrangement: Arrangement, setting: Setting) -> Any:
+    import xarray as xr
+
+    if arrangement.axes is None:
+        raise InputError(say.NOT_FROM_XARRAY())
+    dims = getattr(arrangement.labels, "dims", [f"dim_{k}" for k in range(len(arrangement.shape))])
+    notes = {"per": setting.per, "stderr": setting.method.stderr, "log": setting.form.log}
+    return xr.Dataset(
+        {name: (dims, array) for name, array in values.items()},
+        getattr(arrangement.labels, "coords", None),
+        {name: note for name, note in notes.items() if note},
+    )
+
+
+def _gathered(values: NDArray[Any], places: NDArray[np.int64]) -> NDArray[Any]:
+    out = np.empty_like(values)
+    spread(lambda i: values.take(places[i], out=out[i], mode="clip"), spans(len(out), 1 << 18))
+    return out
