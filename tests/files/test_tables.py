@@ -169,6 +169,11 @@ def test_rows_that_cannot_be_placed_are_refused(fit, content, phrase):
     fit(content, "-x", "1", "-y", "2").is_refusal(phrase)
 
 
+@pytest.mark.parametrize("cell", ["-" * 200_000 + "x", "(" * 200_000, "a;" * 100_000], ids=range(3))
+def test_a_huge_cell_elsewhere_changes_nothing(fit, cell):
+    fit(f"{cell}\nt,v,{cell}\n" + ROWS.replace("\n", f",{cell}\n", 1)).is_line_of(X, Y)
+
+
 def test_rows_left_out_are_noted(fit):
     said = fit(CLEAN + "Total,27.85\nSource: us\n").said
     assert "line 6" in said

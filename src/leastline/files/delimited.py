@@ -34,8 +34,6 @@ class Delimited(Grid):
         self._pieces = chain([head], pieces)
         sample = head[: _after_lines(head, SAMPLE_LINES)]
         split = best_split(sample, self._first, settings.separator, title)
-        if split.open_quote is not None and not split.data:
-            raise InputError(say.OPEN_QUOTE(place=self.place(split.open_quote)))
         self.separator: str = split.separator
         self.sample = split.rows
 
@@ -45,6 +43,9 @@ class Delimited(Grid):
         names = [str(position) for position in range(width + 1)]
         line, unfinished = start, b""
         for piece, count in _bounded(_without_lines(self._pieces, start - self._first), width):
+            if not unfinished and piece.isspace():
+                line += count
+                continue
             piece, separator = one_byte(piece, self.separator)
             if not unfinished and _regular(piece, separator):
                 header = f"{separator.join(names)}\n".encode()

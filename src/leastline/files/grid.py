@@ -17,6 +17,7 @@ Words = Message | Phrase | str
 
 SAMPLE_LINES = 10_000
 _SAMPLE_DATA_ROWS = 200
+_SAMPLE_CHARACTERS = 500  # Of a cell. Python's patterns take quadratic time on some texts.
 _SAMPLE_VALUES = 50_000
 
 
@@ -41,13 +42,13 @@ class Row(NamedTuple):
         return {self.kinds[position : position + 1] or " " for position in positions}
 
 
-def sampled(records: Iterable[tuple[int, Sequence[str]]], file: Words) -> list[Row]:
+def sampled(records: Iterable[tuple[int, Sequence[str]]]) -> list[Row]:
     """Enough of the first rows that are not blank to show where the table is and what it holds."""
     rows: list[Row] = []
     data_rows = values = 0
     for line, cells in records:
-        check_width(len(cells), file)
-        row = Row(line, [cell.strip() for cell in cells], "".join(map(kind_of, cells)))
+        cells = [cell.strip()[:_SAMPLE_CHARACTERS] for cell in cells]
+        row = Row(line, cells, "".join(map(kind_of, cells)))
         if row.kinds.strip():
             rows.append(row)
         data_rows, values = data_rows + (row.values > 1), values + row.values
@@ -78,9 +79,15 @@ class Cells:
     ragged: pl.Series | None = None  # The rows with too many cells, or too few to be placed.
     marked: bool = False  # Whether some row might be a total or a comment.
 
-    @property
-    def frame(self) -> pl.DataFrame:
-        return pl.DataFrame({str(at): column for at, column in self.columns.items()})
+    def count(self, pattern: str, positions: Iterable[int] | None = None) -> pl.Series:
+        """How many cells of each row the pattern is found in, of these columns or of all."""
+        chosen = (self.columns[at] for at in (self.columns if positions is None else positions))
+        filled = [column for column in chosen if column.null_count() < len(column)]
+        if not filled:
+            return pl.zeros(len(self.lines), pl.Int64, eager=True)
+        # As one long column, a wide table does not compile the pattern again and again.
+        found = pl.concat(filled, rechunk=True).str.contains(pattern).fill_null(False)
+        return pl.Series(found.to_numpy().reshape(len(filled), -1).sum(axis=0))
 
     def whole(self) -> "Cells":
         return self

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 from leastline.errors import InputError
 from leastline.files.choice import Heading, Note, comparable, is_position, spellings
@@ -142,7 +143,8 @@ def _is_data(row: Row, columns: Sequence[int]) -> bool:
 
 
 def _is_rule(row: Row) -> bool:
-    return re.fullmatch(r"[-=_:+| ]*[-=_]{3}[-=_:+| ]*", "".join(row.cells)) is not None
+    text = "".join(row.cells)
+    return not text.strip("-=_:+| ") and re.search("[-=_]{3}", text) is not None
 
 
 def _is_wordy(row: Row, columns: Sequence[int], comments: bool, topmost: bool) -> bool:
@@ -158,7 +160,7 @@ def _named_row(
 ) -> int | None:
     """The row that has the names: the nearest above the data, or else a row of words below."""
     wanted = set(map(comparable, names))
-    for index in [*range(min(anchor, len(rows) - 1), -1, -1), *range(anchor + 1, len(rows))]:
+    for index in chain(range(min(anchor, len(rows) - 1), -1, -1), range(anchor + 1, len(rows))):
         row = rows[index]
         if wanted and fits[index] and (index <= anchor or not row.among(columns) & _VALUE):
             cells = _names(row, len(row.cells))

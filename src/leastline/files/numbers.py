@@ -136,6 +136,8 @@ class Numbers(Form):
 
     def fault(self, cell: str) -> Message | Phrase:
         mark = self.mark or "."
+        if len(cell) > MAX_NUMBER_LENGTH:
+            return say.TOO_LONG(limit=MAX_NUMBER_LENGTH)
         if re.fullmatch(NUMBER[mark], plain(cell)):
             return say.OUT_OF_RANGE
         return say.OTHER_MARK(mark=mark) if kind_of(cell) == "n" else say.NOT_A_NUMBER

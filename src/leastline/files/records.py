@@ -8,9 +8,12 @@ from typing import NamedTuple
 
 import polars as pl
 
-from leastline.files.grid import Row, Words, sampled
+from leastline.errors import InputError
+from leastline.files.grid import Row, Words, check_width, sampled
 from leastline.files.settings import MAX_LINE_BYTES, SPACES
 from leastline.files.spelling import is_unsplit, kind_of
+from leastline.messages import Phrase
+from leastline.messages import files as say
 
 GAPS = "  "  # As a separator: two spaces or more, so that a cell may hold one.
 _CELL_BETWEEN = {
@@ -70,7 +73,7 @@ class Split(NamedTuple):
 
     separator: str
     rows: list[Row]
-    open_quote: int | None
+    problem: Phrase | None  # What cut the rows short.
 
     @property
     def data(self) -> list[Row]:
@@ -106,6 +109,8 @@ def best_split(head: bytes, first: int, given: str | None, file: Words) -> Split
         splits.append(split)
     if most := max(len(split.data) for split in splits):
         return max((split for split in splits if 2 * len(split.data) >= most), key=Split.merits)
+    if problem := next(filter(None, (split.problem for split in splits)), None):
+        raise InputError(problem)
     return max(splits, key=lambda split: sum(len(row.cells) > 1 for row in split.rows))
 
 
@@ -117,13 +122,18 @@ def _with_spaced_names(narrow: Split, wide: Split) -> Split:
 
 
 def _split(head: bytes, separator: str, first: int, file: Words) -> Split:
-    stops = []
+    """A problem is only noted here, since it may come of trying the wrong separator."""
+    problems = []
 
-    def until_open_quote() -> Iterator[tuple[int, list[str]]]:
+    def until_problem() -> Iterator[tuple[int, list[str]]]:
         try:
-            yield from records(*one_byte(head, separator), first)
+            for line, cells in records(*one_byte(head, separator), first):
+                check_width(len(cells), file)
+                yield line, cells
         except OpenQuote as quote:
-            stops.append(quote.line)
+            problems.append(say.OPEN_QUOTE(place=say.LINE(file=file, line=quote.line)))
+        except InputError as error:
+            problems.append(error.phrase)
 
-    rows = sampled(until_open_quote(), file)
-    return Split(separator, rows, stops[0] if stops else None)
+    rows = sampled(until_problem())
+    return Split(separator, rows, problems[0] if problems else None)

@@ -25,7 +25,7 @@ from leastline.messages import files as say
 from leastline.messages.text import quoted
 
 _RAGGED = -1  # As a fault; any other is the position of a bad cell.
-_BLANK = whole("|[-=_:+]{3,}")
+_FILLED = r"[^-=_:+\s]|^\s*[-=_:+]{1,2}\s*$"  # More than space or a ruled line.
 
 
 class Batch(NamedTuple):
@@ -133,9 +133,9 @@ class Sifter:
         if self._shape.grid.names is not None:
             return rows
 
-        filled = _filled(cells, ~data)
+        filled = cells.count(_FILLED) if not data.all() else data.cast(pl.Int64)
         # Numbers with the wrong separator between them are a row of data, and no footnote.
-        unsplit = (filled == 1) & cells.columns[0].str.contains(whole(UNSPLIT)).fill_null(False)
+        unsplit = ~data & (filled == 1) & (cells.count(whole(UNSPLIT), [0]) > 0)
         fault = pl.when(unsplit).then(_RAGGED).otherwise("fault")
         rows = rows.with_columns(filled=filled, data=data | unsplit, fault=fault)
         keep = data | (rows["filled"] > 0)
@@ -152,7 +152,7 @@ class Sifter:
             comment = first.str.contains(r"^\s*#") & ~first.str.contains(whole(MISSING)) & ~hidden
             yield say.COMMENTS, comment.fill_null(False)
         if cells.marked and not self._settings.keep_totals:
-            yield say.TOTALS, self._summaries.among(cells.frame, data)
+            yield say.TOTALS, self._summaries.among(cells, data)
 
     @cached_property
     def _summaries(self) -> Summaries:
@@ -194,13 +194,3 @@ def _keys(cells: Cells, position: int) -> Parsed:
     if keys.dtype == pl.String:
         keys = with_point(keys.str.strip_chars()).replace("", None)
     return Parsed(keys)
-
-
-def _filled(cells: Cells, asked: pl.Series) -> pl.Series:
-    """How many cells hold more than space or a ruled line, in the rows asked about."""
-    counts = pl.zeros(len(asked), pl.UInt32, eager=True)
-    if not asked.any():
-        return counts
-    frame = cells.frame.filter(asked)
-    found = frame.select(pl.sum_horizontal(~pl.all().str.contains(_BLANK))).to_series()
-    return counts.scatter(asked.arg_true(), found)

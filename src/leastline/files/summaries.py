@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from leastline.files.grid import Row
+from leastline.files.grid import Cells, Row
 from leastline.files.spelling import AVERAGE, LAST_TOTAL, STATISTIC, TOTAL, whole
 
 
@@ -18,8 +18,8 @@ class Summaries:
 
     def __init__(self, sample: Sequence[Row], width: int, x: int, y: int) -> None:
         rows = [row for row in sample if row.values]
-        self._anywhere: dict[str, list[str]] = {}  # Columns, by pattern.
-        self._last: dict[str, list[str]] = {}
+        self._anywhere: dict[str, list[int]] = {}  # Columns, by pattern.
+        self._last: dict[str, list[int]] = {}
         filled = [sum(bool(row.cell(at)) for row in rows) for at in range(width)]
         gap = max((at for at in range(min(x, y)) if not filled[at]), default=0)
         for at in range(width):
@@ -29,20 +29,20 @@ class Summaries:
                 found = sum(re.fullmatch(pattern, word) is not None for word in words)
                 if found <= max(most, 1) or at in (x, y):
                     places = self._last if cut_off or pattern == LAST_TOTAL else self._anywhere
-                    places.setdefault(pattern, []).append(str(at))
+                    places.setdefault(pattern, []).append(at)
 
-    def among(self, cells: pl.DataFrame, data: pl.Series) -> pl.Series:
+    def among(self, cells: Cells, data: pl.Series) -> pl.Series:
         """Which of these rows are summaries, given which have a value of x or y."""
         found = _labelled(cells, self._anywhere)
-        if len(last := (data & ~found).arg_true()[-1:]) and _labelled(cells[last], self._last)[0]:
+        if len(last := (data & ~found).arg_true()[-1:]) and _labelled(cells, self._last)[last[0]]:
             found = found.scatter(last, True)
         if not found.any():
             return found
-        statistic = _labelled(cells, {STATISTIC: cells.columns})
+        statistic = cells.count(whole(STATISTIC)) > 0
         follows = pl.when(found).then(True).when(~statistic).then(False).forward_fill()
         return pl.select(follows.fill_null(False)).to_series()
 
 
-def _labelled(cells: pl.DataFrame, columns: dict[str, list[str]]) -> pl.Series:
-    tests = [pl.col(names).str.contains(whole(pattern)) for pattern, names in columns.items()]
-    return cells.select(pl.any_horizontal(tests).fill_null(False)).to_series()
+def _labelled(cells: Cells, columns: dict[str, list[int]]) -> pl.Series:
+    counts = [cells.count(whole(pattern), positions) for pattern, positions in columns.items()]
+    return sum(counts[1:], counts[0]) > 0

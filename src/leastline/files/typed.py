@@ -37,7 +37,7 @@ class Columnar(Grid):
             check_width(len(self.names), title)
             self._height = self._frame.select(pl.len()).collect().item()
             head = self._frame.head(_SAMPLE_ROWS).collect()
-        self.sample = sampled(enumerate(zip(*map(_examples, head), strict=True), 1), title)
+        self.sample = sampled(enumerate(zip(*map(_examples, head), strict=True), 1))
 
     def blocks(self, start: int, width: int, positions: Sequence[int]) -> Iterator[Block]:
         with self._reading():
@@ -82,7 +82,7 @@ class JsonLines(Grid):
         self.names: list[str] = list(dict.fromkeys(chain.from_iterable(objects.values())))
         check_width(len(self.names), title)
         rows = ((line, [_text(row.get(n)) for n in self.names]) for line, row in objects.items())
-        self.sample = sampled(rows, title)
+        self.sample = sampled(rows)
 
     def blocks(self, start: int, width: int, positions: Sequence[int]) -> Iterator[Block]:
         names = [self.names[position] for position in positions]

@@ -44,7 +44,7 @@ class Workbook(Grid):
             self.other_sheets = names[1:]
         first = settings.header_row or 1
         head = pl.DataFrame(self._columns).slice(first - 1, SAMPLE_LINES).fill_null("")
-        self.sample = sampled(enumerate(head.iter_rows(), first), self.title)
+        self.sample = sampled(enumerate(head.iter_rows(), first))
 
     def blocks(self, start: int, width: int, positions: Sequence[int]) -> Iterator[Block]:
         columns = {at: column[start - 1 :] for at, column in enumerate(self._columns)}

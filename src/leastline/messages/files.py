@@ -111,8 +111,10 @@ FINER_TIMES = Message(
 
 # Reading rows and cells.
 OPEN_QUOTE = Message(
-    '{place} opens a quotation mark (") that is not closed in its cell. Close or remove it.',
-    '{place}の引用符（"）がセルの中で閉じられていません。閉じるか取り除いてください。',
+    '{place} opens a quotation mark (") that is not closed in its cell. '
+    "Close or remove it; if it is above the header, --header-row passes over it.",
+    '{place}の引用符（"）がセルの中で閉じられていません。閉じるか取り除いてください。'
+    "見出しより上の行であれば、--header-row で読み飛ばせます。",
 )
 RAGGED = Message(
     "{place} does not have the table's {width} cells, so its columns cannot be told apart. "
@@ -139,6 +141,9 @@ OTHER_MARK = Message(
     'この列の小数点 "{mark}" と合いません（--decimal で指定できます）',
 )
 OUT_OF_RANGE = Message("is outside the range of float64", " float64 の範囲を超えています")
+TOO_LONG = Message(
+    "is longer than the limit of {limit:,} characters", "上限の {limit:,} 文字を超えています"
+)
 NOT_A_DATE = Message(
     "is not a date or time in the form of its column (see --date-format)",
     "この列の形式の日付・時刻ではありません（形式は --date-format で指定できます）",
