@@ -96,8 +96,12 @@ def find_layout(grid: Grid, header_row: int | None, asked: Sequence[str]) -> Lay
     anchor = len(rows) if first is None else rows.index(first)
     # Rows above the first clean one are data too, with gaps or typos, up to a row of words.
     start = anchor
-    while start and not _is_wordy(rows[start - 1], columns, comments, start == 1):
-        start -= 1
+    for above in reversed(range(anchor)):
+        if not (comments and rows[above].commented):
+            apart = start > above + 1 and len(rows[above].cells) != width  # Beyond a comment.
+            if apart or _is_wordy(rows[above], columns, topmost=not above):
+                break
+            start = above
 
     def fits(row: Row) -> bool:
         """Words in aligned text and comments with commas split into cells only by chance."""
@@ -118,8 +122,8 @@ def find_layout(grid: Grid, header_row: int | None, asked: Sequence[str]) -> Lay
             start += 1
         return Layout(None, settled, [], rows[start:], width, comments)
     header = rows[index]
-    above = [row for row in rows[:index][-2:] if len(row.cells) == width and not row.values]
-    layout = Layout(header, settled, above, rows[index + 1 :], len(header.cells), comments)
+    higher = [row for row in rows[:index][-2:] if len(row.cells) == width and not row.values]
+    layout = Layout(header, settled, higher, rows[index + 1 :], len(header.cells), comments)
     return replace(layout, width=width) if is_aligned(grid.separator) and body else layout
 
 
@@ -147,11 +151,9 @@ def _is_rule(row: Row) -> bool:
     return not text.strip("-=_:+| ") and re.search("[-=_]{3}", text) is not None
 
 
-def _is_wordy(row: Row, columns: Sequence[int], comments: bool, topmost: bool) -> bool:
+def _is_wordy(row: Row, columns: Sequence[int], topmost: bool) -> bool:
     kinds = row.among(columns or range(len(row.cells)))
     unsplit = any(map(is_unsplit, row.cells))
-    if comments and row.commented:
-        return True
     return not kinds & _VALUE and ("w" in kinds or (topmost and kinds != {"m"} and not unsplit))
 
 
