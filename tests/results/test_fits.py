@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 
@@ -25,6 +22,22 @@ def test_predictions_use_the_centred_form():
     assert fits.predict(np.datetime64(1_790_000_001, "s")) == pytest.approx([1e9], abs=1e-6)
 
 
+def test_bands_and_inverse_are_those_of_fit(rng):
+    x, keys = rng.uniform(1, 9, 30), np.arange(30) % 3
+    y = x * np.array([2, -1, 0])[keys] + rng.normal(size=30)
+    fits = ll.fit_groups((v for v in x), y, keys, weights=1 / x)
+    found = fits.inverse(5, replicates=2, weights=0.5)
+    for k in range(3):
+        fit = ll.fit(x[keys == k], y[keys == k], weights="1/x")
+        wanted = fit.inverse(5, replicates=2, weights=0.5)
+        assert [v[k] for v in found] == pytest.approx(wanted)
+        assert found.extrapolated[k] == wanted.extrapolated == (k > 0)
+        assert fits.prediction_band(3, weights=2).low[k] == pytest.approx(
+            fit.prediction_band(3, weights=2).low
+        )
+    assert fit.sums.fit().inverse(5, weights=1).extrapolated is None
+
+
 def test_predictions_broadcast():
     fits = ll.fit_along([0, 1], [[0, 0, 0], [1, 2, 3]])
     assert fits.predict(np.array([[1], [2]])).tolist() == [[1, 2, 3], [2, 4, 6]]
@@ -39,8 +52,11 @@ def test_the_repr_is_short_and_safe():
     assert "\x1b" not in text
 
 
-def test_slopes_do_not_pay_for_p_values():
-    code = "import sys, leastline as ll; ll.fit_along(None, [[1], [2]]).slope; print(*sys.modules)"
-    modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
-    assert "leastline.kernels.series" in modules.split()
-    assert "scipy.stats" not in modules.split()
+def test_slopes_do_not_pay_for_p_values(monkeypatch):
+    calls = []
+    monkeypatch.setattr(
+        "leastline.results.inference.lower_tail", lambda *a: calls.append(a) or 0.25
+    )
+    fits = ll.fit_along(None, [[1], [2], [4]])
+    assert (fits.slope.tolist(), fits.n.tolist(), calls) == ([1.5], [3], [])
+    assert (fits.pvalue, len(calls)) == (0.5, 1)

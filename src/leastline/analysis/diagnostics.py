@@ -17,12 +17,13 @@ from leastline.inputs.options import language
 from leastline.messages import Lang
 from leastline.messages import analysis as say
 from leastline.messages.numbers import significant
-from leastline.messages.text import aligned
+from leastline.messages.text import aligned, wrapped
 from leastline.results.fit import Fit
 from leastline.results.observations import observe
 
 MOST_ROWS_UNASKED = 1_000_000  # The command line and the report diagnose more only on request.
 _MOST_SHAPIRO_ROWS = 5000  # The limit of Royston's approximation to the p-value.
+_TEXT_CELLS = 78
 
 
 class NormalScores(NamedTuple):
@@ -166,12 +167,15 @@ class Diagnosis:
         table = self.anova.lines((say.REGRESSION, say.RESIDUAL, say.TOTAL), lang)
         return "\n".join([*table, "", *aligned(values, left=2)])
 
+    def findings_text(self, lang: Lang | None = None) -> str:
+        """The findings as a list for the terminal; empty if there are none."""
+        paragraphs = (wrapped(finding.say(lang), _TEXT_CELLS) for finding in self.findings)
+        return "\n".join("- " + "\n  ".join(lines) for lines in paragraphs)
+
     def summary(self, lang: Lang | None = None) -> str:
         """The statistics, and then the findings."""
-        said = [f"- {finding.say(lang)}" for finding in self.findings]
-        return "\n".join(
-            [self.statistics(lang), "", *(said or [say.NO_FINDINGS.say(language(lang))])]
-        )
+        findings = self.findings_text(lang) or say.NO_FINDINGS.say(language(lang))
+        return f"{self.statistics(lang)}\n\n{findings}"
 
     def __repr__(self) -> str:
         return self.summary()

@@ -5,7 +5,9 @@ import typer
 from leastline.cli.command import as_command
 from leastline.cli.explain import explain
 from leastline.cli.fit import fit
+from leastline.cli.merge import merge
 from leastline.cli.report import report
+from leastline.cli.rolling import rolling
 
 app = typer.Typer(
     help="The least-squares straight line: exact, fast, and it shows its work.",
@@ -14,7 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _function in (fit, explain, report):
+for _function in (fit, explain, report, rolling, merge):
     app.command()(as_command(_function))
 
 

@@ -1,11 +1,11 @@
 """`leastline explain`."""
 
-import unicodedata
+import re
 from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from leastline.cli.options import Display, Model, output_option
+from leastline.cli.options import Display, Model, output_option, typed_number
 from leastline.cli.plotting import Plotting
 from leastline.cli.reading import Source, opened
 from leastline.errors import InputError, NoLineError
@@ -65,8 +65,7 @@ def explain(
 
 def _numbers(typed: str) -> list[Decimal | Fraction]:
     """Decimals or fractions with commas between, in half-width or full-width characters."""
-    parts = unicodedata.normalize("NFKC", typed).replace("−", "-").split(",")
     try:
-        return [Fraction(part) if "/" in part else Decimal(part) for part in parts]
-    except (ValueError, ArithmeticError):
+        return [typed_number(part, "--try") for part in re.split("[,，]", typed)]
+    except InputError:
         raise InputError(say.BAD_GUESS(value=quoted(typed))) from None

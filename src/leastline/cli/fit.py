@@ -1,86 +1,128 @@
 """`leastline fit`."""
 
-from typing import Annotated, Any, Literal
+from pathlib import Path
+from typing import Annotated
 
-from leastline.cli.options import Display, Model, output_option
-from leastline.cli.output import strict_json, write_csv
-from leastline.cli.predictions import Prediction, predict, predictions_text
+import typer
+
+from leastline.cli.checks import Checks
+from leastline.cli.line import print_line
+from leastline.cli.merge import SaveSums, fit_or_note, save_sums
+from leastline.cli.options import Display, Format, Model, output_option
+from leastline.cli.output import write_csv
+from leastline.cli.plotting import Plotting
+from leastline.cli.questions import Questions
 from leastline.cli.reading import Opened, Source, opened
 from leastline.cli.residuals import residual_frames
-from leastline.results.fit import Fit
-
-Format = Literal["text", "json", "csv"]
+from leastline.errors import InputError
+from leastline.files.settings import EXACT_ROWS
+from leastline.fitting.single import fit_summed
+from leastline.fitting.sums import Sums
+from leastline.messages import Message, cluster, many
+from leastline.messages import cli as say
 
 
 def fit(
     source: Source,
     model: Model,
     display: Display,
-    format: Annotated[Format, output_option(help="How to print.")] = "text",
-    at: Annotated[
+    plotting: Plotting,
+    questions: Questions,
+    checks: Checks,
+    by: Annotated[
         list[str] | None,
-        output_option("--predict", metavar="X", help="Predict y at this x. Repeatable."),
+        typer.Option(metavar="COL", help="Fit a line for each value of this column. Repeatable."),
     ] = None,
+    format: Annotated[Format, output_option(help="How to print.")] = "text",
     residuals: Annotated[
         str | None,
         output_option(metavar="FILE", help="Write the rows, fitted values and residuals as CSV."),
     ] = None,
+    sums_path: SaveSums = None,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Read the files on the workers of a Dask cluster."),
+    ] = None,
 ) -> None:
     """Fit a straight line to two columns of a table."""
-    if residuals is not None:
-        source.check_output(residuals)
-    with opened(source, model, display, needs_rows=residuals is not None) as table:
-        result = table.fit(model)
-        predictions = [
-            predict(result, typed, table.data.read_x(typed, "--predict"), display.level)
-            for typed in at or ()
-        ]
+    for_rows = {
+        "--residuals": residuals,
+        "--diagnose": checks.diagnose,
+        "--lack-of-fit": checks.lack_of_fit,
+        "--plot-kind": plotting.plot_kind not in ("fit", "loss"),
+    }
+    if by:
+        for_one = {"--detection-limits": checks.detection_limits, "--save-sums": sums_path}
+        _refuse(for_rows | for_one | {"--plot-kind": plotting.plot_kind != "fit"}, many.NOT_WITH_BY)
+    if scheduler is not None:
+        from leastline.cli.cluster import check_paths
+
+        check_paths(source.paths)
+        _refuse(for_rows | {"--stderr": model.stderr != "classical"}, cluster.NOT_ON_A_CLUSTER)
+    plotting.check(source)
+    _check_outputs(source, [residuals, sums_path, plotting.plot])
+
+    needs_rows = any([*for_rows.values(), questions.inverse, plotting.needs_rows and not by])
+    with opened(source, model, display, keys=by or (), needs_rows=needs_rows) as table:
+        if by:
+            _fit_groups(table, model, display, plotting, questions, format, scheduler)
+            return
+        if scheduler is None:
+            sums, points = Sums.of_request(table.request)
+        else:
+            from leastline.cli.cluster import cluster_sums
+
+            sums, points = cluster_sums(table, scheduler, display)
+        save_sums(sums, sums_path)
+        rows = table.request if scheduler is None else None
+        settings = model.through_origin, model.per, model.method
+        result = fit_or_note(lambda: fit_summed(rows, sums, points, *settings), sums_path, display)
+        if result is None:
+            return
+        answers = questions.answered(result, table.read_x, model.weights, display.level)
+        checked = checks.of(result, questions.replicates)
         if residuals is not None:
             write_csv(residual_frames(result, table.request), residuals)
-        if format == "text":
-            _print_text(result, table, predictions, display)
-        elif format == "json":
-            extra = {"predictions": [each.to_dict() for each in predictions]} if at else {}
-            print(strict_json(_values(result, table, display) | extra))
-        else:
-            _print_csv(_values(result, table, display), predictions)
+        plotting.save(result, display)
+        if residuals != "-":
+            print_line(result, answers, checked, format, display, table)
 
 
-def _print_text(
-    result: Fit, table: Opened, predictions: list[Prediction], display: Display
+def _fit_groups(
+    table: Opened,
+    model: Model,
+    display: Display,
+    plotting: Plotting,
+    questions: Questions,
+    format: Format,
+    scheduler: str | None,
 ) -> None:
-    sheets = "\n".join(sheet.say(display.language) for sheet in table.sheets)
-    summary = result.summary(display.language, display.level, display.digits)
-    predicted = predictions_text(predictions, result, display) if predictions else ""
-    print("\n\n".join(filter(None, [sheets, summary, predicted])))
+    from leastline.cli.groups import plot_groups, print_groups
+    from leastline.fitting.groups import fit_groups_request
+
+    if scheduler is None:
+        settings = model.through_origin, model.per, model.method, EXACT_ROWS
+        fits = fit_groups_request(table.request, table.keys, *settings)
+    else:
+        from leastline.cli.cluster import cluster_groups
+
+        fits = cluster_groups(table, scheduler, model, display)
+    for sheet in table.sheets:
+        display.note(sheet)
+    answers = questions.answered(fits, table.read_x, model.weights, display.level)
+    if plotting.plot is not None:
+        plot_groups(fits, table.request if scheduler is None else None, plotting.plot, display)
+    print_groups(fits, answers, format, display)
 
 
-def _values(result: Fit, table: Opened, display: Display) -> dict[str, Any]:
-    sheet = next(iter(table.data.sheets.values()), None)
-    return result.to_dict(display.level) | ({} if sheet is None else {"sheet": sheet})
+def _refuse(options: dict[str, object], words: Message) -> None:
+    for option in filter(options.get, options):
+        raise InputError(words(option=option))
 
 
-def _print_csv(values: dict[str, Any], predictions: list[Prediction]) -> None:
-    """One row for the fit, repeated beside each prediction."""
-    import polars as pl
-
-    row = _flat(values | {"covariance": values["covariance"][0][1]})
-    rows = [
-        row | _flat({_PREDICTED.get(name, name): value for name, value in each.to_dict().items()})
-        for each in predictions
-    ]
-    write_csv([pl.DataFrame(rows or [row])])
-
-
-_PREDICTED = {"x": "predict_x", "y": "predict_y"}
-
-
-def _flat(values: dict[str, Any]) -> dict[str, Any]:
-    """With each interval as its two ends."""
-    flat = {}
-    for name, value in values.items():
-        if (stem := name.removesuffix("_interval")) == name:
-            flat[name] = value
-        else:
-            flat[f"{stem}_low"], flat[f"{stem}_high"] = value
-    return flat
+def _check_outputs(source: Source, paths: list[str | Path | None]) -> None:
+    named = [path for path in paths if path is not None]
+    for path in named:
+        source.check_output(path)
+    if len({Path(path).resolve() for path in named}) < len(named):
+        raise InputError(say.SAME_OUTPUT())

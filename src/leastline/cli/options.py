@@ -1,26 +1,43 @@
 """The options that say what line to fit, and how to show it."""
 
 import sys
+import unicodedata
 from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
+from leastline.errors import InputError
 from leastline.inputs.options import Log, Missing, Stderr, check_level, language
 from leastline.inputs.times import Per
 from leastline.messages import Lang, Message, Phrase
+from leastline.messages import cli as say
+from leastline.messages.text import quoted
 from leastline.results.robust import Method
 
 _model = partial(typer.Option, rich_help_panel="The line")
 output_option = partial(typer.Option, rich_help_panel="Output")
 
+Format = Literal["text", "json", "csv"]
+ThroughOrigin = Annotated[bool, _model("--through-origin", help="Hold the intercept at 0.")]
+PerOption = Annotated[Per, _model(help="The slope's unit of time, where x is a date.")]
+
+
+def typed_number(text: str, option: str) -> Decimal | Fraction:
+    """A decimal or a fraction, in half-width or full-width characters."""
+    plain = unicodedata.normalize("NFKC", text).replace("−", "-")
+    try:
+        return Fraction(plain) if "/" in plain else Decimal(plain)
+    except (ValueError, ArithmeticError):
+        raise InputError(say.NOT_A_NUMBER(option=option, value=quoted(text))) from None
+
 
 @dataclass(frozen=True)
 class Model:
-    through_origin: Annotated[bool, _model("--through-origin", help="Hold the intercept at 0.")] = (
-        False
-    )
+    through_origin: ThroughOrigin = False
     weights: Annotated[
         str | None,
         _model(metavar="COL", help="Relative weights: a column, or 1/x, 1/x^2, 1/y or 1/y^2."),
@@ -28,13 +45,16 @@ class Model:
     sigma: Annotated[
         str | None, _model(metavar="COL", help="A column of known standard deviations of y.")
     ] = None
-    per: Annotated[Per, _model(help="The slope's unit of time, where x is a date.")] = "day"
+    per: PerOption = "day"
     missing: Annotated[Missing, _model(help="Drop or refuse rows that lack a value.")] = "drop"
     stderr: Annotated[Stderr, _model(help="The kind of standard errors.")] = "classical"
     lags: Annotated[int | None, _model(min=0, help="Lags for --stderr newey-west.")] = None
     log: Annotated[Log | None, _model(help="Fit logarithms: y is exponential, xy a power law.")] = (
         None
     )
+
+    def __post_init__(self) -> None:
+        _ = self.method  # Refuses a bad combination before any file is read.
 
     @property
     def method(self) -> Method:

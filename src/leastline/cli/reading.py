@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -117,6 +117,9 @@ class Opened:
         """Which sheet of each workbook has been read."""
         sheets = self.data.sheets.items()
         return [files.SHEET(file=title_of(path), sheet=quoted(name)) for path, name in sheets]
+
+    def read_x(self, text: str) -> Any:
+        return self.data.read_x(text, "--predict")
 
     def fit(self, model: Model) -> Fit:
         return fit_request(self.request, model.through_origin, model.per, model.method)

@@ -128,16 +128,15 @@ def _point(x: Fraction, y: Fraction, w: Fraction) -> Totals:
 
 
 def _without_infinities(points: Points) -> tuple[Points, NDArray[np.bool_]]:
-    (x, _), (y, _), w = points.read()
     infinite = np.zeros(len(points), bool)
     columns = []
-    for column, high in (points.x, x), (points.y, y):
+    for column in points.x, points.y:
         values, gaps = column.fetch(ALL)
-        here = np.isinf(high)
+        here = np.isinf(column.read()[0])
         infinite |= here
         plain = column.holding(np.where(here, 0, values) if here.any() else values, gaps)
         plain.kind = "number"
         columns.append(plain)
     if infinite.any():
-        infinite &= ~(np.isnan(x) | np.isnan(y)) & (True if w is None else w[0] > 0)
+        infinite &= points.used()
     return Points(columns[0], columns[1], points.w), infinite

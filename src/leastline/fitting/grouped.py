@@ -1,6 +1,6 @@
 """`Grouped`: the sums of each group among some rows. Those of other rows can be merged in."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,6 +35,11 @@ class Grouped:
 
     def __len__(self) -> int:
         return self.keys[0].length
+
+    @property
+    def rows(self) -> int:
+        counts: Any = [] if self.records is None else self.records[:, [layout.USED, layout.MISSING]]
+        return int(np.sum(counts)) + sum(t.n + t.dropped for t, _ in self.exact.values())
 
     def finished(self, rules: Rules) -> Table:
         table = Table(layout.blank_table(layout.EVERYTHING, len(self)))
@@ -84,16 +89,6 @@ def merged(parts: Sequence[Grouped], through_origin: bool) -> Grouped:
             before, was_infinite = exact.get(int(codes[group]), (Totals(), 0))
             exact[int(codes[group])] = before.plus(totals), infinite + was_infinite
     return Grouped(keys, records, exact)
-
-
-def merged_as_they_come(batches: Iterable[list[Grouped]], through_origin: bool) -> Grouped:
-    """`merged`, holding about twice the sums of the result at most."""
-    waiting: list[Grouped] = []
-    for parts in batches:
-        if len(waiting) > 1 and sum(map(len, waiting[1:])) >= len(waiting[0]):
-            waiting = [merged(waiting, through_origin)]
-        waiting += parts
-    return merged(waiting, through_origin)
 
 
 def _part(points: Points, keys: list[Key], rows: slice, through_origin: bool) -> Grouped:

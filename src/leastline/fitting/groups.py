@@ -1,13 +1,15 @@
 """`fit_groups`: a line for each group of rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from leastline.errors import InputError
-from leastline.fitting.grouped import Grouped, group_sums, merged, merged_as_they_come
+from leastline.fitting.extent import group_extents
+from leastline.fitting.grouped import Grouped, group_sums, merged
 from leastline.fitting.many import (
     group_order,
     in_memory,
@@ -63,38 +65,61 @@ def fit_groups_request(
     robust = method.stderr != "classical"
     if robust and not request.repeatable:
         raise InputError(fitting.NEEDS_SECOND_PASS(stderr=method.stderr))
+    rows: Iterable[tuple[Points, list[Key]]] = _Keyed(request, by)
     if request.partitioned:
         from leastline.inputs.partitions import combined, each_partition
 
         parts, points = each_partition(request, partial(_of_partition, through_origin), by)
-        setting = setting_of(request, points.x, points.y.name, through_origin, per)
         sums = combined(parts, partial(merged, through_origin=through_origin)).compute()[0]
-        return fits_of(sums, setting, request.library)
-    if request.streamed and not robust:
-        settings: list[Setting] = []
-
-        def batches() -> Iterator[list[Grouped]]:
-            for points, frame in request.batches(key_names(by)):
-                settings[:] = [setting_of(request, points.x, points.y.name, through_origin, per)]
-                yield group_sums(points, keys_of(by, frame, points.y), through_origin, exact_rows)
-
-        sums = merged_as_they_come(batches(), through_origin)
-        return fits_of(sums, settings[0], request.library)
-
-    points, keys, _ = in_memory(request, by)
+    else:
+        if robust or not request.streamed:
+            points, keys, _ = in_memory(request, by)
+            rows = [(points, keys)]
+        sums, points = _summed(rows, through_origin, exact_rows)
     setting = setting_of(request, points.x, points.y.name, through_origin, per, method)
-    sums = merged(group_sums(points, keys, through_origin, exact_rows), through_origin)
-    fits = fits_of(sums, setting, request.library)
+    extents = partial(group_extents, rows, setting.per) if request.repeatable else None
+    fits = fits_of(sums, setting, request.library, extents)
     return _with_second_pass(fits, points, keys) if robust else fits
+
+
+@dataclass(frozen=True)
+class _Keyed:
+    """A stream's batches with their keys, read anew each time."""
+
+    request: Request
+    by: Any
+
+    def __iter__(self) -> Iterator[tuple[Points, list[Key]]]:
+        for points, table in self.request.batches(key_names(self.by)):
+            yield points, keys_of(self.by, table, points.y)
+
+
+def _summed(
+    batches: Iterable[tuple[Points, list[Key]]], through_origin: bool, exact_rows: int
+) -> tuple[Grouped, Points]:
+    """The sums of each group in one pass, and some points of the kind that were read."""
+    waiting: list[Grouped] = []
+    for points, keys in batches:
+        # Merging costs as much as the groups so far, so it waits until as many more have come.
+        if len(waiting) > 1 and sum(map(len, waiting[1:])) >= len(waiting[0]):
+            waiting = [merged(waiting, through_origin)]
+        waiting += group_sums(points, keys, through_origin, exact_rows)
+    return merged(waiting, through_origin), points
+
+
+def stream_sums(
+    request: Request, by: Any, through_origin: bool, exact_rows: int
+) -> tuple[Grouped, Points]:
+    return _summed(_Keyed(request, by), through_origin, exact_rows)
 
 
 def _of_partition(through_origin: bool, points: Points, by: list[Any]) -> Grouped:
     return merged(group_sums(points, keys_of(by, None, points.y), through_origin), through_origin)
 
 
-def fits_of(sums: Grouped, setting: Setting, library: str) -> Fits:
+def fits_of(sums: Grouped, setting: Setting, library: str, extents: Any = None) -> Fits:
     arrangement = Arrangement((len(sums),), library, tuple(sums.keys))
-    return Fits(setting, arrangement, sums.finished(setting.rules))
+    return Fits(setting, arrangement, sums.finished(setting.rules), extents=extents)
 
 
 def _with_second_pass(fits: Fits, points: Points, keys: list[Key]) -> Fits:

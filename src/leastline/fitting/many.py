@@ -8,12 +8,12 @@ import numpy as np
 from leastline.exact.sums import Form
 from leastline.exact.table import Rules, Table
 from leastline.fitting.sums import time_unit
-from leastline.inputs.column import ONE, Column, Floats, joined
+from leastline.inputs.column import Column, Floats, joined
 from leastline.inputs.keys import Key, joined_keys, key_names, keys_of
 from leastline.inputs.numbering import Codes
 from leastline.inputs.points import Piece, Points, concatenated
 from leastline.inputs.request import Request, column_of
-from leastline.inputs.times import DAYS_PER, Per
+from leastline.inputs.times import Per, in_units
 from leastline.kernels import layout
 from leastline.results.fits import Fits, Setting
 from leastline.results.inference import Spread
@@ -29,26 +29,21 @@ def setting_of(
     method: Method = CLASSICAL,
 ) -> Setting:
     unit = time_unit(x.kind, per)
-    rules = Rules(bool(through_origin), ONE if unit is None else x.tick / DAYS_PER[unit])
+    rules = Rules(bool(through_origin), in_units(x, unit))
     form = Form(x.kind, request.weighting, request.log)
-    return Setting(rules, form, x.tick, unit, x.name, y_name, method)
+    return Setting(rules, form, x.tick, unit, x.name, y_name, x.zone, method)
 
 
 def in_memory(request: Request, by: Any, on: Any = None) -> tuple[Points, list[Key], Column | None]:
     """All the rows at once, with their keys and times, even if they come as a stream."""
     extra = ({} if by is None else key_names(by)) | ({} if on is None else {"on": on})
-    batches = (
-        request.batches(extra)
-        if request.streamed
-        else [(request.points(request.data), request.data)]
-    )
     parts = [
         (
             points,
             [] if by is None else keys_of(by, table, points.y),
             None if on is None else column_of(on, "on", table, points.y.locate),
         )
-        for points, table in batches
+        for points, table in request.batches(extra)
     ]
     points, keys, times = zip(*parts, strict=True)
     whole = times[0] if on is None or len(times) == 1 else joined(list(times))

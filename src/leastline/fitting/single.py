@@ -1,5 +1,6 @@
 """`fit`: one line through all the rows."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 
 from leastline.errors import InputError
 from leastline.exact.rounding import root
+from leastline.fitting.extent import extent_of
 from leastline.fitting.sums import Sums, line_of
 from leastline.inputs.options import Log, Missing, Stderr
 from leastline.inputs.points import Points, concatenated
@@ -71,39 +73,50 @@ def fit(
 
 
 def fit_request(request: Request, through_origin: bool, per: Per, method: Method) -> Fit:
-    robust = method.stderr != "classical"
-    if robust and not request.repeatable:
+    if method.stderr != "classical" and not request.repeatable:
         raise InputError(say.NEEDS_SECOND_PASS(stderr=method.stderr))
-    sums, points = Sums.of_request(request)
-    rows = (_Reread(request) if request.streamed else _Held(points)) if request.repeatable else None
+    return fit_summed(request, *Sums.of_request(request), through_origin, per, method)
+
+
+def fit_summed(
+    request: Request | None,
+    sums: Sums,
+    points: Points,
+    through_origin: bool,
+    per: Per,
+    method: Method,
+) -> Fit:
+    """The fit, from what `Sums.of_request` gave. Without the request it has no rows."""
     line, unit = line_of(sums, through_origin, per)
+    rows = None
+    if request is not None and request.repeatable:
+        rows = _Rows(request if request.streamed else points, unit)
     result = Fit(sums, line, unit, points.x.name, points.y.name, points.x.zone, rows)
-    if not robust:
+    if method.stderr == "classical":
         return result
-    points = result.points() if request.streamed else points
+    points = result.points() if request and request.streamed else points
     return replace(result, method=method, robust=_robust_spread(result, points, method))
 
 
-@dataclass(slots=True)
-class _Held:
-    points: Points
-
-    def __call__(self) -> Points:
-        return self.points
-
-
 @dataclass
-class _Reread:
-    """A stream's rows, read into memory when something first needs them."""
+class _Rows:
+    """The caller's rows. A stream's are read again when something first needs them."""
 
-    request: Request
+    source: Request | Points
+    per: Per | None
 
     @cached_property
     def points(self) -> Points:
-        return concatenated([points for points, _ in self.request.batches()])
+        return concatenated(list(self._batches()))
 
-    def __call__(self) -> Points:
-        return self.points
+    @cached_property
+    def extent(self) -> tuple[float, float]:
+        return extent_of(self._batches(), self.per)
+
+    def _batches(self) -> Iterable[Points]:
+        if isinstance(self.source, Points):
+            return [self.source]
+        return (points for points, _ in self.source.batches())
 
 
 def _robust_spread(result: Fit, points: Points, method: Method) -> Spread:

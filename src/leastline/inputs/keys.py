@@ -91,7 +91,10 @@ def _joined(keys: Sequence[Key]) -> Key:
     import polars as pl
 
     frames = [pl.Series("key", part, nan_to_null=True).to_frame() for part in parts]
-    return keys[0].holding(pl.concat(frames, how="vertical_relaxed").to_series().rechunk())
+    try:
+        return keys[0].holding(pl.concat(frames, how="vertical_relaxed").to_series().rechunk())
+    except pl.exceptions.PolarsError:
+        raise InputError(say.BAD_KEYS()) from None
 
 
 def _same_categories(a: Key, b: Key) -> bool:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from leastline.errors import InputError
 from leastline.inputs.column import ALL, Column, Floats, Pair, joined
@@ -48,6 +49,11 @@ class Points:
         """Refuse the first of these rows that is infinite, negative in weight, or not allowed."""
         pairs = zip(self.columns, filter(None, piece), strict=True)
         check_values([(c, high) for c, (high, _) in pairs], rows, self.refuse_missing, infinite)
+
+    def used(self) -> NDArray[np.bool_]:
+        """Which rows a fit uses: those that lack nothing and have some weight."""
+        used = ~(np.isnan(self.x.read()[0]) | np.isnan(self.y.read()[0]))
+        return used if self.w is None else used & (self.w.floats() > 0)
 
     def taken(self, rows: Any) -> "Points":
         """The rows that a slice or an array of indexes picks."""

@@ -22,18 +22,22 @@ class Query:
     column: Column
     shape: tuple[int, ...]
 
-    def answer(self, values: np.ndarray[Any, Any], name: str) -> Any:
-        """One result for each value asked about: a scalar for a scalar."""
+    @property
+    def values(self) -> Floats:
+        return self.column.floats().reshape(self.shape)
+
+    def answer(self, values: Any, name: str) -> Any:
+        """Results of the same shape, as the caller gets them: a scalar for a scalar."""
         if self.shape == ():
-            return values[0] if values.dtype.kind in "Mm" else float(values[0])
-        return labelled(values.reshape(self.shape), self.column.labels, name)
+            return values[()] if values.dtype.kind in "Mm" else values.item()
+        return labelled(values, self.column.labels, name)
 
     def positive_partner(self, values: Any, argument: str) -> Floats:
         """Positive numbers that go with these values: one for all, or one for each."""
         partner = query(values, argument)
-        if partner.shape != ():
+        if partner.shape != () and self.column.length != 1:
             check_paired([self.column, partner.column])
-        numbers = partner.column.floats()
+        numbers = partner.values
         if (numbers <= 0).any():
             raise InputError(fitting.NOT_POSITIVE(argument=argument))
         return numbers
@@ -42,13 +46,7 @@ class Query:
 def query(values: Any, argument: str, kind: Kind = "number", log: bool = False) -> Query:
     """Finite or missing values of the given kind. For dates, one ISO 8601 string will do too."""
     if kind == "date" and isinstance(values, str):
-        try:
-            values = datetime.fromisoformat(values)
-        except ValueError:
-            where = {"column": argument, "place": say.ROW_INDEX(index=0)}
-            raise InputError(
-                say.WRONG_VALUE(value=quoted(values), wanted=say.A_DATE, **where)
-            ) from None
+        values = iso_date(values, argument)
     shape: tuple[int, ...] | None = None
     if library(values) in ("numpy", "xarray") and np.ndim(values) != 1:
         values, shape = np.ravel(values), np.shape(values)
@@ -62,6 +60,13 @@ def query(values: Any, argument: str, kind: Kind = "number", log: bool = False) 
         place = column.locate(int(infinite.argmax()))
         raise InputError(say.INFINITE(column=column.title, place=place))
     return Query(logarithm(column) if log else column, (column.length,) if shape is None else shape)
+
+
+def iso_date(text: str, argument: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        raise InputError(say.NOT_ISO_DATE(argument=argument, value=quoted(text))) from None
 
 
 def exact_number(value: Any, argument: str) -> Fraction:

@@ -73,7 +73,10 @@ class Request:
         return next((name for name in found if name not in ("", "numpy")), "")
 
     def batches(self, extra: Mapping[str, str] = {}) -> Iterator[tuple[Points, Any]]:
-        """Each batch of a stream, as points and as a frame that has the `extra` columns too."""
+        """Each batch as points, and as a table with the `extra` columns. Memory is one batch."""
+        if not self.streamed:
+            yield self.points(self.data), self.data
+            return
         names = list(dict.fromkeys(self.column_names(self.data.names, extra)))
         start = 0
         for frame in self.data.batches(names):

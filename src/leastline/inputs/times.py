@@ -1,7 +1,8 @@
 """Units of time, and NumPy's dates and durations as whole numbers of ticks."""
 
+import re
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from fractions import Fraction
 from functools import cache
 from typing import Any, Literal
@@ -9,7 +10,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from leastline.inputs.column import Kind, Stored
+from leastline.inputs.column import ONE, Column, Kind, Stored
+from leastline.messages.numbers import UNDEFINED
 
 Per = Literal["second", "minute", "hour", "day", "week", "month", "year", "decade"]
 
@@ -49,6 +51,11 @@ def kind_and_tick(dtype: np.dtype[Any]) -> tuple[Kind, Fraction]:
     )
 
 
+def in_units(column: Column, per: Per | None) -> Fraction:
+    """One of a column's stored units, in the unit that a slope is per."""
+    return ONE if per is None else column.tick / DAYS_PER[per]
+
+
 def ticks(times: NDArray[Any], gaps: NDArray[np.bool_] | None = None) -> Stored:
     """Dates or durations as int64, with NaT among the gaps."""
     counts = times.astype(_counted(times.dtype), copy=False).view(np.int64)
@@ -65,20 +72,35 @@ def as_times(days: NDArray[np.float64], kind: Kind) -> NDArray[Any]:
     return np.where(np.abs(days) < 1e8, counts, _NAT).view("M8[us]" if kind == "date" else "m8[us]")
 
 
-def date_text(moment: np.datetime64, zone: str | None = None) -> str:
-    """ISO 8601 to the nearest second, on the clock of `zone`; a plain midnight as its date."""
-    from zoneinfo import ZoneInfo
+def time_zone(name: str | None) -> tzinfo:
+    """The zone of a name such as Asia/Tokyo or UTC+09:00. For no name, or an unknown one, UTC."""
+    from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+    if name and (offset := re.fullmatch(r"(?:UTC)?([+-]\d\d:\d\d)", name)):
+        return datetime.strptime(offset[1], "%z").tzinfo or UTC
+    try:
+        return ZoneInfo(name) if name else UTC
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        return UTC
+
+
+def date_text(moment: np.datetime64, zone: str | None = None) -> str:
+    """The date and time to the nearest second, for a person."""
     second = (moment.astype("M8[us]") + np.timedelta64(500, "ms")).astype("M8[s]")
-    clock = second.item()
-    if not isinstance(clock, datetime):  # NaT, or a year beyond 9999.
-        return str(second.astype("M8[D]"))
+    return iso_text(second, zone).replace("T", " ") if not np.isnat(second) else UNDEFINED
+
+
+def iso_text(moment: np.datetime64, zone: str | None = None) -> str:
+    """ISO 8601, on the clock of `zone`. With no zone, midnight is its date alone."""
+    clock = moment.item()
+    if not isinstance(clock, datetime):  # A year beyond 9999.
+        return str(moment.astype("M8[D]"))
     if zone is None:
-        return clock.isoformat(" ").removesuffix(" 00:00:00")
+        return clock.isoformat().removesuffix("T00:00:00")
     clock = clock.replace(tzinfo=UTC)
-    with suppress(LookupError, ValueError, OverflowError):  # Not every zone has a known name.
-        clock = clock.astimezone(ZoneInfo(zone))
-    return clock.isoformat(" ")
+    with suppress(OverflowError):
+        clock = clock.astimezone(time_zone(zone))
+    return clock.isoformat()
 
 
 def _counted(dtype: np.dtype[Any]) -> np.dtype[Any]:

@@ -93,10 +93,9 @@ LIMITS_NEED_EQUAL_SPREAD = Message(
     "低濃度の標準だけを、重みなしであてはめてください。",
 )
 
-INVERSE = Message("x at y = {y}", "y = {y} となる x")
+INVERSE = Message("x (inverse prediction)", "x（逆推定）")
 UNBOUNDED = Message(
-    "{level} interval unbounded: the slope cannot be told from 0",
-    "傾きが 0 と区別できないため、{level} 信頼区間は定まりません",
+    "unbounded: the slope cannot be told from 0", "定まりません（傾きが 0 と区別できない）"
 )
 EXTRAPOLATED = Message("extrapolated", "外挿")
 
@@ -121,3 +120,9 @@ TOO_SMALL = Message(
     "One or more samples are too small for a line, which needs two points. Their results are NaN.",
     "点が 2 個に満たない標本があるため、その結果は NaN です。",
 )
+
+NEEDS_READING_WEIGHT = Message(
+    "--inverse on a weighted fit needs the reading's own {option}.",
+    "重み付きのあてはめで --inverse を使うには、測定値の {option} も指定してください。",
+)
+INTERVAL = Message("{level} interval", "{level} 信頼区間")

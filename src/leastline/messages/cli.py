@@ -28,6 +28,13 @@ CONFIDENCE = Message("{level} confidence interval", "{level} 信頼区間")
 PREDICTION = Message("{level} prediction interval", "{level} 予測区間")
 FROM_TO = Message("{low} to {high}", "{low} ～ {high}")
 NO_PREDICTION_INTERVAL = Message(
-    "A weighted fit has no prediction interval without the weight of the new point.",
-    "重み付きのあてはめでは、新しい点の重みが分からないため予測区間は求められません。",
+    "A weighted fit has no prediction interval without --new-weight or --new-sigma.",
+    "重み付きのあてはめで予測区間を求めるには、--new-weight か --new-sigma を指定してください。",
+)
+SAME_OUTPUT = Message(
+    "Two outputs have the same name, so one would replace the other.",
+    "同じ名前の出力が 2 つあり、一方が上書きされてしまいます。",
+)
+NOT_A_NUMBER = Message(
+    "{option} takes a number, not {value}.", "{option} には {value} ではなく数を指定してください。"
 )

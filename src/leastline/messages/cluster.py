@@ -39,9 +39,16 @@ NO_PIPES = Message(
     "ワーカーがファイルを直接読むため、--scheduler では {path} を使えません。"
     "通常のファイルを指定してください。",
 )
-PROGRESS = Message("files", "ファイル")
 IN_FILE = Message("{path}: {problem}", "{path}: {problem}")
-CANNOT_READ = Message("Cannot read {path}: {reason}.", "{path} を読めません: {reason}")
+CANNOT_READ = Message("It cannot be read: {reason}.", "読み込めません: {reason}")
 ONE_X_ONLY = Message(
     "Lazy lines predict at one x at a time.", "遅延評価の直線では、x を 1 つずつ指定してください。"
+)
+SAVED_WITHOUT_LINE = Message(
+    "The sums are saved, but alone they give no line. {problem}",
+    "和は保存しましたが、これだけでは直線は求まりません。{problem}",
+)
+UNLIKE_FILES = Message(
+    "The files hold x as different kinds of value or units of time. Fit them without --scheduler.",
+    "ファイルによって x の種類や時間の単位が異なります。--scheduler を付けずに実行してください。",
 )

@@ -3,7 +3,7 @@
 from leastline.messages import Message
 
 TOO_FEW_POINTS = Message(
-    "A line needs at least {needed} usable points, but there are {n} "
+    "A line needs at least {needed} usable points, but only {n} is left "
     "({dropped} dropped as missing).",
     "直線を求めるには有効な点が {needed} 個以上必要ですが、{n} 個しかありません"
     "（欠測で除いた行: {dropped}）。",

@@ -122,3 +122,7 @@ KINDS = {
     "date": Message("dates", "日付"),
     "duration": Message("durations", "時間の長さ"),
 }
+NOT_ISO_DATE = Message(
+    "{argument} is {value}, which is not a date such as 2030-01-31.",
+    "{argument} の {value} は、2030-01-31 のような日付ではありません。",
+)

@@ -43,8 +43,8 @@ DIFFERENT_COORDINATES = Message(
     "{argument} と y の次元または座標が異なります。先にそろえてください。",
 )
 CANNOT_BROADCAST = Message(
-    "x has shape {shape}, which does not broadcast against lines of shape {lines}.",
-    "x の形状 {shape} は、直線の形状 {lines} とブロードキャストできません。",
+    "{argument} has shape {shape}, which does not broadcast against lines of shape {lines}.",
+    "{argument} の形状 {shape} は、直線の形状 {lines} とブロードキャストできません。",
 )
 NOT_FROM_XARRAY = Message(
     "to_xarray needs lines from fit_along. Use to_frame for groups and windows.",
@@ -82,13 +82,33 @@ NO_TIME = Message(
 
 LINES = Message("{count} lines", "{count} 本の直線")
 KEY_MISSING = Message("(missing)", "（欠測）")
-TOO_FEW = Message("no line: too few points", "直線なし（点が足りない）")
-CONSTANT = Message("no line: x is constant", "直線なし（x が一定）")
-INFINITE = Message("no line: an infinite value", "直線なし（無限大を含む）")
+NO_LINE = Message("no line: {reason}", "直線なし（{reason}）")
+TOO_FEW = Message("too few points", "点が足りない")
+CONSTANT = Message("x is constant", "x が一定")
+INFINITE = Message("an infinite value", "無限大を含む")
 ROW = Message("row", "行")
-FITTED_COLUMNS = Message("x: {x}, y: {y}; rows: {rows}", "x: {x}、y: {y}、行数: {rows}")
-SLOPE_UNIT = Message("slope ({unit})", "傾き（{unit}）")
+GROUPS = Message("groups", "グループ数")
+WINDOW = Message("window", "窓")
+WINDOW_ROWS = Message("{count} rows", "{count} 行")
+EXPANDING = Message("all rows so far", "先頭からその行まで")
+ROWS_READ = Message("rows", "行数")
+STDERR = Message("standard error ({kind})", "標準誤差（{kind}）")
+NOT_WITH_BY = Message(
+    "{option} is for one line, so it cannot be used with --by.",
+    "{option} は 1 本の直線のためのオプションなので、--by とは併用できません。",
+)
+SLOPES = Message("The slope of each group", "グループごとの傾き")
+ROLLING_SLOPE = Message("Rolling slope (window: {window})", "移動回帰の傾き（窓: {window}）")
+BAND = Message("{level} interval", "{level} 信頼区間")
 MORE_ROWS = Message(
     "{count} rows are not shown. --format csv prints them all.",
     "{count} 行を省略しました。すべて表示するには --format csv を指定してください。",
+)
+FIRST_GROUPS = Message(
+    "the first {count} of {total} groups", "{total} グループのうち最初の {count} 個"
+)
+ON_IS_TEXT = Message(
+    "--on needs times, but {column} reads as text. If it holds dates, give their --date-format.",
+    "--on には時刻の列が必要ですが、{column} は文字列です。"
+    "日付なら --date-format で形式を指定してください。",
 )

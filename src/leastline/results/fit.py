@@ -1,11 +1,9 @@
 """`Fit`: one least-squares line, and all that follows from it."""
 
-import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -14,17 +12,16 @@ from leastline.exact.heights import Straight
 from leastline.exact.line import Line, Ratio
 from leastline.exact.rounding import quotient, quotient_root, rounded
 from leastline.exact.sums import ExactSums
-from leastline.inputs.column import ONE, Column, Floats, Kind
+from leastline.inputs.column import Column, Floats, Kind
 from leastline.inputs.labels import labelled
 from leastline.inputs.options import Log, Stderr, Weighting, check_count, language
 from leastline.inputs.points import Points
-from leastline.inputs.queries import Query, exact_number, query
-from leastline.inputs.times import DAYS_PER, Per, as_times, date_text
+from leastline.inputs.queries import Query, exact_number
+from leastline.inputs.times import Per, in_units
 from leastline.messages import Lang
 from leastline.messages import fitting as say
-from leastline.messages.numbers import significant
-from leastline.messages.summary import UNITS
-from leastline.results.inference import Estimate, Interval, Spread
+from leastline.results.answers import Lines
+from leastline.results.inference import Spread
 from leastline.results.robust import CLASSICAL, Method
 from leastline.results.summary import summarise
 
@@ -33,11 +30,18 @@ VALUES = (
     "residual_std", "tvalue", "pvalue", "n", "dof", "dropped",
 )  # fmt: skip
 
+SETTINGS = ("through_origin", "weighting", "per", "log", "stderr", "lags")
 
-class Inverse(NamedTuple):
-    x: Any
-    low: Any
-    high: Any
+
+class Rows(Protocol):
+    """How a fit gets at its rows again."""
+
+    @property
+    def points(self) -> Points: ...
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        """The least and the greatest x of the used rows, in the line's units."""
 
 
 class Gradient(NamedTuple):
@@ -46,7 +50,7 @@ class Gradient(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Fit(Estimate[float]):
+class Fit(Lines[float]):
     """The line y = slope * x + intercept. Immutable; undefined values are NaN."""
 
     sums: ExactSums
@@ -55,7 +59,7 @@ class Fit(Estimate[float]):
     x_name: str | None = None
     y_name: str | None = None
     zone: str | None = None
-    rows: Callable[[], Points] | None = None
+    rows: Rows | None = None
     method: Method = CLASSICAL
     robust: Spread | None = None
 
@@ -171,52 +175,6 @@ class Fit(Estimate[float]):
         a, b = exact_number(slope, "slope"), exact_number(intercept, "intercept")
         return Gradient(*map(rounded, self.line.gradient(a, b)))
 
-    def predict(self, x: Any) -> Any:
-        """The line's y at one x or many."""
-        asked = self._query_x(x)
-        return asked.answer(self._unlogged("y", self.heights(asked.column)), "fitted")
-
-    def confidence_band(self, x: Any, level: float = 0.95) -> Interval:
-        """Where the true line lies at x."""
-        return self._band(self._query_x(x), level, 0.0)
-
-    def prediction_band(
-        self, x: Any, level: float = 0.95, *, weights: Any = None, sigma: Any = None
-    ) -> Interval:
-        """Where a new observation at x will lie. A weighted fit needs its `weights` or `sigma`."""
-        asked = self._query_x(x)
-        return self._band(asked, level, self._scatter(asked, weights, sigma))
-
-    def inverse(
-        self,
-        y: Any,
-        level: float = 0.95,
-        replicates: int = 1,
-        *,
-        weights: Any = None,
-        sigma: Any = None,
-    ) -> Inverse:
-        """The x that gives y, the mean of `replicates` readings, with its interval (DIN 32645).
-
-        The interval is unbounded (NaT for times) where that of the slope holds 0.
-        """
-        check_count("replicates", replicates, 1)
-        asked, line = query(y, "y", log="y" in (self.log or "")), self.line
-        scatter = self._scatter(asked, weights, sigma) / math.sqrt(replicates)
-        x = deviation = np.full(asked.column.length, np.nan)
-        if line.slope:
-            run, centre_y = 1 / line.slope, line.at(line.centre_x)
-            x = Straight(run, -line.intercept * run, centre_y).heights(asked.column)
-            deviation = Straight(run, -centre_y * run, centre_y).heights(asked.column)
-        critical = self.spread.critical(level)
-        with np.errstate(all="ignore"):
-            reach = critical * np.hypot(self.spread.at(deviation), scatter) / abs(self.slope)
-            low, high = x - reach, x + reach
-        if not line.slope or abs(self.tvalue) <= critical:
-            high = np.where(np.isnan(asked.column.floats()), np.nan, np.inf)
-            low = -high
-        return Inverse(*(asked.answer(self.as_given_x(v), "x") for v in (x, low, high)))
-
     @property
     def residuals(self) -> Any:
         """Observed minus fitted, for each input row; NaN for one that was dropped."""
@@ -237,7 +195,7 @@ class Fit(Estimate[float]):
             | {"covariance": self.covariance.tolist(), "level": level}
             | {f"{name}_interval": list(ends) for name, ends in intervals._asdict().items()}
             | {"x": self.x_name, "y": self.y_name}
-            | {name: getattr(self, name) for name in _SETTINGS}
+            | {name: getattr(self, name) for name in SETTINGS}
         )
 
     def summary(self, lang: Lang | None = None, level: float = 0.95, digits: int = 2) -> str:
@@ -260,7 +218,7 @@ class Fit(Estimate[float]):
         """The rows as they now stand, provided that they still have this fit's sums."""
         if self.rows is None:
             raise InputError(say.NO_ROWS())
-        points = self.rows()
+        points = self.rows.points
         try:
             unchanged = ExactSums.of_points(points) == self.sums
         except InputError:
@@ -271,7 +229,7 @@ class Fit(Estimate[float]):
 
     def x_unit(self, x: Column) -> Fraction:
         """One of the column's stored units, in the line's units of x."""
-        return ONE if self.per is None else x.tick / DAYS_PER[self.per]
+        return in_units(x, self.per)
 
     def straight(self, x: Column) -> Straight:
         unit = self.x_unit(x)
@@ -292,21 +250,6 @@ class Fit(Estimate[float]):
         heights = self._without_dropped(self.heights(points.x), points.y, points.w)
         return self._unlogged("y", heights)
 
-    def as_given_x(self, x: Floats) -> np.ndarray[Any, Any]:
-        """Values on the line's own x axis, as the caller's kind: dates, or with the log undone."""
-        if self.per is None:
-            return self._unlogged("x", x)
-        return as_times(x * float(DAYS_PER[self.per]), self.x_kind)
-
-    def x_text(self, x: Any, lang: Lang = "en") -> str:
-        """One x of the caller's kind, for a person."""
-        if self.x_kind == "date":
-            return date_text(x, self.zone)
-        if self.per is None:
-            return significant(x, 10)
-        amount = x / np.timedelta64(1, "D") / float(DAYS_PER[self.per])
-        return f"{significant(amount)} {UNITS[self.per].say(lang)}"
-
     def _value(self, values: Any) -> float:
         return float(values)
 
@@ -321,38 +264,30 @@ class Fit(Estimate[float]):
         size = quotient_root(*square)
         return -size if self.line.slope_ratio[0] < 0 else size
 
-    def _query_x(self, x: Any) -> Query:
-        return query(x, "x", self.x_kind, log="x" in (self.log or ""))
-
-    def _unlogged(self, axis: str, values: Floats) -> Floats:
-        with np.errstate(over="ignore"):
-            return np.exp(values) if axis in (self.log or "") else values
-
     def _without_dropped(self, values: Floats, *others: Column | None) -> Floats:
         for column in others if self.dropped else ():
             if column is not None:
                 values[np.isnan(column.read()[0])] = np.nan
         return values
 
-    def _band(self, asked: Query, level: float, scatter: Any) -> Interval:
-        critical = self.spread.critical(level)
-        heights, error = self.heights(asked.column), self.spread.at(self.deviations(asked.column))
-        with np.errstate(all="ignore"):
-            reach = critical * (np.hypot(error, scatter) if np.any(scatter) else error)
-            low, high = (self._unlogged("y", ends) for ends in (heights - reach, heights + reach))
-        return Interval(asked.answer(low, "low"), asked.answer(high, "high"))
+    def _heights(self, x: Query) -> Floats:
+        return self.heights(x.column).reshape(x.shape)
 
-    def _scatter(self, asked: Query, weights: Any, sigma: Any) -> Any:
-        """The standard deviation of one new observation."""
-        for argument, value in ("weights", weights), ("sigma", sigma):
-            if value is None and argument == self.weighting:
-                raise InputError(say.NEEDS_NEW_WEIGHT(argument=argument))
-            if value is not None and argument != self.weighting:
-                raise InputError(say.UNWANTED_NEW_WEIGHT(argument=argument))
-        if self.weighting is None:
-            return self.residual_std
-        given = asked.positive_partner(sigma if weights is None else weights, self.weighting)
-        return given if weights is None else self.residual_std / np.sqrt(given)
+    def _deviations(self, x: Query) -> Floats:
+        return self.deviations(x.column).reshape(x.shape)
 
+    def _solutions(self, y: Query) -> tuple[Floats, Floats]:
+        line = self.line
+        if not line.slope:
+            return y.values * np.nan, y.values * np.nan
+        run, centre_y = 1 / line.slope, line.at(line.centre_x)
+        x, deviation = (
+            Straight(run, -b * run, centre_y).heights(y.column) for b in (line.intercept, centre_y)
+        )
+        return x.reshape(y.shape), deviation.reshape(y.shape)
 
-_SETTINGS = ("through_origin", "weighting", "per", "log", "stderr", "lags")
+    def _extent(self) -> tuple[float, float] | None:
+        return None if self.rows is None else self.rows.extent
+
+    def _answer(self, asked: Query, values: Any, name: str) -> Any:
+        return asked.answer(values, name)

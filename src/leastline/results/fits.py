@@ -14,20 +14,21 @@ from leastline.errors import InputError
 from leastline.exact.heights import Straight
 from leastline.exact.sums import Form
 from leastline.exact.table import Rules, Table
-from leastline.inputs.column import Column, Floats
+from leastline.inputs.column import Column, Floats, Kind
 from leastline.inputs.convert import as_column
 from leastline.inputs.frames import as_frame
 from leastline.inputs.keys import Key
 from leastline.inputs.options import Log, Stderr, Weighting, language
-from leastline.inputs.queries import query
+from leastline.inputs.queries import Query
 from leastline.inputs.times import Per
 from leastline.kernels import layout
 from leastline.kernels.pool import spans, spread
 from leastline.messages import many as say
 from leastline.messages.numbers import significant
 from leastline.messages.text import aligned, printable
+from leastline.results.answers import Lines
 from leastline.results.fit import VALUES
-from leastline.results.inference import Estimate, Spread
+from leastline.results.inference import Spread
 from leastline.results.robust import CLASSICAL, Method
 
 _SHOWN_LINES = 10
@@ -43,6 +44,7 @@ class Setting:
     per: Per | None
     x_name: str | None = None
     y_name: str | None = None
+    zone: str | None = None
     method: Method = CLASSICAL
 
 
@@ -66,7 +68,7 @@ class Arrangement:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Fits(Estimate[Floats]):
+class Fits(Lines[Floats]):
     """Lines by group, series or window. Each value is a read-only array, worked out when read.
 
     Where there is no line (too few points, constant x, an infinite value), all but the counts are
@@ -78,7 +80,12 @@ class Fits(Estimate[Floats]):
     first: Table  # Perhaps only the coefficients.
     complete: Callable[[], Table] | None = None  # Works out the rest, if so.
     robust: Spread | None = None
+    extents: Callable[[], Any] | None = None  # Finds each line's least and greatest x.
     _rows: dict[int, Floats] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name in "per", "zone", "x_name", "y_name":
+            object.__setattr__(self, name, getattr(self.setting, name))
 
     @property
     def slope(self) -> Floats:
@@ -170,27 +177,17 @@ class Fits(Estimate[Floats]):
         return self.setting.form.log
 
     @property
-    def per(self) -> Per | None:
-        return self.setting.per
+    def x_kind(self) -> Kind:
+        return self.setting.form.x
 
     @property
     def stderr(self) -> Stderr:
         return self.setting.method.stderr
 
-    def predict(self, x: Any) -> Floats:
-        """Each line's y at x, which is one value or an array that broadcasts against the lines."""
-        asked = query(x, "x", self.setting.form.x, log="x" in (self.log or ""))
-        try:
-            np.broadcast_shapes(asked.shape, self.shape)
-        except ValueError:
-            raise InputError(say.CANNOT_BROADCAST(shape=asked.shape, lines=self.shape)) from None
-        high, low = (np.reshape(part, asked.shape) for part in self._stored(asked.column))
-        with np.errstate(all="ignore"):
-            run = (high - self._row(layout.MEAN_X)) + (low - self._row(layout.MEAN_X_LOW))
-            y: Floats = self._row(layout.MEAN_Y) + self.slope * (
-                run * float(self.setting.rules.unit)
-            )
-            return np.exp(y) if "y" in (self.log or "") else y
+    @property
+    def lags(self) -> Any:
+        """Each line's lags, for Newey-West standard errors."""
+        return self.setting.method.lags_for(self.n) if self.stderr == "newey-west" else None
 
     def to_dict(self) -> dict[str, NDArray[Any]]:
         """Each value's array, by name."""
@@ -259,6 +256,43 @@ class Fits(Estimate[Floats]):
     @cached_property
     def _positive_dof(self) -> Floats:
         return np.where(self.dof > 0, self.dof, np.nan)
+
+    def _checked(self, asked: Query) -> Query:
+        try:
+            np.broadcast_shapes(asked.shape, self.shape)
+        except ValueError:
+            shapes = {"shape": asked.shape, "lines": self.shape}
+            raise InputError(
+                say.CANNOT_BROADCAST(argument=asked.column.argument, **shapes)
+            ) from None
+        return asked
+
+    def _heights(self, x: Query) -> Floats:
+        with np.errstate(all="ignore"):
+            return self._row(layout.MEAN_Y) + self.slope * self._deviations(x)
+
+    def _deviations(self, x: Query) -> Floats:
+        high, low = (part.reshape(x.shape) for part in self._stored(x.column))
+        with np.errstate(all="ignore"):
+            run = (high - self._row(layout.MEAN_X)) + (low - self._row(layout.MEAN_X_LOW))
+            return run * float(self.setting.rules.unit)
+
+    def _solutions(self, y: Query) -> tuple[Floats, Floats]:
+        with np.errstate(all="ignore"):
+            deviation = (y.values - self._row(layout.MEAN_Y)) / np.where(
+                self.slope, self.slope, np.nan
+            )
+            return self.centre_x + deviation, deviation
+
+    def _extent(self) -> Any:
+        return self._extents
+
+    @cached_property
+    def _extents(self) -> Any:
+        return None if self.extents is None else self.extents()
+
+    def _answer(self, asked: Query, values: Any, name: str) -> Any:
+        return np.asarray(values)
 
     def _stored(self, x: Column) -> tuple[Floats, Floats]:
         """x in the stored units of the fitted x: the nearest float64, and what that leaves."""

@@ -21,10 +21,7 @@ class Observations:
     @cached_property
     def used(self) -> slice | NDArray[np.bool_]:
         """What picks the used rows out of the input rows."""
-        if self.fit.n == len(self.points):
-            return ALL
-        used = ~(np.isnan(self.points.x.read()[0]) | np.isnan(self.points.y.read()[0]))
-        return used if self.points.w is None else used & (self.points.w.floats() > 0)
+        return ALL if self.fit.n == len(self.points) else self.points.used()
 
     @cached_property
     def rows(self) -> NDArray[np.intp]:

@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from leastline.exact.rounding import rounded
 from leastline.messages import Lang, Message, Phrase
@@ -24,6 +24,7 @@ from leastline.messages.numbers import (
 from leastline.messages.text import aligned, printable, split_unit
 
 if TYPE_CHECKING:
+    from leastline.results.answers import Lines
     from leastline.results.fit import Fit
 
 Words = Message | Phrase | str
@@ -122,7 +123,7 @@ def equation(fit: "Fit", digits: int = 2) -> str:
     )
 
 
-def units(fit: "Fit", lang: Lang) -> tuple[str, str]:
+def units(fit: "Lines[Any]", lang: Lang) -> tuple[str, str]:
     """The units of slope and intercept, from headers such as `current (mA)`. Empty if unknown."""
     log = fit.log or ""
     x, y = (
@@ -134,7 +135,7 @@ def units(fit: "Fit", lang: Lang) -> tuple[str, str]:
     if not x:
         return "", y
     if not y:  # y may have a unit that its header does not give.
-        return say.PER.say(lang, unit=x), y
+        return say.PER.say(lang, unit=_grouped(x)), y
     return f"{_grouped(y)}/{_grouped(x)}", y
 
 

@@ -14,9 +14,8 @@ from leastline.exact.sums import ExactSums
 from leastline.fitting.sums import Sums, time_unit
 from leastline.inputs.column import ALL, Column
 from leastline.inputs.points import Points
-from leastline.inputs.times import DAYS_PER, Per
+from leastline.inputs.times import DAYS_PER, Per, in_units, time_zone
 from leastline.messages.numbers import as_decimal
-from leastline.present.zones import time_zone
 from leastline.results.fit import Fit
 
 DECIMAL_ROWS = 10_000  # Up to this many rows, each float is taken as its shortest decimal.
@@ -93,15 +92,12 @@ def as_written(value: Any) -> Fraction:
 
 
 def _with_rows(sheet: Sheet, points: Points) -> Sheet:
-    used = np.ones(len(points), bool)
-    for column in points.columns if sheet.sums.n < len(points) else ():
-        used &= column.floats() > 0 if column is points.w else ~np.isnan(column.floats())
-    indexes = np.flatnonzero(used)
+    indexes = np.flatnonzero(points.used())
     if len(indexes) > DECIMAL_ROWS:
         indexes = np.concatenate([indexes[:END_ROWS], indexes[-END_ROWS:]])
     x, y, *weights = (_written(column, indexes) for column in points.columns)
     if sheet.per is not None:
-        x = [ticks * points.x.tick / DAYS_PER[sheet.per] for ticks in x]
+        x = [ticks * in_units(points.x, sheet.per) for ticks in x]
     w = _as_reciprocals(weights[0]) if weights else [Fraction(1)] * len(x)
     sheet = replace(sheet, rows=tuple(map(Row, (indexes + 1).tolist(), x, y, w)))
     if sheet.sums.n > DECIMAL_ROWS:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
+from leastline.inputs.times import time_zone
 from leastline.messages import Message, Phrase
 from leastline.messages import derivation as say
 from leastline.messages.numbers import as_decimal
@@ -11,7 +12,6 @@ from leastline.present.derivation.formula import Number, Symbol, Term, evaluated
 from leastline.present.derivation.numerals import column
 from leastline.present.derivation.quantities import Quantities, Table
 from leastline.present.derivation.sheet import END_ROWS, Row
-from leastline.present.zones import time_zone
 
 _WHOLE_ROWS, _ELIDED_ENDS = 30, 6
 

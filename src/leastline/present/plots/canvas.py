@@ -13,12 +13,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.transforms import offset_copy
 
+from leastline.inputs.times import time_zone
 from leastline.messages import Lang
 from leastline.messages import plots as say
 from leastline.messages.text import printable, wrapped
 from leastline.present.choices import image_format
 from leastline.present.saving import whole_file
-from leastline.present.zones import time_zone
 
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, ORANGE, RED, INK = "#0072b2", "#e69f00", "#d55e00", "#222222"

@@ -1,0 +1,65 @@
+"""The options that ask whether a line can be trusted, and how low it can measure."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Any
+
+import typer
+
+from leastline.analysis import calibration
+from leastline.analysis.diagnostics import MOST_ROWS_UNASKED, diagnose
+from leastline.inputs.options import check_level
+from leastline.messages import Lang
+from leastline.messages import analysis as say
+from leastline.results.fit import Fit
+
+_checking = partial(typer.Option, rich_help_panel="Checking the line")
+
+
+@dataclass(frozen=True)
+class Checks:
+    diagnose: Annotated[
+        bool, _checking("--diagnose", help="Add ANOVA and residual tests, at any size.")
+    ] = False
+    lack_of_fit: Annotated[
+        bool, _checking("--lack-of-fit", help="Test straightness from repeated x.")
+    ] = False
+    detection_limits: Annotated[
+        bool, _checking("--detection-limits", help="Add the limits of DIN 32645 and ICH Q2.")
+    ] = False
+    alpha: Annotated[float, _checking(help="DIN 32645's chance of a false detection.")] = 0.01
+
+    def __post_init__(self) -> None:
+        check_level("--alpha", self.alpha, 0.01)
+
+    def of(self, fit: Fit, replicates: int) -> "Checked":
+        results: dict[str, Any] = {}
+        if self.diagnose:
+            results["diagnostics"] = diagnose(fit)
+        if self.lack_of_fit:
+            results["lack_of_fit"] = calibration.lack_of_fit(fit)
+        if self.detection_limits:
+            limits = partial(calibration.detection_limits, fit)
+            results["din32645"] = limits("din32645", alpha=self.alpha, replicates=replicates)
+            results["ich_q2"] = limits("ich-q2")
+        return Checked(fit, results)
+
+
+@dataclass(frozen=True)
+class Checked:
+    fit: Fit
+    results: dict[str, Any]  # Each has `summary` and `to_dict`.
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: result.to_dict() for name, result in self.results.items()}
+
+    def text(self, lang: Lang) -> list[str]:
+        """What was asked for and, asked for or not, any findings."""
+        blocks = [result.summary(lang) for result in self.results.values()]
+        if "diagnostics" in self.results:
+            return blocks
+        if self.fit.n + self.fit.dropped > MOST_ROWS_UNASKED:
+            return [*blocks, say.NOT_DIAGNOSED.say(lang, limit=f"{MOST_ROWS_UNASKED:,}")]
+        if self.fit.rows is None:
+            return blocks
+        return [*blocks, diagnose(self.fit).findings_text(lang)]

@@ -1,0 +1,72 @@
+import json
+from fractions import Fraction
+
+import numpy as np
+import polars as pl
+import pytest
+from oracle import exact_line
+
+JSON = "--format", "json"
+
+
+def test_merged_sums_give_the_fit_of_the_union(cli, tmp_path):
+    parts = ["2024-01-01,0.1\n2024-01-01,0.3\n", "2024-01-03,0.4\n2024-01-08,0.9\n"]
+    for number, rows in enumerate(parts):
+        result = cli("fit", "-", "--save-sums", tmp_path / f"{number}.json", input=f"t,y\n{rows}")
+        assert result.exit_code == 0
+        assert ("alone they give no line" in result.stderr) == (number == 0)
+    options = "--per", "week", "--predict", "2024-02-01", *JSON
+    merged = json.loads(cli("merge", tmp_path / "*.json", *options).stdout)
+    whole = json.loads(cli("fit", "-", *options, input="t,y\n" + "".join(parts)).stdout)
+    assert merged == whole | {"x": None, "y": None}
+    tenths = [Fraction(k, 10) for k in (1, 3, 4, 9)]
+    assert merged["slope"] == float(7 * exact_line([0, 0, 2, 7], tenths)["slope"])
+
+
+def test_merge_names_the_file_at_fault(cli, tmp_path):
+    plain, weighted, other = (tmp_path / name for name in "abc")
+    cli("fit", "-", "--save-sums", plain, input="x,y\n1,2\n2,3\n")
+    cli("fit", "-", "--save-sums", weighted, "--weights", "1/x", input="x,y\n1,2\n2,3\n")
+    other.write_text("x,y\n")
+    for path, words in (weighted, "cannot be combined"), (other, "damaged"), (tmp_path, "be read"):
+        result = cli("merge", plain, path)
+        assert result.exit_code == 1
+        assert words in result.stderr
+        assert path.name in result.stderr
+    assert cli("merge", plain, "--save-sums", plain).exit_code == 1
+
+
+@pytest.fixture
+def files(tmp_path, rng):
+    for number, n in enumerate([30_000, 0, 1, 5000]):
+        columns = {
+            "k": rng.choice(list("ab"), n),
+            "x": rng.normal(1e9, size=n),
+            "y": rng.normal(size=n),
+        }
+        pl.DataFrame(columns, {"k": pl.String, "x": float, "y": float}).write_parquet(
+            tmp_path / f"{number}.parquet"
+        )
+    return tmp_path / "*.parquet", "-x", "x", "-y", "y"
+
+
+@pytest.mark.parametrize("options", [[], ["--by", "k"], ["--weights", "1/x", "--through-origin"]])
+def test_a_cluster_gives_the_same_output(cli, client, files, options):
+    there = cli("fit", *files, *options, *JSON, "--scheduler", client.scheduler.address)
+    assert there.exit_code == 0, there.stderr
+    assert there.stdout == cli("fit", *files, *options, *JSON).stdout
+
+
+def test_bad_input_on_a_worker_is_the_same_message(cli, client, files, tmp_path):
+    pl.DataFrame({"x": np.ones(1_000_001), "y": 1.0}).write_parquet(tmp_path / "1.parquet")
+    pl.DataFrame({"x": [1.0, 2], "y": [1.0, np.inf]}).write_parquet(tmp_path / "9.parquet")
+    there = cli("fit", *files, "--scheduler", client.scheduler.address)
+    assert (there.exit_code, there.stderr) == (1, cli("fit", *files).stderr)
+    assert "9.parquet" in there.stderr
+
+
+def test_what_a_cluster_cannot_do_is_refused_before_connecting(cli, client, files):
+    address = "--scheduler", client.scheduler.address
+    assert "stay on the workers" in cli("fit", *files, *address, "--stderr", "hc3").stderr
+    assert "regular files" in cli("fit", "-", *address, input="x,y\n").stderr
+    assert "Cannot reach" in cli("fit", *files, "--scheduler", "nonsense://").stderr
