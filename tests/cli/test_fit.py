@@ -68,8 +68,8 @@ def test_predictions_agree_with_statsmodels_in_every_format(cli):
     assert f"{expected.predicted_mean[0]:.2f}" in cli(*options, "text").stdout
 
 
-def test_a_weighted_fit_has_no_prediction_interval(cli):
-    options = "fit", "data.csv", "--weights", "1/x", "--predict", "5"
+def test_a_weighted_fit_has_no_prediction_interval_without_the_new_weight(cli):
+    options = "fit", "data.csv", "-x", "1", "-y", "2", "--weights", "1", "--predict", "5"
     (found,) = json.loads(cli(*options, "--format", "json").stdout)["predictions"]
     assert found["prediction_interval"] == [None, None]
     assert "no prediction interval" in cli(*options).stdout
