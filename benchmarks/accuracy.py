@@ -18,7 +18,7 @@ N = 1000
 
 def with_duckdb(x, y):
     table = duckdb.from_arrow(pl.DataFrame({"x": x, "y": y}).to_arrow())
-    return table.aggregate("regr_slope(y, x), regr_intercept(y, x)").fetchone()
+    return table.aggregate("regr_slope(y, x), regr_intercept(y, x)").fetchall()[0]
 
 
 def with_groups(x, y):

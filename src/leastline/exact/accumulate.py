@@ -5,8 +5,7 @@ longer than the work, and fractions that no float64 holds.
 """
 
 import math
-from collections.abc import Callable
-from functools import cache, partial, reduce
+from functools import partial, reduce
 from operator import mul
 from typing import Any
 
@@ -15,12 +14,10 @@ import numpy as np
 from leastline.exact.totals import Totals
 from leastline.inputs.column import ALL, Column, Pair
 from leastline.inputs.points import Points
-from leastline.kernels import worth_loading
-from leastline.kernels.pool import spans, spread, thread_count
+from leastline.kernels import kernel_named, worth_loading
+from leastline.kernels.pool import PIECE_ROWS, in_pieces, shares, spans, spread
 
 _SECONDS_A_CALL, _SECONDS_A_ROW = 5e-5, 8e-7  # Without the kernel.
-_PIECE_ROWS = 1 << 16  # A converted piece should still be in the cache when it is summed.
-_TASK_ROWS = 1 << 19
 
 
 def totals_of(points: Points) -> Totals:
@@ -29,38 +26,25 @@ def totals_of(points: Points) -> Totals:
     rational = x.rational or y.rational or (w is not None and w.rational)
     cost = _SECONDS_A_CALL + _SECONDS_A_ROW * length
     compiled = not rational and worth_loading("leastline.kernels.sums", cost)
-    if length <= _PIECE_ROWS:
+    if length <= PIECE_ROWS:
         totals = _in_kernel(points, ALL) if compiled else _in_integers(points, ALL)
     elif compiled:
-        threads = min(thread_count(), length // (_PIECE_ROWS // 2))
-        tasks = math.ceil(length / (_TASK_ROWS * threads)) * threads
-        work = partial(_piece_by_piece, points)
-        totals = reduce(Totals.plus, spread(work, spans(length, math.ceil(length / tasks))))
+        totals = reduce(Totals.plus, spread(partial(_piece_by_piece, points), shares(length)))
     else:
-        pieces = (_in_integers(points, rows) for rows in spans(length, _PIECE_ROWS))
+        pieces = (_in_integers(points, rows) for rows in spans(length, PIECE_ROWS))
         totals = reduce(Totals.plus, pieces)
     return totals if x.kind == "number" else totals.with_x_times(x.tick)
-
-
-@cache
-def _kernel() -> Callable[..., Any]:
-    from leastline.kernels.sums import exact_sums
-
-    return exact_sums
 
 
 def _piece_by_piece(points: Points, rows: slice) -> Totals:
     if all(column.in_place for column in points.columns):
         return _in_kernel(points, rows)
-    room = np.empty((3, 2, _PIECE_ROWS))  # Reused, since fresh pages cost more than the sums.
-    starts = range(rows.start, rows.stop, _PIECE_ROWS)
-    pieces = (slice(start, min(start + _PIECE_ROWS, rows.stop)) for start in starts)
-    return reduce(Totals.plus, (_in_kernel(points, piece, room) for piece in pieces))
+    return reduce(Totals.plus, (_in_kernel(points, *piece) for piece in in_pieces(rows)))
 
 
 def _in_kernel(points: Points, rows: slice, room: Any = (None, None, None)) -> Totals:
     piece = points.read(rows, room)
-    result = _kernel()(*piece)
+    result = kernel_named("sums", "exact_sums")(*piece)
     if result is None or (points.refuse_missing and result[1]):
         points.check(piece, rows)
     n, dropped, sums, denominator = result

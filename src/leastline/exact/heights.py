@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from leastline.exact.rounding import quotient, rounded_pair
+from leastline.exact.rounding import quotient, rounded, rounded_pair
 from leastline.inputs.column import Column, Floats
-from leastline.kernels import or_empty, worth_loading
-from leastline.kernels.pool import spans, spread
+from leastline.kernels import kernel_named, or_empty, worth_loading
+from leastline.kernels.pool import in_pieces, shares, spread
 
 _SECONDS_A_ROW = 4e-6  # Without the kernel.
-_PIECE_ROWS = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -24,24 +25,38 @@ class Straight:
 
     def heights(self, x: Column, y: Column | None = None) -> Floats:
         """The line at each x or, given y, y minus the line. NaN where either is not finite."""
-        out = np.empty(x.length)
-        line = self.as_floats()
-        compiled = self._fits_floats(line) and worth_loading(
-            "leastline.kernels.heights", _SECONDS_A_ROW * x.length
-        )
+        out, line = np.empty(x.length), self.as_floats(x)
+        cost = _SECONDS_A_ROW * x.length
+        compiled = self._fits_floats(line) and worth_loading("leastline.kernels.heights", cost)
 
-        def fill(rows: slice) -> None:
-            if not compiled or _overflows(x, y, rows, line, out):
-                out[rows] = self._exactly(x.exact(rows), None if y is None else y.exact(rows))
+        def fill(task: slice) -> None:
+            for rows, room in in_pieces(task):
+                if not compiled or _in_doubt(x, y, rows, room, line, out):
+                    out[rows] = self._exactly(x.exact(rows), None if y is None else y.exact(rows))
 
-        spread(fill, spans(x.length, _PIECE_ROWS))
+        spread(fill, shares(x.length))
         return out
 
-    def as_floats(self) -> tuple[float, ...]:
+    def as_floats(self, x: Column) -> tuple[float, ...]:
         """The line as kernels take it: a point near the centre, and the slope, as pairs."""
-        x0 = rounded_pair(self.centre)
-        y0 = self.slope * (Fraction(x0[0]) + Fraction(x0[1])) + self.intercept
-        return (*x0, *rounded_pair(y0), *rounded_pair(self.slope))
+        return self._about_pair if x.rational or self._far else self._about_float
+
+    @cached_property
+    def _far(self) -> bool:
+        """Whether integers can lie nearer to the centre than any float64 does."""
+        return abs(self.centre) > 2**52
+
+    @cached_property
+    def _about_float(self) -> tuple[float, ...]:
+        return self._about(rounded(self.centre), 0.0)
+
+    @cached_property
+    def _about_pair(self) -> tuple[float, ...]:
+        return self._about(*rounded_pair(self.centre))
+
+    def _about(self, high: float, low: float) -> tuple[float, ...]:
+        y0 = self.slope * (Fraction(high) + Fraction(low)) + self.intercept
+        return (high, low, *rounded_pair(y0), *rounded_pair(self.slope))
 
     def _fits_floats(self, line: tuple[float, ...]) -> bool:
         """Whether the pairs hold their 106 bits, clear of overflow and of the subnormals."""
@@ -67,11 +82,8 @@ class Straight:
         return results
 
 
-def _overflows(
-    x: Column, y: Column | None, rows: slice, line: tuple[float, ...], out: Floats
+def _in_doubt(
+    x: Column, y: Column | None, rows: slice, room: Any, line: tuple[float, ...], out: Floats
 ) -> bool:
-    from leastline.kernels.heights import heights
-
-    parts = (*x.read(rows), *(y.read(rows) if y else (None, None)))
-    high_x, low_x, high_y, low_y = map(or_empty, parts)
-    return heights(high_x, low_x, high_y, low_y, line, out[rows])
+    parts = (*x.read(rows, room[0]), *(y.read(rows, room[1]) if y else (None, None)))
+    return bool(kernel_named("heights", "heights")(*map(or_empty, parts), line, out[rows]))

@@ -126,7 +126,8 @@ class ExactSums:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, ExactSums):
             return NotImplemented
-        return self.form == other.form and self.totals.reduced() == other.totals.reduced()
+        mine, theirs = self.totals, other.totals
+        return self.form == other.form and (mine == theirs or mine.reduced() == theirs.reduced())
 
     def __hash__(self) -> int:
         return hash((self.form, self.totals.reduced()))

@@ -20,9 +20,7 @@ from leastline.inputs.keys import Key, joined_keys
 from leastline.inputs.numbering import Codes, number_rows, sort_keys
 from leastline.inputs.points import Points
 from leastline.kernels import layout
-from leastline.kernels.pool import spans, spread, thread_count
-
-_PIECE_ROWS = 1 << 16
+from leastline.kernels.pool import PIECE_ROWS, spans, spread, thread_count
 
 
 @dataclass(frozen=True)
@@ -67,7 +65,7 @@ def group_sums(
         read_checked(points, ALL)
         codes, distinct = number_rows(keys)
         return [Grouped(distinct, None, _exact(points, codes, np.ones(distinct[0].length, bool)))]
-    size = max(-(-length // thread_count()), _PIECE_ROWS)
+    size = max(-(-length // thread_count()), PIECE_ROWS)
     return spread(lambda rows: _part(points, keys, rows, through_origin), spans(length, size))
 
 
@@ -98,7 +96,7 @@ def _part(points: Points, keys: list[Key], rows: slice, through_origin: bool) ->
     codes, distinct = number_rows(keys, rows)
     count = distinct[0].length
     records, wide = layout.blank_records(count), [False, False]
-    for span in spans(len(codes), _PIECE_ROWS):
+    for span in spans(len(codes), PIECE_ROWS):
         x, y, w = read_checked(points, slice(rows.start + span.start, rows.start + span.stop))
         x_low, y_low = lows_once_wide(wide, x, y)
         add_rows(x[0], x_low, y[0], y_low, w and w[0], codes[span], through_origin, records)

@@ -27,9 +27,10 @@ def setting_of(
     through_origin: bool,
     per: Per,
     method: Method = CLASSICAL,
+    least: int = 1,
 ) -> Setting:
     unit = time_unit(x.kind, per)
-    rules = Rules(bool(through_origin), in_units(x, unit))
+    rules = Rules(bool(through_origin), in_units(x, unit), int(least))
     form = Form(x.kind, request.weighting, request.log)
     return Setting(rules, form, x.tick, unit, x.name, y_name, x.zone, method)
 

@@ -1,6 +1,5 @@
 """`fit_rolling`: a line for the window that ends at each row."""
 
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -76,8 +75,9 @@ def fit_rolling_rows(
             raise InputError(say.ON_NEEDS_DURATION())
         if length < min_points:
             raise InputError(say.WINDOW_TOO_SHORT(window=length, least=min_points))
-    setting = setting_of(request, points.x, points.y.name, through_origin, per)
-    setting = replace(setting, rules=replace(setting.rules, min_points=min(min_points, ENDLESS)))
+    setting = setting_of(
+        request, points.x, points.y.name, through_origin, per, least=min(min_points, ENDLESS)
+    )
 
     places, ends = None, np.array([len(points)])
     if keys:

@@ -122,7 +122,7 @@ class _Rows:
 def _robust_spread(result: Fit, points: Points, method: Method) -> Spread:
     line, unit = result.line, result.x_unit(points.x)
     fields = (
-        result.straight(points.x).as_floats(),
+        result.straight(points.x).as_floats(points.x),
         root(line.centre_leverage),
         root(unit**2 / line.sxx),
         result.residual_std,

@@ -12,12 +12,12 @@ from leastline.fitting.many import needs_exact_sums, read_checked
 from leastline.inputs.column import ALL
 from leastline.inputs.points import Piece, Points
 from leastline.inputs.windows import ENDLESS, moved_to
-from leastline.kernels import layout
-from leastline.kernels.pool import spans, spread
+from leastline.kernels import kernel_named, layout
+from leastline.kernels.bounds import find_bounds
+from leastline.kernels.pool import PIECE_ROWS, spans, spread
 
 Integers = NDArray[np.int64]
 
-_PIECE_ROWS = 1 << 16
 _EXACT_RUN = 4096
 # Unweighted sums about one of a window's own rows keep the promised digits up to this many rows.
 _MOST_UNCHECKED_ROWS = 200_000
@@ -43,12 +43,10 @@ def snapshot(points: Points, places: Any, exact_rows: int) -> tuple[Rows, bool]:
         kept = column.holding(*(a if a is None else moved_to(a, places) for a in (values, gaps)))
         if exact:
             return kept, None, False
-        from leastline.kernels.windows import all_ordinary
-
         pair = kept.read()
-        return kept, pair, all_ordinary(pair[0])
+        return kept, pair, kernel_named("windows", "all_ordinary")(pair[0])
 
-    work = spread if len(points) > _PIECE_ROWS else map
+    work = spread if len(points) > PIECE_ROWS else map
     columns, pairs, ordinary = zip(*work(copy, points.columns), strict=True)
     piece = None if exact else (pairs[0], pairs[1], pairs[2] if points.w else None)
     return Rows(Points(*columns), piece), all(ordinary) and points.w is None
@@ -93,7 +91,7 @@ class Windows:
     def _pieces(self) -> list[slice]:
         """Each piece starts its sums afresh, so it is made several windows long."""
         count, reach = len(self.rows.points), float(self.width)
-        if self.times is not None and count > _PIECE_ROWS:
+        if self.times is not None and count > PIECE_ROWS:
             reach *= (
                 count
                 / len(self.group_ends)
@@ -101,25 +99,25 @@ class Windows:
             )
         reach = (
             min(reach, np.diff(self.group_ends, prepend=0).max(initial=0))
-            if count > _PIECE_ROWS
+            if count > PIECE_ROWS
             else 0
         )
-        return spans(count, layout.padded(max(_PIECE_ROWS, int(8 * reach))))
+        return spans(count, layout.padded(max(PIECE_ROWS, int(8 * reach))))
 
     def _bounds(self, rows: slice) -> tuple[Integers, Integers, int]:
-        from leastline.kernels.windows import bounds
-
+        bounds = find_bounds if self.rows.piece is None else kernel_named("windows", "bounds")
         starts, ends = np.empty((2, rows.stop - rows.start), np.int64)
         times = _NO_TIMES if self.times is None else self.times
-        return starts, ends, bounds(times, self.width, self.group_ends, rows.start, starts, ends)
+        with np.errstate(over="ignore"):  # Differences of times wrap around, and are read unsigned.
+            widest = bounds(times, self.width, self.group_ends, rows.start, starts, ends)
+        return starts, ends, widest
 
     def _slide(self, table: Table, rows: slice, values: int | None) -> int:
-        from leastline.kernels.windows import slide
-
         assert self.rows.piece is not None
         x, y, w = self.rows.piece
         starts, ends, widest = self._bounds(rows)
         rules = self.rules.for_kernel()
+        slide = kernel_named("windows", "slide")
         slide(*x, *y, w and w[0], starts, ends, rules, table.values, rows.start, widest, values)
         return widest
 

@@ -88,13 +88,18 @@ class Column:
 
     def holding(self, values: NDArray[Any], gaps: NDArray[np.bool_] | None = None) -> "Column":
         """A column of the same kind with these stored values."""
-        fetch = partial(fetch_array, values, gaps)
-        return replace(self, length=len(values), fetch=fetch, in_place=False, labels=None)
+        fetch, kind = partial(fetch_array, values, gaps), (self.kind, self.tick, self.zone)
+        return Column(
+            self.argument, len(values), fetch, self.name, *kind, self.rational, locate=self.locate
+        )
 
     def mapped(self, function: Callable[["Column", slice], Floats]) -> "Column":
         """The column of plain numbers that `function(self, rows)` gives."""
-        fetch = partial(_fetch_mapped, function, self)
-        return replace(self, fetch=fetch, kind="number", tick=ONE, rational=False, in_place=False)
+        fetch, where = (
+            partial(_fetch_mapped, function, self),
+            {"labels": self.labels, "locate": self.locate},
+        )
+        return Column(self.argument, self.length, fetch, self.name, **where)
 
 
 def fetch_array(values: NDArray[Any], gaps: NDArray[np.bool_] | None, rows: Any) -> Stored:

@@ -32,7 +32,7 @@ class Key:
     categories: Any = None
 
     def holding(self, values: Values) -> "Key":
-        return replace(self, length=len(values), fetch=partial(getitem, values))
+        return Key(self.name, len(values), partial(getitem, values), self.categories)
 
     def plain(self) -> Values:
         """The keys themselves, whatever stood for them."""

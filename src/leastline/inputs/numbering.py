@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from leastline.inputs.column import ALL
 from leastline.inputs.keys import Key, Values
-from leastline.kernels.pool import spans
+from leastline.kernels.pool import PIECE_ROWS, spans
 
 Codes = NDArray[np.int32]
 
 _SORTED_ROWS = 10_000  # Up to here sorting is as quick as hashing, and needs no compiled code.
-_PIECE_ROWS = 1 << 16
+_LISTED_ROWS = 2000  # Up to here Python is quicker than calls to Polars.
 _MISSING = -0x5A5A5A5A5A5A5A5A
 
 
@@ -50,6 +50,10 @@ def _ranked(columns: list[Values]) -> tuple[Codes, NDArray[np.intp]]:
 def _ranks(values: Values) -> NDArray[np.int64]:
     if isinstance(values, np.ndarray):
         return np.unique(values, return_inverse=True)[1]
+    if len(values) <= _LISTED_ROWS and str(values.dtype) == "String":
+        names = values.to_list()
+        places = {name: k for k, name in enumerate([*sorted(set(names) - {None}), None])}
+        return np.fromiter(map(places.__getitem__, names), np.int64, len(names))
     if values.null_count() == len(values):
         return np.zeros(len(values), np.int64)
     ranks = values.rank("dense")
@@ -61,7 +65,7 @@ def _hashed(values: Values, seed: int = 0) -> tuple[Codes, NDArray[np.intp]]:
     from leastline.kernels.codes import Numbering
 
     numbering, codes, pieces = Numbering(), np.empty(len(values), np.int32), []
-    for rows in spans(len(values), _PIECE_ROWS):
+    for rows in spans(len(values), PIECE_ROWS):
         integers, lossless = _as_integers(values[rows], seed)
         pieces.append((rows, numbering.number(integers, codes[rows]) + rows.start, lossless))
     firsts = np.concatenate([new for _, new, _ in pieces])

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from leastline.errors import InputError
-from leastline.inputs.column import Column, Floats, Kind
+from leastline.inputs.column import ALL, Column, Floats, Kind
 from leastline.inputs.convert import as_column, library
 from leastline.inputs.labels import check_paired, labelled
-from leastline.inputs.points import logarithm
+from leastline.inputs.points import check_values, logarithm
 from leastline.messages import fitting
 from leastline.messages import inputs as say
 from leastline.messages.text import quoted
@@ -53,12 +53,11 @@ def query(values: Any, argument: str, kind: Kind = "number", log: bool = False) 
     elif isinstance(values, str) or not hasattr(values, "__iter__"):
         values, shape = [values], ()
     column = as_column(values, argument)
-    high = column.read()[0]
-    if column.kind != kind and not np.isnan(high).all():
+    if column.kind != kind and not np.isnan(column.floats()).all():
         raise InputError(say.WRONG_KIND_OF_X(fitted=say.KINDS[kind], given=say.KINDS[column.kind]))
-    if (infinite := np.isinf(high)).any():
-        place = column.locate(int(infinite.argmax()))
-        raise InputError(say.INFINITE(column=column.title, place=place))
+    stored = column.fetch(ALL)[0]
+    if stored.dtype.kind == "O" or (stored.dtype.kind == "f" and np.isinf(stored).any()):
+        check_values([(column, column.floats())], ALL, missing=False, infinite=True)
     return Query(logarithm(column) if log else column, (column.length,) if shape is None else shape)
 
 

@@ -4,6 +4,10 @@ Loading Numba takes over half a second, so callers import a kernel's module when
 """
 
 import sys
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +30,12 @@ def worth_loading(module: str, seconds_without: float) -> bool:
         return True
     _seconds_without += seconds_without
     return _seconds_without > _LOADING_SECONDS
+
+
+@cache
+def kernel_named(module: str, name: str) -> Callable[..., Any]:
+    """A kernel, imported on first use. Quicker than an `import` at each call."""
+    return cast(Callable[..., Any], getattr(import_module(f"{__name__}.{module}"), name))
 
 
 def or_empty(array: NDArray[np.float64] | None) -> NDArray[np.float64]:

@@ -3,10 +3,13 @@
 A line is six floats: a point on it, x0 and y0, and its slope, each as a pair.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from leastline.kernels.jit import inline, kernel
+from leastline.kernels.lanes import NATIVE, Vector, flags, load, pointer, repeat, select, store
 from leastline.kernels.pairs import Double, add, subtract, tidy, times, two_sum
 
 Floats = NDArray[np.float64]
@@ -16,32 +19,46 @@ Floats = NDArray[np.float64]
 def heights(
     x: Floats, x_low: Floats, y: Floats, y_low: Floats, line: tuple[float, ...], out: Floats
 ) -> bool:
-    """Write the line's heights to `out` or, given any y, y minus them. Tell if any overflowed.
+    """Write the line's heights to `out` or, given any y, y minus them. Tell if any is in doubt.
 
-    An empty `x_low` or `y_low` means zeros.
+    An empty `x_low` or `y_low` means zeros. Doubt comes from overflow or an infinite value.
     """
-    overflows = 0
-    for i in range(len(x)):
-        run = distance(x[i], x_low[i] if len(x_low) else 0.0, line)
-        observed = y[i] if len(y) else 0.0
-        gap = gap_above(run, observed, y_low[i] if len(y_low) else 0.0, line)
-        out[i] = gap if len(y) else 0.0 - gap
-        overflows += (gap - gap != 0) & (x[i] == x[i]) & (observed == observed)
-    return overflows > 0
+    sign, whole, doubts = 1.0 if len(y) else -1.0, len(x) & -NATIVE, 0
+    xs, x_lows, ys, y_lows = pointer(x, 0), pointer(x_low, 0), pointer(y, 0), pointer(y_low, 0)
+    given = len(x_low) > 0, len(y) > 0, len(y_low) > 0
+    for i in range(0, whole, NATIVE):
+        at, observed = load(xs, i, NATIVE), _lanes(ys, i, given[1])
+        run = distance(at, _lanes(x_lows, i, given[0]), given[0], line)
+        gap = gap_above(run, observed, _lanes(y_lows, i, given[2]), line)
+        store(out, i, sign * gap + 0.0)
+        doubts |= flags((gap - gap != 0) & (at == at) & (observed == observed))
+    for i in range(whole, len(x)):
+        seen = ys[i] if given[1] else 0.0
+        last = distance(xs[i], x_lows[i] if given[0] else 0.0, given[0], line)
+        out[i] = sign * gap_above(last, seen, y_lows[i] if given[2] else 0.0, line) + 0.0
+        doubts |= (out[i] - out[i] != 0) & (xs[i] == xs[i]) & (seen == seen)
+    return doubts != 0
 
 
 @inline
-def distance(x: float, x_low: float, line: tuple[float, ...]) -> Double:
+def distance(x: Any, x_low: Any, wide: bool, line: tuple[float, ...]) -> Double:
     """x − x0, to 106 bits of itself however much cancels."""
+    if not wide and line[1] == 0:
+        return two_sum(x, -line[0])
     high, low = two_sum(x, x_low)
     return tidy(add(two_sum(high, -line[0]), two_sum(low, -line[1])))
 
 
 @inline
-def gap_above(run: Double, y: float, y_low: float, line: tuple[float, ...]) -> float:
+def gap_above(run: Double, y: Any, y_low: Any, line: tuple[float, ...]) -> Any:
     """y minus the line's height at x0 + run."""
     rise = times((line[4], line[5]), run)
     high, low = subtract(two_sum(y, y_low), add((line[2], line[3]), rise))
-    gap: float = high + low
     # What lies below the arithmetic's own error is no residual: an exact line has none.
-    return 0.0 if abs(gap) < 2.0**-100 * abs(line[2]) + 2.0**-100 * abs(rise[0]) else gap
+    noise = 2.0**-100 * abs(line[2]) + 2.0**-100 * abs(rise[0])
+    return select(abs(high + low) < noise, 0.0, high + low)
+
+
+@inline
+def _lanes(column: Any, i: int, given: bool) -> Vector:
+    return load(column, i, NATIVE) if given else repeat(0.0, NATIVE)

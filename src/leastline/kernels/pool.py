@@ -4,6 +4,7 @@ Numba's own `parallel=True` can abort under concurrent callers and after `fork`.
 shared by all callers, and a forked child starts a new one.
 """
 
+import math
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -12,9 +13,14 @@ from functools import cache
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
+import numpy as np
+
 T = TypeVar("T")
 R = TypeVar("R")
 Jobs = SimpleQueue[tuple[Any, Callable[[], None]]]
+
+PIECE_ROWS = 1 << 16  # A converted piece should still be in the cache when it is used.
+_TASK_ROWS = 1 << 20
 
 _this_thread = threading.local()
 
@@ -76,6 +82,23 @@ def spread(work: Callable[[T], R], tasks: Sequence[T]) -> list[R]:
 def spans(length: int, size: int) -> list[slice]:
     """Consecutive slices of at most `size` that cover `range(length)`."""
     return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+def shares(length: int) -> list[slice]:
+    """Rows as tasks of equal size, a whole number of them for each thread."""
+    threads = min(thread_count(), 2 * length // PIECE_ROWS) if length > PIECE_ROWS else 1
+    tasks = math.ceil(length / (_TASK_ROWS * threads)) * threads
+    return spans(length, math.ceil(length / tasks)) if length else []
+
+
+def in_pieces(task: slice) -> Iterator[tuple[slice, Any]]:
+    """A task's rows in pieces, each with room for three converted columns of two parts.
+
+    The room is reused, since fresh pages would cost more than the work on them.
+    """
+    room = np.empty((3, 2, min(PIECE_ROWS, task.stop - task.start)))
+    for start in range(task.start, task.stop, PIECE_ROWS):
+        yield slice(start, min(start + PIECE_ROWS, task.stop)), room
 
 
 def _cores() -> int:

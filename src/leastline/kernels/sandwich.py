@@ -46,7 +46,7 @@ def sandwich(
                 root_w = np.sqrt(w[i]) if len(w) else 1.0
                 if not root_w > 0 or np.isnan(x[i]) or np.isnan(y[i]):
                     continue
-                run = distance(x[i], x_low[i] if len(x_low) else 0.0, line)
+                run = distance(x[i], x_low[i] if len(x_low) else 0.0, len(x_low) > 0, line)
                 gap = gap_above(run, y[i], y_low[i] if len(y_low) else 0.0, line)
                 residual = gap * root_w * lines[k, 8]
                 lagged, squared = lagged + residual * previous, squared + residual * residual

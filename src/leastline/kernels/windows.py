@@ -9,6 +9,7 @@ arrive. When the pivot leaves, the newest row takes its place. So each row is ad
 import numpy as np
 from numpy.typing import NDArray
 
+from leastline.kernels.bounds import find_bounds
 from leastline.kernels.finish import Rules, finish
 from leastline.kernels.jit import inline, kernel
 from leastline.kernels.lanes import (
@@ -42,37 +43,7 @@ _RECENTRE_ROWS = 1024
 _USED = 0xFFFFFFFF
 
 
-@kernel
-def bounds(
-    times: Integers, width: int, group_ends: Integers, first: int, starts: Integers, ends: Integers
-) -> int:
-    """Write the rows [start, end) of each window from row `first` on. Returns the most in one.
-
-    A window is `width` ticks of `times` or, if that is empty, `width` rows.
-    """
-    group = np.searchsorted(group_ends, first, side="right")
-    row, last, widest = first, first + len(starts), 0
-    while row < last:
-        start, group_end = group_ends[group - 1] if group else 0, group_ends[group]
-        stop, end = min(group_end, last), row
-        if len(times):
-            floor, start = start, row
-            while start > floor and np.uint64(times[row] - times[start - 1]) < np.uint64(width):
-                start -= 1
-            for i in range(np.uint64(row), np.uint64(stop)):
-                while np.uint64(times[i] - times[start]) >= np.uint64(width):
-                    start += 1
-                while end < group_end and times[end] <= times[i]:
-                    end += 1
-                starts[np.int64(i) - first], ends[np.int64(i) - first] = start, end
-                widest = max(widest, end - start)
-        else:
-            for k in range(stop - row):
-                at = np.uint64(row - first + k)
-                starts[at], ends[at] = max(start, row + k + 1 - width), row + k + 1
-            widest = max(widest, min(width, stop - start))
-        row, group = stop, group + 1
-    return widest
+bounds = kernel(find_bounds)
 
 
 @kernel

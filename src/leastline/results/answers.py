@@ -15,7 +15,7 @@ from leastline.messages import Lang
 from leastline.messages import fitting as say
 from leastline.messages.numbers import significant
 from leastline.messages.summary import UNITS
-from leastline.results.inference import Estimate, Interval, V
+from leastline.results.inference import Estimate, Interval, V, length
 
 
 class _Reading(NamedTuple):
@@ -110,7 +110,7 @@ class Lines(Estimate[V]):
         (x, deviation), critical = self._solutions(asked), self.spread.critical(level)
         slope: Any = self.slope
         with np.errstate(all="ignore"):
-            reach = critical * np.hypot(self.spread.at(deviation), scatter) / abs(slope)
+            reach = critical * length(scatter, self.spread.at(deviation)) / abs(slope)
             unbounded = ((slope == 0) | (np.abs(np.asarray(self.tvalue)) <= critical)) & ~np.isnan(
                 asked.values
             )
@@ -154,7 +154,7 @@ class Lines(Estimate[V]):
         critical = self.spread.critical(level)
         heights, error = self._heights(asked), self.spread.at(self._deviations(asked))
         with np.errstate(all="ignore"):
-            reach = critical * (error if scatter is None else np.hypot(error, scatter))
+            reach = critical * (error if scatter is None else length(scatter, error))
             low, high = (self._unlogged("y", ends) for ends in (heights - reach, heights + reach))
         return Interval(self._answer(asked, low, "low"), self._answer(asked, high, "high"))
 

@@ -232,16 +232,14 @@ class Fit(Lines[float]):
         return in_units(x, self.per)
 
     def straight(self, x: Column) -> Straight:
-        unit = self.x_unit(x)
-        return Straight(self.line.slope * unit, self.line.intercept, self.line.centre_x / unit)
+        return self._straights(x)[0]
 
     def heights(self, x: Column) -> Floats:
         return self.straight(x).heights(x)
 
     def deviations(self, x: Column) -> Floats:
         """x minus the centre, in the line's units."""
-        unit, centre = self.x_unit(x), self.line.centre_x
-        return Straight(unit, -centre, centre / unit).heights(x)
+        return self._straights(x)[1].heights(x)
 
     def residuals_at(self, points: Points) -> Floats:
         return self._without_dropped(self.straight(points.x).heights(points.x, points.y), points.w)
@@ -249,6 +247,20 @@ class Fit(Lines[float]):
     def fitted_at(self, points: Points) -> Floats:
         heights = self._without_dropped(self.heights(points.x), points.y, points.w)
         return self._unlogged("y", heights)
+
+    def _straights(self, x: Column) -> tuple[Straight, Straight]:
+        """The line, and the deviation from its centre, for x in this column's stored units."""
+        known, key = self._known_straights, self.per and x.tick
+        if key not in known:
+            line, unit = self.line, self.x_unit(x)
+            centre = line.centre_x / unit
+            height = Straight(line.slope * unit, line.intercept, centre)
+            known[key] = height, Straight(unit, -line.centre_x, centre)
+        return known[key]
+
+    @cached_property
+    def _known_straights(self) -> dict[Any, tuple[Straight, Straight]]:
+        return {}
 
     def _value(self, values: Any) -> float:
         return float(values)

@@ -36,8 +36,10 @@ class Spread(NamedTuple):
         """The standard error of the line's height this far from its centre."""
         with np.errstate(all="ignore"):
             tilt = deviation * self.slope
+            if not np.any(self.correlation):
+                return length(self.centre, tilt)
             across = np.sqrt(1 - self.correlation**2) * tilt
-            return np.hypot(self.centre + self.correlation * tilt, across)
+            return length(self.centre + self.correlation * tilt, across)
 
     def critical(self, level: float) -> Any:
         """The standard errors on each side of an estimate that give it this coverage."""
@@ -144,6 +146,15 @@ class Estimate(ABC, Generic[V]):
 
     def _classical_dof(self, dof: Any) -> Any:
         return np.inf if self.weighting == "sigma" else dof
+
+
+def length(a: Any, b: Any) -> Any:
+    """`np.hypot`, by the much quicker plain formula where that stays in range."""
+    if np.size(b) > 1000:
+        plain = np.sqrt(np.square(b) + np.square(a))
+        if np.fmin.reduce(plain, None) > 1e-150 and np.fmax.reduce(plain, None) < 1e150:
+            return plain
+    return np.hypot(a, b)
 
 
 def lower_tail(t: Any, dof: Any) -> Any:
