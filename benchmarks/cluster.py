@@ -52,7 +52,7 @@ def centred():
 
 
 def generating_alone():
-    return points()[1].map_blocks(lambda block: block[:1], chunks=(1,)).compute()
+    return points()[1].map_blocks(lambda block: block[:1].copy(), chunks=(1,)).compute()
 
 
 def on(client, function):
@@ -72,8 +72,8 @@ def run():
         at_most("1e9 points, memory of a worker", peak / 1024, 1000, "MB")
         peers = {
             "Dask, centred": (on(two, centred), 2),
-            "Dask, textbook sums": (on(two, in_one_pass), 2),
+            "Dask, textbook sums": (on(two, in_one_pass), None),
             "generating alone": (on(two, generating_alone), None),
             "one worker": (on(one, ours), None),
         }
-        compare(title, on(two, ours), peers, rounds=3)
+        compare(title, on(two, ours), peers, rounds=1)

@@ -202,6 +202,9 @@ def _fetch_nullable(array: Any, rows: slice) -> Stored:
 
 def _fetch_polars(series: Any, rows: slice) -> Stored:
     part = series[rows]
-    if part.dtype.is_float() or not part.has_nulls():
+    if not part.has_nulls():
         return part.to_numpy(), None
+    if part.dtype.is_float():  # Four times as quick as letting `to_numpy` put in the NaN.
+        nan = type(part)([np.nan], dtype=part.dtype)
+        return part.zip_with(part.is_not_null(), nan).to_numpy(), None
     return part.fill_null(strategy="zero").to_numpy(), part.is_null().to_numpy()

@@ -187,4 +187,7 @@ def _from_objects(objects: list[Any]) -> Values:
 def _fetch_arrow(array: Any, rows: slice) -> Values:
     import polars as pl
 
-    return as_key("", pl.Series(array[rows])).fetch(ALL)
+    part = array[rows]
+    if str(part.type) in ("string", "large_string"):  # Arrow converts these without the GIL.
+        part = part.cast("string_view")
+    return as_key("", pl.Series(part)).fetch(ALL)

@@ -29,7 +29,10 @@ def heights(
     for i in range(0, whole, NATIVE):
         at, observed = load(xs, i, NATIVE), _lanes(ys, i, given[1])
         run = distance(at, _lanes(x_lows, i, given[0]), given[0], line)
-        gap = gap_above(run, observed, _lanes(y_lows, i, given[2]), line)
+        if given[1]:
+            gap = gap_above(run, observed, _lanes(y_lows, i, given[2]), line)
+        else:
+            gap = gap_above(run, None, None, line)
         store(out, i, sign * gap + 0.0)
         doubts |= flags((gap - gap != 0) & (at == at) & (observed == observed))
     for i in range(whole, len(x)):
@@ -51,12 +54,17 @@ def distance(x: Any, x_low: Any, wide: bool, line: tuple[float, ...]) -> Double:
 
 @inline
 def gap_above(run: Double, y: Any, y_low: Any, line: tuple[float, ...]) -> Any:
-    """y minus the line's height at x0 + run."""
+    """y minus the line's height at x0 + run. None stands for y = 0."""
     rise = times((line[4], line[5]), run)
-    high, low = subtract(two_sum(y, y_low), add((line[2], line[3]), rise))
+    high, low = _below(y, y_low, add((line[2], line[3]), rise))
     # What lies below the arithmetic's own error is no residual: an exact line has none.
     noise = 2.0**-100 * abs(line[2]) + 2.0**-100 * abs(rise[0])
     return select(abs(high + low) < noise, 0.0, high + low)
+
+
+@inline
+def _below(y: Any, y_low: Any, height: Double) -> Double:
+    return (-height[0], -height[1]) if y is None else subtract(two_sum(y, y_low), height)
 
 
 @inline
