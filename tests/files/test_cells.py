@@ -97,7 +97,9 @@ def test_a_zero_with_any_exponent_is_zero(fit):
     fit(column(["1.5", "2", "0e999999999"])).is_line_of(range(3), ["1.5", 2, 0])
 
 
-@pytest.mark.parametrize("mark", ["", "NA", "n/a", "null", ".", "-", "***", "#N/A", "NaN", "－"])
+@pytest.mark.parametrize(
+    "mark", ["", "NA", "n/a", "null", ".", "-", "***", "#N/A", "NaN", "－", ":"]
+)
 def test_a_mark_for_missing_drops_the_row(fit, mark):
     outcome = fit(column([mark, "1", mark, "2", "5", mark]))
     outcome.is_line_of([1, 3, 4], [1, 2, 5])
@@ -148,6 +150,11 @@ def test_iso_times_may_differ_in_precision_and_offset(fit):
 @pytest.mark.parametrize(
     ("cells", "meant"),
     [
+        (["Q1 2020", "Q2-2020", "Q4 2020"], ["2020-01-01", "2020-04-01", "2020-10-01"]),
+        (
+            ["昭和64年1月7日", "平成31年4月30日", "令和元年5月1日"],
+            ["1989-01-07", "2019-04-30", "2019-05-01"],
+        ),
         (["2020-Q1", "2020Q2", "2020 Q4"], ["2020-01-01", "2020-04-01", "2020-10-01"]),
         (
             ["2020/1/5(日)", "Mon, 6 Jan 2020", "Sept 1, 2020"],
@@ -167,6 +174,14 @@ def test_a_given_format_reads_fractions_of_a_second_as_python_does(fit):
     content = dated([f"1970|01|01 0:00:0{seconds}" for seconds in (0.5, 1.25, 3.0)])
     options = "--date-format", "%Y|%m|%d %H:%M:%S.%f", "--per", "second"
     fit(content, *options).is_line_of([0.5, 1.25, 3], [0, 1, 4])
+
+
+@pytest.mark.parametrize("day", ["", "1970-01-01 ", "01.01.1970 "])
+def test_seconds_may_have_a_decimal_comma(fit, day):
+    content = f"t;v\n{day}00:00:00,5;0\n{day}00:00:01,25;1\n{day}00:00:03;4\n"
+    fit(content, "--per", "second").is_line_of([0.5, 1.25, 3], [0, 1, 4])
+    plain = f"{day}00:00:00,5\n{day}00:00:01,25\n{day}00:00:03,4\n"
+    fit(plain, "--per", "second").is_line_of([0, 1, 3], [5, 25, 4])
 
 
 def test_times_keep_their_nanoseconds(fit):
@@ -221,3 +236,67 @@ def test_numbers_that_may_be_dates_stop_the_fit(fit, cells, format):
 def test_of_two_columns_the_dates_are_x(fit):
     content = "y,when\n" + "".join(f"{i},{day}\n" for i, day in enumerate(DAYS))
     fit(content).is_line_of(days(DAYS), range(4))
+
+
+@pytest.mark.parametrize(
+    "format", ["%Y.%m", "%Y%m", "%Y%m%d", "%Y%m%d%H", "%Y%m%d%H%M", "%Y%m%d%H%M%S"]
+)
+@pytest.mark.parametrize("repeats", [1, 300])
+def test_dates_in_digits_stop_the_fit_even_if_sorted_or_above_a_footnote(fit, format, repeats):
+    meant = [
+        date(*month, 1) for month in [(2019, 11), (2019, 12), (2020, 1)] for _ in range(repeats)
+    ]
+    content = dated(day.strftime(format) for day in meant) + "Source: us\n"
+    fit(content).is_refusal(f'--date-format "{format}"')
+    fit(content, "--date-format", format).is_line_of(
+        days(meant), [i * i for i in range(len(meant))]
+    )
+
+
+@pytest.mark.parametrize(
+    ("cells", "years"),
+    [
+        (["2001-02", "2002-03", "2004-05"], [2001, 2002, 2004]),
+        (["1999/00", "2011/12", "2012/13"], [1999, 2011, 2012]),
+        (["2001–2002", "2002–2003", "2004–2005"], [2001, 2002, 2004]),
+        (["平成30年度", "令和元年度", "2021年度"], [2018, 2019, 2021]),
+        (["FY2001", "FY2002", "FY2004"], [2001, 2002, 2004]),
+    ],
+)
+def test_fiscal_years_are_the_years_in_which_they_start(fit, cells, years):
+    outcome = fit(dated(cells))
+    outcome.is_line_of(years, [0, 1, 4])
+    assert "year in which they start" in outcome.said
+
+
+def test_months_are_not_taken_for_fiscal_years(fit):
+    meant = [date(2001, 2, 1), date(2002, 3, 1), date(2002, 4, 1)]
+    fit(dated(["2001-02", "2002-03", "2002-04"])).is_line_of(days(meant), [0, 1, 4])
+    fit(dated(["2001-02", "2002-03"]), "--date-format", "%Y-%m").is_line_of(days(meant[:2]), [0, 1])
+
+
+@pytest.mark.parametrize(
+    "cells", [["23:00:00", "00:00:00", "12:30:00"], ["11:00 PM", "12:00 AM", "12:30 pm"]]
+)
+def test_times_that_pass_midnight_stop_the_fit(fit, cells):
+    content, options = dated(cells), ("--per", "hour", "--midnight")
+    fit(content).is_refusal("line 3", "--midnight next-day")
+    fit(dated(cells[::-1])).is_refusal("--midnight")
+    fit(content, *options, "next-day").is_line_of([23, 24, 36.5], [0, 1, 4])
+    fit(content, *options, "same-day").is_line_of([23, 0, 12.5], [0, 1, 4])
+
+
+def test_days_are_counted_across_blocks(fit, small_blocks):
+    content = dated(f"{hour % 24}:00:00" for hour in range(500))
+    outcome = fit(content, "--per", "hour", "--midnight", "next-day")
+    outcome.is_line_of(range(500), [i * i for i in range(500)])
+
+
+@pytest.mark.parametrize("mark", ["-99.99", "-999", "9999.9"])
+def test_a_number_that_may_mark_a_gap_gets_a_note(fit, mark):
+    content = column(["1", mark, "2", "5"])
+    outcome = fit(content)
+    outcome.is_line_of(range(4), [1, mark, 2, 5])
+    assert f"--na {mark}" in outcome.said
+    assert not fit(content, "--na", mark).said
+    assert not fit(column(["-900", mark, "9000"])).said

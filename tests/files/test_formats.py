@@ -58,6 +58,17 @@ def test_dates_and_times_of_a_sheet(fit):
     fit(workbook(S=[["d", "v"], *clock]), "--per", "hour").is_line_of([1, 2.5, 6], [1, 3, 4])
 
 
+def test_an_xls_sheet(fit):
+    """The sample holds a title, and Y against 2, 3 and 5 January 1970."""
+    fit(Path(__file__).with_name("sample.xls"), "-y", "電流").is_line_of(X, Y)
+
+
+@pytest.mark.parametrize("key", [[1], b"a", {"a": 1}])
+def test_keys_that_are_not_plain_values_are_refused(fit, key):
+    FRAME.with_columns(k=pl.Series([key] * 3)).write_parquet("t.parquet")
+    fit(Path("t.parquet"), "--by", "k").is_refusal('column "k"')
+
+
 def test_an_ods_sheet(fit):
     def cell(value):
         if isinstance(value, str):

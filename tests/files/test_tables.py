@@ -40,6 +40,7 @@ SAVED = {
     "export details with pairs": "Range,0,10\nGain,1,2\n\n" + CLEAN,
     "units": "t,v\ns,m\n" + ROWS,
     "units with a number": "t,v,n\ns,m,1\n" + ROWS.replace("\n", ",\n"),
+    "dated details under the names": "t,v\nUnit,m\nLast update,2024-02-01\n" + ROWS,
     "group names": "Run,Run\n" + CLEAN,
     "footnotes": CLEAN + '\nSource: us, and others, too\n"Two\nlines"\n1) provisional\n',
     "comments among rows": CLEAN.replace("4,8.25", "# 3,99\n4,8.25"),
@@ -58,6 +59,7 @@ SAVED = {
     "aligned unevenly": "# run 1 of 2\n# t   v\n1   2.5\n2   4.1\n4   8.25\n7 13\n",
     "aligned under a label": "Residual 34 26.6\n\nData:  t  v\n" + ROWS.replace(",", " "),
     "numbered samples": "id,t,v\n" + "".join(f"#{r[0]},{r}\n" for r in ROWS.split()),
+    "no cell for an empty last column": "Run\t1\nt\tv\tComment\n" + ROWS.replace(",", "\t"),
     "case and width": " Ｔ , V \n" + ROWS,
     "utf-8 with a mark": ("温度の記録\n" + CLEAN).encode("utf-8-sig"),
     "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
@@ -223,3 +225,28 @@ def test_messages_help_to_choose_columns(fit):
 )
 def test_what_is_no_table_is_refused_with_its_cause(fit, content, phrase):
     fit(content).is_refusal(phrase)
+
+
+@pytest.mark.parametrize("separator", " \t,")
+def test_r_writes_no_name_over_its_row_names(fit, separator):
+    rows = "".join(f'"{i}",{row}\n' for i, row in enumerate(ROWS.split(), 1))
+    content = ('"t","v"\n' + rows).replace(",", separator)
+    fit(content, "-x", "t", "-y", "v").is_line_of(X, Y)
+    fit(content.replace('"', ""), "-x", "t", "-y", "v").is_refusal()
+
+
+def test_times_of_an_unknown_form_are_not_split_at_their_spaces(fit):
+    content = "t,v\n" + "".join(f"Jan {day} 00:00:00 JST 1970,{day**2}\n" for day in (1, 2, 4))
+    fit(content).is_refusal("--date-format")
+    fit(content, "--date-format", "%b %d %H:%M:%S JST %Y").is_line_of([0, 1, 3], [1, 4, 16])
+
+
+@pytest.mark.parametrize("between", ["", "Units: K\nMissing: -999\n"])
+@pytest.mark.parametrize("x", ["Year", "Time"])
+def test_a_title_with_a_comma_is_not_the_header(fit, between, x):
+    outcome = fit(f"Global land,January\n{between}{x},Value\n" + ROWS)
+    assert (outcome.values["x"], outcome.values["y"]) == (x, "Value")
+
+
+def test_names_are_not_sought_beyond_a_title(fit):
+    assert fit("Global land,January\nAnomalies\nyear,K\n" + ROWS).values["y"] == "K"

@@ -45,7 +45,7 @@ def fit(
     ] = None,
 ) -> None:
     """Fit a straight line to two columns of a table."""
-    for_rows = {
+    for_rows: dict[str, object] = {
         "--residuals": residuals,
         "--diagnose": checks.diagnose,
         "--lack-of-fit": checks.lack_of_fit,
@@ -58,7 +58,11 @@ def fit(
         from leastline.cli.cluster import check_paths
 
         check_paths(source.paths)
-        _refuse(for_rows | {"--stderr": model.stderr != "classical"}, cluster.NOT_ON_A_CLUSTER)
+        in_order = {
+            "--stderr": model.stderr != "classical",
+            "--midnight": source.midnight == "next-day",
+        }
+        _refuse(for_rows | in_order, cluster.NOT_ON_A_CLUSTER)
     plotting.check(source)
     _check_outputs(source, [residuals, sums_path, plotting.plot])
 

@@ -59,6 +59,10 @@ class Source:
     date_format: Annotated[
         str | None, _reading(metavar="FORMAT", help="Such as %d/%m/%Y; or serial, as in Excel.")
     ] = None
+    midnight: Annotated[
+        Literal["next-day", "same-day"] | None,
+        _reading(help="The day of a time that is earlier than the one above it."),
+    ] = None
     encoding: Annotated[str | None, _reading(metavar="NAME", help="Such as euc-jp.")] = None
     na: Annotated[
         list[str] | None, _reading(metavar="TEXT", help="One more mark for missing. Repeatable.")
@@ -91,6 +95,7 @@ class Source:
             decimal=self.decimal,
             header_row=self.header_row,
             date_format=self.date_format,
+            midnight=self.midnight,
             encoding=self.encoding,
             na=tuple(self.na or ()),
             skip_bad_rows=self.skip_bad_rows,

@@ -1,17 +1,17 @@
 """Which form a column has: for values, for keys, and for one more x."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
-from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
 import polars as pl
 
 from leastline.errors import InputError
-from leastline.files.dates import Clocks, Dates, given_form
+from leastline.files.dates import Clocks, Dates, are_years, given_form
 from leastline.files.forms import Form, Parsed
 from leastline.files.grid import Row
 from leastline.files.numbers import Numbers
@@ -20,18 +20,18 @@ from leastline.files.spelling import CLOCK, MISSING, kind_of, plain_cells, whole
 from leastline.messages import files as say
 from leastline.messages.text import quoted
 
-_EXAMPLES = 200
+EXAMPLES = 200
 _CODE = r"^[-+]?0[0-9]|[0-9]{20}"  # Digits that name something, and that a number would alter.
 
 
 def examples(cells: pl.Series) -> pl.Series:
     """The first cells that hold something."""
     cells = cells.drop_nulls()
-    for some in cells.head(_EXAMPLES), cells:
+    for some in cells.head(EXAMPLES), cells:
         some = plain_cells(some)
         if len(found := some.filter(~some.str.contains(whole(MISSING)))):
             break
-    return found.head(_EXAMPLES)
+    return found.head(EXAMPLES)
 
 
 def form_of(
@@ -52,8 +52,8 @@ def form_of(
 def key_form(keys: pl.Series, settings: Settings) -> Form | None:
     """The form that reads every key and merges no two. None where keys must stay text."""
     distinct = keys.drop_nulls().unique(maintain_order=True)
-    form = form_of(examples(distinct), settings)
-    if form.study(distinct) is not None:
+    form = form_of(shown := examples(distinct), settings)
+    if form.study(distinct) is not None or (are_years(shown) and not settings.date_format):
         return None
     values, bad, _ = read_keys(distinct, form)
     merged = isinstance(form, Numbers) and values.drop_nulls().n_unique() < values.count()
@@ -65,6 +65,19 @@ def read_keys(keys: pl.Series, form: Form) -> Parsed:
     if isinstance(form, Numbers) and (codes := keys.str.contains(_CODE).fill_null(False)).any():
         return parsed._replace(bad=codes if parsed.bad is None else codes | parsed.bad)
     return parsed
+
+
+def likely_gap(values: pl.Series) -> float | None:
+    """A value such as -999 that stands far from all the others, as marks for missing do."""
+    if not values.dtype.is_numeric() or not values.count():
+        return None
+    numbers = values.cast(pl.Float64).drop_nulls().to_numpy()
+    for end in numbers.min(), numbers.max():
+        if re.fullmatch(r"-99\.9+|-?999+\.(?:0|9+)", str(float(end))):
+            others = numbers[numbers != end]
+            if len(others) > 1 and abs(others - end).min() > 2 * (others.max() - others.min()):
+                return float(end)
+    return None
 
 
 def as_typed(values: pl.Series, digits: pl.Series | None) -> list[Any]:
@@ -93,13 +106,16 @@ def one_more(text: str, option: str, form: Form, dtype: pl.DataType) -> Any:
     raise InputError(say.IN_OPTION(option=option, problem=problem))
 
 
+def one_duration(text: str, option: str) -> Any:
+    """As `one_more`, where there is no column to say how."""
+    return one_more(text, option, Clocks(Settings()), pl.Duration("ns"))
+
+
 def _in_zone(times: pl.Series, zone: str, form: Form, option: str) -> pl.Series:
     """Times on the column's own clock."""
     if isinstance(form, Dates):
-        zones = ["Z" if offset.isalpha() else offset for offset in form.offsets]
-        offsets = {datetime.fromisoformat(f"2000-01-01T00:00{z}").utcoffset() for z in zones}
-        if len(offsets) == 1:
-            return (times - offsets.pop()).dt.replace_time_zone(zone)
+        if len(form.offsets) == 1:
+            return (times - min(form.offsets)).dt.replace_time_zone("UTC")
     else:
         times = times.dt.replace_time_zone(zone, ambiguous="null", non_existent="null")
         if times.count():

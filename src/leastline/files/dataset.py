@@ -1,7 +1,7 @@
 """Several files as one stream of rows, which can be read again."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -13,7 +13,8 @@ import polars as pl
 
 from leastline.errors import InputError
 from leastline.files.choice import Note, Wanted
-from leastline.files.columns import as_typed, key_form, one_more, read_keys
+from leastline.files.columns import as_typed, key_form, likely_gap, one_more, read_keys
+from leastline.files.dates import Clocks
 from leastline.files.forms import Form
 from leastline.files.grid import Words
 from leastline.files.opening import open_grid
@@ -22,7 +23,7 @@ from leastline.files.rows import Batch
 from leastline.files.settings import EXACT_ROWS, KEPT_ROWS, Settings
 from leastline.files.shelf import Shelf
 from leastline.files.table import Table
-from leastline.files.times import in_common_type
+from leastline.files.times import Days, in_common_type
 from leastline.inputs.streams import Stream
 from leastline.messages import Lang, Message, Phrase
 from leastline.messages import files as say
@@ -47,6 +48,7 @@ class Files:
     wanted: tuple[Wanted, ...]
     lang: Lang = "en"
     exact_rows: int = EXACT_ROWS
+    key_forms: Mapping[str, Form] | None = None  # By label, if other files have settled them.
 
     @contextmanager
     def open(
@@ -71,12 +73,13 @@ class Dataset(Stream):
         self, files: Files, stack: ExitStack, note: Note, progress: Progress, needs_rows: bool
     ) -> None:
         self._files, self._stack, self._progress = files, stack, progress
+        self._note = note
         self._piped = any(map(is_pipe, files.paths))
         self._needs_rows = needs_rows
         self._share: float | None = None
         self._spans: list[_Span] = []
         self._types: dict[str, pl.DataType] = {}
-        self._key_forms: dict[str, Form] = {}
+        self._key_forms = dict(files.key_forms or {})
         self._x_form: Form | None = None
         self._shelf: Shelf[Columns] | None = None
         self._whole = False  # Whether `_head` is all that there is.
@@ -97,7 +100,9 @@ class Dataset(Stream):
         """One description for each file, such that their rows together are this stream's."""
         rows = len(self._head[self.names[0]])
         exact_rows = self._files.exact_rows if rows <= self._files.exact_rows else 0
-        each = replace(self._files, wanted=self.columns, exact_rows=exact_rows)
+        each = replace(
+            self._files, wanted=self.columns, exact_rows=exact_rows, key_forms=self._key_forms
+        )
         return [replace(each, paths=(path,)) for path in self._files.paths]
 
     def batches(self, names: Sequence[str]) -> Iterator[Columns]:
@@ -146,7 +151,10 @@ class Dataset(Stream):
         columns: Columns = {name: self._joined(batches, name) for name in self.names}
         keys = {str(column.label) for column in self.columns if column.key}
         measured = {str(column.label) for column in self.columns if not column.key}
-        for name in keys - measured:
+        for name in (name for name in self.names if name in measured):
+            if (gap := likely_gap(columns[name])) is not None:
+                self._note(say.LIKELY_GAP(column=quoted(name), value=f"{gap:.15g}"))
+        for name in keys - measured if self._files.key_forms is None else ():
             is_text = columns[name].dtype == pl.String
             if is_text and (form := key_form(columns[name], self._files.settings)):
                 self._key_forms[name] = form
@@ -158,7 +166,7 @@ class Dataset(Stream):
 
     def _joined(self, batches: list[Batch], name: str) -> pl.Series:
         parts = [self._common(name, batch.values[name], self._title) for batch in batches]
-        frames = [part.to_frame(name) for part in parts]
+        frames = [part.to_frame() for part in parts]
         return pl.concat(frames, how="vertical_relaxed", rechunk=True).to_series()
 
     def _with_keys(self, columns: Columns, start: int) -> Columns:
@@ -168,11 +176,12 @@ class Dataset(Stream):
                 index = bad.arg_true()[0]
                 where = {"place": self.locate(start + index), "column": quoted(name)}
                 raise InputError(say.KEY_CHANGES(cell=quoted(columns[name][index]), **where))
-            columns = columns | {name: values.alias(name)}
+            columns = columns | {name: values}
         return columns
 
     def _common(self, name: str, values: pl.Series, file: Words) -> pl.Series:
-        values = in_common_type(values.alias(name), self._types.get(name), file)
+        # Polars would take a name such as * for a pattern, so no Series has one.
+        values = in_common_type(values.alias(""), self._types.get(name), name, file)
         if values.count():
             self._types.setdefault(name, values.dtype)
         return values
@@ -193,7 +202,7 @@ class Dataset(Stream):
         self, note: Note, opened: tuple[Table, ExitStack] | None = None
     ) -> Generator[Batch, None, None]:
         """One pass over the files, of which the first may be open already."""
-        self._spans, rows = [], 0
+        self._spans, rows, days = [], 0, Days(self._files.settings.midnight)
         for index in range(len(self._files.paths)):
             with opened[1] if opened and not index else ExitStack() as stack:
                 if opened and not index:
@@ -207,10 +216,16 @@ class Dataset(Stream):
                     values = {n: self._common(n, v, grid.title) for n, v in batch.values.items()}
                     self._x_form = self._x_form or table.x_form
                     self._remember(_Span(rows, grid.row_word, grid.title, batch.lines))
+                    x = self.names[0]
+                    if isinstance(table.x_form, Clocks) or batch.values[x].dtype == pl.Time:
+                        values[x] = days.counted(values[x], partial(self._locate_after, rows))
                     rows += len(batch.lines)
                     self._progress(self._share, rows)
                     yield Batch(values, batch.digits if grid.typed_by_hand else {}, batch.lines)
         self._progress(1.0, rows)
+
+    def _locate_after(self, start: int, index: int) -> Phrase:
+        return self.locate(start + index)
 
     def _remember(self, span: _Span) -> None:
         """Line numbers with gaps take memory, so past the kept rows only the latest stay."""

@@ -1,6 +1,7 @@
 """Dates and times as they are typed, and the evidence for the order of their fields."""
 
 import re
+from datetime import timedelta
 from functools import partial, reduce
 from typing import Literal
 
@@ -9,7 +10,15 @@ import polars as pl
 from leastline.files.forms import Form, Parsed, bad_cells, blanked, unread
 from leastline.files.numbers import Numbers
 from leastline.files.settings import SERIAL, Settings
-from leastline.files.spelling import CLOCK, WEEKDAY, date_match, plain, plain_cells, whole
+from leastline.files.spelling import (
+    CLOCK,
+    ERA_YEARS,
+    WEEKDAY,
+    date_match,
+    plain,
+    plain_cells,
+    whole,
+)
 from leastline.messages import Message, Phrase
 from leastline.messages import files as say
 from leastline.messages.text import quoted
@@ -19,15 +28,24 @@ Unit = Literal["us", "ns"]
 # A column keeps to one. Evident dates among the others are the sign of a spreadsheet that has
 # converted those that it could, with day and month exchanged.
 _ORDERS = "evident", "day", "month", "year"
-_NANOSECONDS = r":[0-9]{2}\.[0-9]{6}[0-9]{0,2}[1-9]"
+_NANOSECONDS = r":[0-9]{2}[.,][0-9]{6}[0-9]{0,2}[1-9]"
 _END_OF_DAY = r"([ T])24(:00(?::00)?|時)$"
 _SERIAL_OF_EPOCH = 25569
 _DATE_NAME = re.compile(r"(?i)(?<![a-z])(?:date|datum|datetime)(?![a-z])|日付|年月日|日時")
-_YEAR_MONTH = "(?:1[89]|20)[0-9]{2}(?:0[1-9]|1[0-2])"
+_YEAR, _MONTH = "(?:1[89]|20)[0-9]{2}", "(?:0[1-9]|1[0-2])"
+_DAY, _HOUR, _SIXTY = "(?:0[1-9]|[12][0-9]|3[01])", "(?:[01][0-9]|2[0-4])", "[0-5][0-9]"
+_DISGUISES = {
+    "%Y%m": _YEAR + _MONTH,
+    "%Y.%m": rf"{_YEAR}\.{_MONTH}",
+    "%Y%m%d": _YEAR + _MONTH + _DAY,
+    "%Y%m%d%H": _YEAR + _MONTH + _DAY + _HOUR,
+    "%Y%m%d%H%M": _YEAR + _MONTH + _DAY + _HOUR + _SIXTY,
+    "%Y%m%d%H%M%S": _YEAR + _MONTH + _DAY + _HOUR + _SIXTY * 2,
+}
 
 
 class Dates(Form):
-    """Dates, with or without a time. Times that state their zone become UTC."""
+    """Dates, with or without a time. Times that state their zone are instants."""
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings.na)
@@ -39,13 +57,13 @@ class Dates(Form):
         self._usual: str | None = None  # The format to try first.
         self._unit: Unit | None = None
         self.zoned = False
-        self.offsets: set[str] = set()  # Those of the first cells.
+        self.offsets: set[timedelta] = set()  # From UTC, of the first cells.
 
     def study(self, cells: pl.Series) -> Phrase | None:
         if self._unit is None:
             self._unit = "ns" if cells.str.contains(_NANOSECONDS).any() else "us"
             zones = [_zone_of(plain(cell)) for cell in cells.drop_nulls().head(200)]
-            self.offsets = {zone for zone in zones if zone}
+            self.offsets = {_offset(zone) for zone in zones if zone}
             self.zoned = sum(map(bool, zones)) > zones.count("")
             if self._given:
                 self.zoned = bool(re.search("%[:#]*z|%\\+", self._given))
@@ -80,6 +98,11 @@ class Dates(Form):
                 self._usual = self._usual or usual
         if self._unit == "us" and (cells.str.len_bytes() > 23).any():
             values = blanked(values, cells.str.contains(_NANOSECONDS))
+        if self.zoned and len(self.offsets) == 1:
+            # Answers are then on the file's own clock. Polars names whole hours only, in reverse.
+            hours, rest = divmod(min(self.offsets), timedelta(hours=1))
+            if hours and not rest and -12 <= hours <= 14:
+                values = values.dt.convert_time_zone(f"Etc/GMT{-hours:+}")
         return Parsed(values, bad_cells(cells, values))
 
     def fault(self, cell: str) -> Message:
@@ -146,12 +169,16 @@ class Clocks(Form):
         self._with_seconds = self._with_seconds or cells.str.contains("[:：][0-9]+[:：]").any()
         if self._given or self._with_seconds:
             return None
-        return _which("0:00", ["%H:%M", "%M:%S"])
+        short = cells.filter(~cells.str.contains("[MmＭ]") & cells.str.contains("[0-9０-９][:：]"))
+        return _which(plain(short[0]), ["%H:%M", "%M:%S"]) if len(short) else None
 
     def read(self, cells: pl.Series) -> Parsed:
         cells = self._without_na(cells)
         fields = plain_cells(cells).str.extract_groups(whole(CLOCK)).struct.unnest()
         first, second, third = (pl.nth(index).cast(pl.Int64) for index in range(3))
+        noon = pl.nth(4).str.to_lowercase()
+        twelve = pl.when(first <= 12).then(first % 12 + 12 * (noon == "p"))
+        first = pl.when(noon.is_null()).then(first).otherwise(twelve)
         short = 1 if self._given and self._given.startswith("%M") else 60
         seconds = ((first * 60 + second) * 60 + third).fill_null((first * 60 + second) * short)
         fraction = pl.nth(3).str.pad_end(9, "0").cast(pl.Int64).fill_null(0)
@@ -175,6 +202,35 @@ class Serials(Numbers):
         return Parsed(ticks.cast(pl.Datetime("us")), bad)
 
 
+class Years(Numbers):
+    """Fiscal years, seasons and school years, such as 2001-02, as the year in which they start."""
+
+    @property
+    def dtype(self) -> pl.DataType:
+        return pl.String()
+
+    def read(self, cells: pl.Series) -> Parsed:
+        first = _first_years(cells)
+        return super().read(first.zip_with(first.is_not_null(), cells))
+
+
+def are_years(cells: pl.Series) -> bool:
+    """Whether these cells are `Years`. As months, they would have to be thirteen months apart."""
+    if not cells.str.contains("[0-9][-/][0-9]{2}|年度|FY").any():
+        return False
+    first = _first_years(cells)
+    others = cells.filter(first.is_null())
+    return first.drop_nulls().n_unique() > 1 and not any(map(date_match, others))
+
+
+def _first_years(cells: pl.Series) -> pl.Series:
+    span = whole(rf"(?:FY ?)?({_YEAR})(?:年度|[-/]([0-9]{{2}}|{_YEAR}))?")
+    texts = _western(plain_cells(cells))
+    first, last = (texts.str.extract(span, group).cast(pl.Int64) for group in (1, 2))
+    consecutive = ((last == first + 1) | (last == (first + 1) % 100)).fill_null(True)
+    return blanked(first.cast(pl.String), ~consecutive | (texts.str.len_chars() == 4))
+
+
 def given_form(settings: Settings) -> Form:
     """The form that `date_format` asks for."""
     if settings.date_format == SERIAL:
@@ -183,15 +239,17 @@ def given_form(settings: Settings) -> Form:
     return Dates(settings) if dated else Clocks(settings)
 
 
-def disguised_date(numbers: pl.Series, name: str) -> Phrase | None:
+def disguised_date(cells: pl.Series, name: str) -> Phrase | None:
     """The question to ask if these numbers may be dates: 20200105, or 43835 under "date"."""
+    numbers = cells.filter(cells.str.contains(whole("[-+.,·0-9eE]*[0-9]")))  # Not the footnotes.
     if len(numbers) < 3:
         return None
     cell = quoted(numbers[0])
-    if numbers.str.contains(whole(_YEAR_MONTH + "(?:0[1-9]|[12][0-9]|3[01])")).all():
-        return say.DATE_OR_NUMBER(cell=cell, format='"%Y%m%d"')
-    if numbers.str.contains(whole(_YEAR_MONTH)).all() and numbers.str.head(4).n_unique() > 1:
-        return say.DATE_OR_NUMBER(cell=cell, format='"%Y%m"')
+    for format, pattern in _DISGUISES.items() if re.match(_YEAR, numbers[0]) else ():
+        # Within one year, months are as evenly spaced as numbers. A typo does not settle it.
+        matters = "%d" in format or numbers.str.head(4).n_unique() > 1
+        if matters and numbers.str.contains(whole(pattern)).sum() > 0.9 * len(numbers):
+            return say.DATE_OR_NUMBER(cell=cell, format=f'"{format}"')
     if (
         _DATE_NAME.search(name)
         and numbers.str.contains(whole(r"[2-5][0-9]{4}([.,·][0-9]+)?")).all()
@@ -201,12 +259,26 @@ def disguised_date(numbers: pl.Series, name: str) -> Phrase | None:
 
 
 def _respelled(cells: pl.Series) -> pl.Series:
-    """Dates as strftime can spell them: without weekdays, and a quarter as its first month."""
-    texts = plain_cells(cells).str.replace(WEEKDAY, "").str.replace(r"(?i)\bsept\b", "Sep")
+    """Dates as strftime can spell them: no weekday, era or decimal comma, a quarter as a month."""
+    texts = (
+        _western(plain_cells(cells)).str.replace(WEEKDAY, "").str.replace(r"(?i)\bsept\b", "Sep")
+    )
+    texts = texts.str.replace("(:[0-9]{2}),([0-9])", "${1}.${2}")
     if texts.str.contains("[Qq]").any():
+        texts = texts.str.replace("^([Qq][1-4])[- ]([0-9]{4})$", "${2}${1}")
         for quarter in range(1, 5):
             texts = texts.str.replace(f"[- ]?[Qq]{quarter}$", f"-{3 * quarter - 2:02}")
     return texts
+
+
+def _western(texts: pl.Series) -> pl.Series:
+    return texts.str.replace_many(ERA_YEARS) if texts.str.contains("^[明大昭平令]").any() else texts
+
+
+def _offset(zone: str) -> timedelta:
+    digits = "0000" if zone.isalpha() else zone[1:].replace(":", "").ljust(4, "0")
+    offset = timedelta(hours=int(digits[:2]), minutes=int(digits[2:]))
+    return -offset if zone[0] == "-" else offset
 
 
 def _which(cell: str, formats: list[str]) -> Phrase:

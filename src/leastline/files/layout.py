@@ -19,7 +19,7 @@ _VALUE, _TEXT = set("nd"), set("wt")
 _HEADER_ROWS = 10
 _YEAR = re.compile("(?:19|20)[0-9]{2}")
 _UNIT = re.compile(
-    r"[(\[（［【].*|.*[%°℃/].*|-*|(?i:units?|単位.*|secs?|min|hr?|days?|years?|yr|deg.?|pp[mb])"
+    r"[(\[（［【].*|.*[%°℃/].*|-*|(?i:units?|単位.*|secs?|min|hr?|yr|yyyy|deg.?|pp[mb])|days?|years?"
     r"|[kMGcmµμunp]?(?:[msgAVNWJKLlΩ]|Pa|Hz|mol)"
 )
 
@@ -38,14 +38,20 @@ class Layout:
         return _value_columns(_body(self.below), self.comments)
 
     @cached_property
+    def dated(self) -> list[int]:
+        """The usable columns that hold more dates than numbers, in the rows without words there."""
+        rows = [row for row in self.below if "w" not in row.among(self.usable)] or self.below
+        kinds = {at: "".join(row.kinds[at : at + 1] for row in rows) for at in self.usable}
+        return [at for at, own in kinds.items() if own.count("d") > own.count("n")]
+
+    @cached_property
     def heading(self) -> Heading:
         others = [*self.above, *self.below[: self._headings(self.usable)]]
         names = [_names(row, self.width) for row in [self.header, *others]]
-        dated = [at for at in self.usable if any("d" in row.among([at]) for row in self.below)]
         data = [row for row in self.below if row.values or "t" in row.kinds]
         filled = [at for at in range(self.width) if any(row.cell(at) for row in data)]
         usable = [at for at in self.usable if at < self.width]
-        return Heading(names[0], names[1:] if self.header else [], usable, dated, filled)
+        return Heading(names[0], names[1:] if self.header else [], usable, self.dated, filled)
 
     def data(self, x: int, y: int, grid: Grid, note: Note) -> list[Row]:
         """The sample's rows from the first one of data on."""
@@ -53,7 +59,7 @@ class Layout:
             return self.below
         count = self._headings([x, y])
         for row in self.below[:count]:
-            if "t" in row.among([x, y]) and not row.commented:
+            if row.among([x, y]) & set("td") and not row.commented:
                 note(say.UNITS(place=grid.place(row.line)))
         rows = self.below[count:]
         complete = self.header is not None and " " not in self.header.among(self.usable)
@@ -72,7 +78,9 @@ class Layout:
         for count, row in enumerate(self.below[:_HEADER_ROWS]):
             # Units such as "10s" are told from typos by standing over the text columns too.
             worded = "w" in row.among(columns) or row.among(others) == {"t"}
-            if row.among(chosen) & _VALUE or not (worded or _is_rule(row)):
+            # A date over numbers, as in "Last update,2024-02-01", is no value of its column.
+            valued = "n" in row.among(chosen) or "d" in row.among({*chosen} & {*self.dated})
+            if valued or not (worded or _is_rule(row)):
                 return count
         return 0
 
@@ -184,6 +192,8 @@ def _likeliest_header(
             break
         names = [row.cell(at) for at in columns if row.cell(at)]
         only_title = not any(row.cells[min(columns) + 1 :]) and len(columns) > 1
+        if only_title and merits and not _is_rule(row) and not row.commented:
+            break
         if names and fits[index] and not only_title and not _is_rule(row):
             keyed = row.cells[0].endswith((":", "：", "="))
             units = sum(_UNIT.fullmatch(name) is not None for name in names) / len(names)

@@ -1,6 +1,7 @@
 """Lines of text as records of cells, and the separator that makes a table of them."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
@@ -23,6 +24,7 @@ _CELL_BETWEEN = {
 _CANDIDATES = ["\t", ";", "|", ",", "，", SPACES, GAPS]
 # What may stand before aligned names without being a column: "# t v", or "Data: t v".
 _LEAD = r"^\s*(?:#\s+|[A-Za-z]+:\s+([^0-9]*)$)"
+_R_TABLE = re.compile(rb'(?:"[^"\n]*"[ \t,;])+"[^"\n]*"\n"[^"\n]*"[^\n]*?[ \t,;][-0-9N]')
 
 
 class OpenQuote(Exception):
@@ -91,6 +93,9 @@ class Split(NamedTuple):
         lines = [row.line for row in data if len(row.cells) == width]
         above = [len(row.cells) for row in self.rows if row.line < lines[0]]
         fits = not above or width in above[-3:]
+        if not fits and self.separator == "\t":  # Rows may stop short of an empty last column.
+            header = self.rows[len(above) - 1]
+            fits = len(header.cells) > width and all(header.cells)
         return 2 * unsplit < len(data), len(lines) > 0.9 * len(data), fits
 
 
@@ -101,10 +106,12 @@ def best_split(head: bytes, first: int, given: str | None, file: Words) -> Split
         candidates = [SPACES, GAPS] if given == SPACES else [given]
     splits = []
     for separator in candidates:
-        split = _split(head, separator, first, file)
+        split = _with_row_names(_split(head, separator, first, file), head)
         if separator == SPACES and split.data and not split.merits()[-1]:
             split = _with_spaced_names(split, _split(head, GAPS, first, file))
         if 2 * len(split.data) > len(split.rows) and all(split.merits()):
+            return split
+        if not is_aligned(separator) and _is_regular(split.rows):
             return split
         splits.append(split)
     if most := max(len(split.data) for split in splits):
@@ -112,6 +119,26 @@ def best_split(head: bytes, first: int, given: str | None, file: Words) -> Split
     if problem := next(filter(None, (split.problem for split in splits)), None):
         raise InputError(problem)
     return max(splits, key=lambda split: sum(len(row.cells) > 1 for row in split.rows))
+
+
+def _is_regular(rows: list[Row]) -> bool:
+    """Whether these are names over a table, though only one of its columns can be read as yet."""
+    if len(rows) < 3 or len(rows[0].cells) < 2 or set(rows[0].kinds) != {"w"}:
+        return False
+    alike = all(len(row.cells) == len(rows[0].cells) for row in rows)
+    return alike and all(
+        row.values == 1 and not any(map(is_unsplit, row.cells)) for row in rows[1:]
+    )
+
+
+def _with_row_names(split: Split, head: bytes) -> Split:
+    """R's write.table quotes names but no numbers, and has no name over the names of the rows."""
+    if len(split.rows) < 2 or not _R_TABLE.match(head):
+        return split
+    header, *rows = split.rows
+    if not all(len(row.cells) == len(header.cells) + 1 and row.cells[-1] for row in rows):
+        return split
+    return split._replace(rows=[Row(header.line, ["", *header.cells], " " + header.kinds), *rows])
 
 
 def _with_spaced_names(narrow: Split, wide: Split) -> Split:

@@ -26,6 +26,7 @@ class Settings:
     decimal: str | None = None
     header_row: int | None = None  # From 1; 0 means that there is no header.
     date_format: str | None = None
+    midnight: str | None = None  # What a time of day that steps back is: next-day or same-day.
     encoding: str | None = None
     na: tuple[str, ...] = ()
     skip_bad_rows: bool = False

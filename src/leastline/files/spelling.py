@@ -19,7 +19,7 @@ _PLAIN = (
 _TRANSLATION = str.maketrans(_PLAIN)
 
 MISSING = (
-    r"(?i:|n/?a|n\.a\.?|[-+]?nan|nat|null|none|<na>|\\n|\.+|-+|\*+|/+|…+|\?|×|欠測"
+    r"(?i:|n/?a|n\.a\.?|[-+]?nan|nat|null|none|<na>|\\n|\.+|-+|\*+|/+|…+|\?|:|×|欠測"
     r"|#(?:n/a|na|nv|div/0!|value!|ref!|num!|null!|name\?))"
 )
 
@@ -46,7 +46,7 @@ _Y, _M, _D = "(?P<Y>[0-9]{4})", "(?P<m>[0-9]{1,2})", "(?P<d>[0-9]{1,2})"
 _ANY_YEAR = "(?P<Y>[0-9]{4}|[0-9]{2})"
 _TIME = (
     r"(?:(?:T|,? +|_)?(?<![0-9])(?P<H>[0-9]{1,2})[:時](?:(?P<M>[0-9]{1,2})分?"
-    r"(?::?(?P<S>[0-9]{2})(?P<f>\.[0-9]{1,9})?秒?)?)?(?: ?(?P<p>[ap]m))?"
+    r"(?::?(?P<S>[0-9]{2})(?P<f>[.,][0-9]{1,9})?秒?)?)?(?: ?(?P<p>[ap]m))?"
     r"(?: ?(?P<z>z|utc|gmt|[-+][0-9]{2}(?::?[0-9]{2})?))?)?"
 )
 # Each with the field that it takes to come first, unless the order is evident.
@@ -57,6 +57,7 @@ DATES = [
         ("evident", f"{_Y}[-/.]{_M}[-/.]{_D}"),
         ("evident", f"{_Y}[-/M]{_M}"),
         ("evident", f"{_Y}[- ]?Q[1-4]"),
+        ("evident", f"Q[1-4][- ]{_Y}"),
         ("evident", f"{_Y}年(?: ?{_M}月(?: ?{_D}日)?)?"),
         ("evident", f"{_M}[-/]{_Y}"),
         ("evident", rf"{_D}\. ?{_M}\. ?{_Y}"),
@@ -69,7 +70,13 @@ DATES = [
         ("year", "(?P<Y>[0-9]{2})[-/.](?P<m>[0-9]{2})[-/.](?P<d>[0-9]{2})"),
     ]
 ]
-CLOCK = r"([0-9]{1,6}):([0-5][0-9])(?::([0-5][0-9]))?(?:\.([0-9]{1,9}))?"
+CLOCK = r"([0-9]{1,6}):([0-5][0-9])(?::([0-5][0-9]))?(?:[.,]([0-9]{1,9}))?(?: ?([AaPp])[Mm])?"
+# The years of Japan's eras, such as 令和2年, as Western years.
+ERA_YEARS = {
+    f"{era}{year}年": f"{first + count}年"
+    for era, first in {"明治": 1868, "大正": 1912, "昭和": 1926, "平成": 1989, "令和": 2019}.items()
+    for count, year in [(0, "元"), *enumerate(range(1, 65))]
+}
 
 TOTAL = (
     r"(?i:(?:\S+ )?(?:sub-?)?totals?(?: \(.*\)| (?:of|for|all) .*| [0-9]+)?"
@@ -120,7 +127,8 @@ def is_unsplit(cell: str) -> bool:
 
 def date_match(text: str, order: str | None = None) -> re.Match[str] | None:
     """The fields of a date, in this order or in any."""
-    text = _WEEKDAY.sub("", text)
+    head, mark, tail = _WEEKDAY.sub("", text).partition("年")
+    text = ERA_YEARS.get(head + mark, head + mark) + tail
     shapes = (shape for own, shape in DATES if order in (None, own))
     return next(filter(None, (shape.fullmatch(text) for shape in shapes)), None)
 

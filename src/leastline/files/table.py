@@ -10,8 +10,8 @@ import polars as pl
 
 from leastline.errors import InputError
 from leastline.files.choice import Note, Wanted, choose
-from leastline.files.columns import examples, form_of
-from leastline.files.dates import disguised_date, given_form
+from leastline.files.columns import EXAMPLES, examples, form_of
+from leastline.files.dates import Years, are_years, disguised_date, given_form
 from leastline.files.forms import Form
 from leastline.files.grid import Block, Cells, Grid
 from leastline.files.layout import find_layout
@@ -119,8 +119,15 @@ class Table:
         elif settings.date_format:  # With keys, the format may be meant for one of them.
             if settings.date_format == SERIAL or not any(c.key for c in self.columns):
                 return given_form(settings)
-        elif not settings.decimal and (problem := disguised_date(shown, str(column.label))):
-            raise InputError(self._about(column, problem))
+        else:
+            # A table sorted by x may repeat its first value for hundreds of rows.
+            varied = examples(cells.unique(maintain_order=True)) if len(cells) > EXAMPLES else shown
+            if are_years(varied):
+                self._note(self._about(column, say.FIRST_YEAR(cell=quoted(shown[0]))))
+                return Years(settings)
+            for some in () if settings.decimal else (shown, varied):
+                if problem := disguised_date(some, str(column.label)):
+                    raise InputError(self._about(column, problem))
         return form_of(shown, settings, self.grid.separator, self._shape.sample)
 
     def _about(self, column: Wanted, problem: Phrase) -> Phrase:

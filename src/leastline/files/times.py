@@ -1,20 +1,58 @@
-"""One type for a column across files and batches, so that times keep one tick and one zone."""
+"""A column across files and batches: one type, one tick, one zone, and one run of days."""
 
+from collections.abc import Callable
+
+import numpy as np
 import polars as pl
 
 from leastline.errors import InputError
 from leastline.files.grid import Words
-from leastline.messages import Message
+from leastline.messages import Message, Phrase
 from leastline.messages import files as say
 from leastline.messages.inputs import KINDS
 from leastline.messages.text import quoted
 
+_DAY = 86_400 * 10**9
 
-def in_common_type(values: pl.Series, earlier: pl.DataType | None, file: Words) -> pl.Series:
+
+class Days:
+    """Times of day in the order of their rows, which may pass midnight."""
+
+    def __init__(self, midnight: str | None) -> None:
+        self._midnight = midnight
+        self._last = np.empty(0, np.int64)
+        self._passed = 0
+        self._fell = False
+
+    def counted(self, clock: pl.Series, locate: Callable[[int], Phrase]) -> pl.Series:
+        """The next times, from the start of the first day."""
+        if self._midnight == "same-day" or not clock.count():
+            return clock
+        rows = clock.is_not_null().arg_true()
+        times = clock.drop_nulls().dt.total_nanoseconds().to_numpy()
+        steps = np.diff(times, prepend=self._last if len(self._last) else times[:1])
+        self._last = times[-1:]
+        if self._midnight == "next-day":
+            days = self._passed + np.cumsum(steps < 0)
+            self._passed = int(days[-1])
+            return clock.clone().scatter(rows, pl.Series(times + days * _DAY).cast(clock.dtype))
+        # In a log with the newest row first, midnight is a leap forward.
+        self._fell |= bool((steps < 0).any())
+        leaps = (abs(steps) > _DAY // 2) & (np.maximum(times, times - steps) <= _DAY)
+        if self._fell and leaps.any():
+            raise InputError(say.MIDNIGHT(place=locate(rows[int(leaps.argmax())])))
+        return clock
+
+
+def in_common_type(
+    values: pl.Series, earlier: pl.DataType | None, name: str, file: Words
+) -> pl.Series:
     """The values in the type of the `earlier` ones, or in one that later ones can share."""
     if earlier is not None and not values.count():
         return pl.Series(values.name, dtype=earlier).clear(len(values))
     dtype = values.dtype
+    if dtype.is_nested() or dtype == pl.Binary:
+        raise InputError(say.NOT_PLAIN(file=file, column=quoted(name)))
     if dtype == pl.Date or (isinstance(dtype, pl.Datetime) and dtype.time_unit == "ms"):
         values = values.cast(pl.Datetime("us", getattr(dtype, "time_zone", None)))
     elif dtype == pl.Time:
@@ -25,7 +63,7 @@ def in_common_type(values: pl.Series, earlier: pl.DataType | None, file: Words) 
         return values
     found, first = _kind(values.dtype), _kind(earlier)
     if found != first:
-        column = quoted(values.name)
+        column = quoted(name)
         raise InputError(say.UNLIKE_FILES(column=column, found=found, file=file, first=first))
     if not earlier.is_temporal():
         return values

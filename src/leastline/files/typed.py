@@ -60,6 +60,7 @@ class Columnar(Grid):
 
 
 def _decoded(column: pl.Series) -> pl.Series:
+    column = column.alias("")  # Polars would take a name such as * for a pattern.
     return column.cast(pl.String) if column.dtype in (pl.Categorical, pl.Enum, pl.Null) else column
 
 

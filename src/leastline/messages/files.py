@@ -175,8 +175,30 @@ DATE_OR_NUMBER = Message(
     "{cell} は日付とも数値とも読めます。"
     '日付なら --date-format {format}、数値なら --decimal "." を指定してください。',
 )
+MIDNIGHT = Message(
+    "{place}: the time of day jumps, as it does at midnight. Give --midnight next-day if each "
+    "step back starts a new day, or --midnight same-day to take the times as they are.",
+    "{place}で時刻が大きく飛んでおり、日付をまたいでいる可能性があります。"
+    "時刻が戻るたびに翌日とするなら --midnight next-day、"
+    "そのまま読むなら --midnight same-day を指定してください。",
+)
+NOT_PLAIN = Message(
+    "{file}, column {column} holds lists, records or bytes. Choose one of numbers, dates or text.",
+    "{file} の列 {column} はリスト、構造体、またはバイト列です。"
+    "数値、日付、文字列の列を選んでください。",
+)
 
 # Notes.
+FIRST_YEAR = Message(
+    "{cell} and the like are read as the year in which they start.",
+    "{cell} などは年度とみなし、始まりの年（西暦）として読みます。",
+)
+LIKELY_GAP = Message(
+    "Column {column} holds {value}, far from its other values, and it is used as a number. "
+    "If it marks a missing value, give --na {value}.",
+    "列 {column} の {value} は他の値から大きく離れていますが、数値として使います。"
+    "欠測を表す値であれば --na {value} を指定してください。",
+)
 NO_HEADER = Message(
     "{file} has no header, so the data starts on line {line}. If that is wrong, give --header-row.",
     "{file} には見出しがないものとして、{line} 行目からデータを読みます。"
@@ -191,7 +213,9 @@ TOTALS = Message(
     "Left out as a total or an average: {place}. To keep such rows, give --keep-totals.",
     "合計や平均の行として除きました: {place}（含めるには --keep-totals を指定します）",
 )
-UNITS = Message("Left out as a row of units: {place}.", "単位の行として除きました: {place}")
+UNITS = Message(
+    "Left out as a row of units or details: {place}.", "単位や説明の行として除きました: {place}"
+)
 COMMENTS = Message("Left out as a comment: {place}.", "コメント行として除きました: {place}")
 FOOTNOTES = Message(
     "Left out as a note below the table: {place}.", "表の下の注記として除きました: {place}"
