@@ -76,3 +76,19 @@ def test_plot_and_outputs_that_collide(cli, tmp_path):
     assert cli(*COLUMNS, "--plot", path, "--plot-kind", "qq", input=TABLE).exit_code == 0
     assert path.read_bytes().startswith(b"\x89PNG")
     assert "same name" in cli(*COLUMNS, "--plot", path, "--residuals", path, input=TABLE).stderr
+
+
+@pytest.mark.parametrize("offset", ["+09:00", "-05:00"])
+def test_answers_are_on_the_clock_of_the_file(cli, offset):
+    table = "t,used\n" + "".join(f"2026-01-0{day}T03:00{offset},{day}0\n" for day in (1, 2, 3))
+    options = "--inverse", "100", "--predict", "2026-01-05 03:00", "--format", "json"
+    result = json.loads(cli("fit", "-", *options, input=table).stdout)
+    assert result["inverse"][0]["x"] == f"2026-01-10T03:00:00{offset}"
+    assert result["predictions"][0]["y"] == 50
+
+
+def test_a_duration_read_off_the_line_is_rounded_like_a_number(cli):
+    clock = "x,y\n" + "".join(f"0:0{x}:00,{y}\n" for x, y in zip(X, Y, strict=True))
+    timed = cli("fit", "-", "--inverse", "5", "--per", "minute", input=clock).stdout
+    plain = cli(*COLUMNS, "--inverse", "5", input=TABLE).stdout
+    assert timed.replace("minutes", "").split()[-5:] == plain.split()[-5:]

@@ -7,6 +7,8 @@ import polars as pl
 import pytest
 from oracle import exact_line
 
+import leastline as ll
+
 TABLE = """site,t,x,y
 b,2024-01-01,0.1,0.3
 =a,2024-01-01,1,2
@@ -114,6 +116,13 @@ def test_plots(cli, tmp_path, rng, groups, command):
         (["rolling", "--window", "1mo"], "give them in days"),
         (["rolling", "--window", "2d"], "needs dates"),
         (["rolling", "--window", "2d", "--on", "t"], "goes back in time"),
+        (["rolling", "--window", "2", "--on", "t"], "goes back in time"),
+        (["rolling", "--window", "2", "--on", "x"], "--on needs times"),
+        (["fit", "--inverse", "nan"], "takes a number"),
+        (["fit", "--inverse", "sNaN"], "takes a number"),
+        (["fit", "--inverse", "-1", "--log", "y"], "(--inverse)"),
+        (["fit", "--predict", "0", "--log", "x"], "(--predict)"),
+        (["fit", "--plot-kind", "qq"], "--plot FILE"),
         (["rolling", "--window", "2d", "--on", "site"], "--date-format"),
         (["rolling", "--window", "2", "--stderr", "hc3"], "classical"),
     ],
@@ -122,3 +131,41 @@ def test_bad_requests_get_one_short_message(cli, table, arguments, words):
     result = cli(arguments[0], *table, *arguments[1:])
     assert (result.exit_code, result.stdout) == (1, "")
     assert words in result.stderr
+
+
+def test_windows_of_rows_can_be_dated(cli, table):
+    options = "--window", "2", "--by", "site", "--on", "t", "--format", "csv"
+    rows = list(csv.DictReader(io.StringIO(cli("rolling", *table, *options).stdout)))
+    assert (rows[5]["at"], rows[5]["slope"]) == ("2024-01-04", "3.0")
+
+
+@pytest.mark.parametrize("name", ["*", "^a.*$"])
+@pytest.mark.parametrize("format", ["text", "json", "csv"])
+@pytest.mark.parametrize("command", [["fit"], ["rolling", "--window", "2"]])
+def test_a_name_is_never_a_pattern(cli, name, format, command):
+    options = *command, "-", "-x", "x", "-y", "y", "--format", format, "--by"
+    plain = cli(*options, "site", input=TABLE).stdout
+    odd = cli(*options, name, input=TABLE.replace("site", name)).stdout
+    assert odd.split() == plain.replace("site", name).split()
+
+
+@pytest.mark.parametrize("keys", [["2001-02", "2002-03"], ["1:00:00", "2:30:00"]])
+def test_keys_are_shown_as_they_were_written(cli, keys):
+    rows = "".join(f"{key},{x},{x * x}\n" for key in keys for x in range(3))
+    text = cli("fit", "-", "-x", "x", "-y", "y", "--by", "k", input="k,x,y\n" + rows).stdout
+    assert [line.split()[0] for line in text.splitlines()[-2:]] == keys
+
+
+def test_group_text_says_how_the_lines_were_fitted(cli, table):
+    options = "--by", "site", "--weights", "1/x", "--through-origin", "--stderr", "hc3"
+    text = cli("fit", *table, *options).stdout
+    assert all(words in text for words in ("relative", "through the origin", "uncentred", "HC3"))
+
+
+def test_the_first_windows_do_not_flatten_a_rolling_plot():
+    from leastline.present.plots import canvas, many
+
+    x = np.arange(200.0)
+    fits, ax = ll.fit_rolling(x, x + np.sin(x) + 20 * (x == 1), None), canvas.new_axes()
+    many.draw_rolling(ax, fits, None, (["slope"], np.zeros(200)), "all", 0.95, "en")
+    assert 0 < ax.get_ylim()[0] < 1 < ax.get_ylim()[1] < 2

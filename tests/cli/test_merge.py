@@ -23,6 +23,12 @@ def test_merged_sums_give_the_fit_of_the_union(cli, tmp_path):
     assert merged["slope"] == float(7 * exact_line([0, 0, 2, 7], tenths)["slope"])
 
 
+def test_sums_of_durations_pass_through_a_pipe_and_predict(cli):
+    sums = cli("fit", "-", "--save-sums", "-", input="t,y\n0:01:00,2\n0:02:00,4\n").stdout
+    merged = json.loads(cli("merge", "-", "--predict", "0:30:00", *JSON, input=sums).stdout)
+    assert merged["predictions"][0]["y"] == 60
+
+
 def test_merge_names_the_file_at_fault(cli, tmp_path):
     plain, weighted, other = (tmp_path / name for name in "abc")
     cli("fit", "-", "--save-sums", plain, input="x,y\n1,2\n2,3\n")
@@ -55,6 +61,15 @@ def test_a_cluster_gives_the_same_output(cli, client, files, options):
     there = cli("fit", *files, *options, *JSON, "--scheduler", client.scheduler.address)
     assert there.exit_code == 0, there.stderr
     assert there.stdout == cli("fit", *files, *options, *JSON).stdout
+
+
+@pytest.mark.parametrize("keys", [["1.1", "1.10", "a"], ["1", "2.5", "1.0"], ["2020-01-05", "b"]])
+def test_keys_are_of_one_kind_across_the_files_of_a_cluster(cli, client, tmp_path, keys):
+    for number, key in enumerate(keys):
+        (tmp_path / f"{number}.csv").write_text(f"k,x,y\n{key},1,{number}\n{key},2,7\n")
+    options = "fit", tmp_path / "*.csv", "-x", "x", "-y", "y", "--by", "k", *JSON
+    there = json.loads(cli(*options, "--scheduler", client.scheduler.address).stdout)
+    assert [line["k"] for line in there] == sorted(keys)
 
 
 def test_bad_input_on_a_worker_is_the_same_message(cli, client, files, tmp_path):

@@ -88,7 +88,7 @@ def fit(
         if residuals is not None:
             write_csv(residual_frames(result, table.request), residuals)
         plotting.save(result, display)
-        if residuals != "-":
+        if "-" not in (residuals, str(sums_path)):
             print_line(result, answers, checked, format, display, table)
 
 

@@ -82,6 +82,8 @@ def key_texts(keys: Sequence[Key], rows: Sequence[int], lang: Lang) -> list[list
     def text(value: Any) -> str:
         if value is None or value != value:
             return say.KEY_MISSING.say(lang)
+        if isinstance(value, np.timedelta64):
+            value = value.astype("m8[us]").item()
         return date_text(value) if isinstance(value, np.datetime64) else printable(value)
 
     columns = [key.holding(key.fetch(slice(None))[list(rows)]).to_numpy() for key in keys]
@@ -136,13 +138,22 @@ def _preamble(fits: Fits, about: list[tuple[Any, str]], lang: Lang) -> list[tupl
         since = summary.SINCE_EPOCH if fits.x_kind == "date" else summary.IN_UNITS
         x = summary.ANNOTATED.say(lang, name=x, note=since(unit=summary.UNITS[fits.per]))
     errors: Any = summary.FROM_SIGMA if fits.weighting == "sigma" else summary.STANDARD_ERROR
-    if fits.stderr != "classical":
+    if fits.setting.method.serial:
         order = summary.IN_ROW_ORDER if fits.per is None else summary.IN_X_ORDER
-        kind = f"{fits.stderr}, {order.say(lang)}" if fits.setting.method.serial else fits.stderr
-        errors = say.STDERR(kind=kind)
+        errors = say.SERIAL_ERRORS(
+            name="AR(1)" if fits.stderr == "ar1" else "Newey-West", order=order
+        )
+    elif fits.stderr != "classical":
+        errors = summary.HC(name=fits.stderr.upper())
     if not about:
         used, dropped = f"{fits.n.sum():,}", fits.dropped.sum()
         count = summary.WITH_DROPPED.say(lang, n=used, dropped=f"{dropped:,}") if dropped else used
         about = [(say.GROUPS, f"{len(fits):,}"), (summary.ROWS_USED, count)]
-    facts = [(summary.PLUS_MINUS, errors.say(lang)), *about]
+    facts = [(summary.PLUS_MINUS, errors.say(lang))]
+    if fits.weighting is not None:
+        facts.append((summary.WEIGHTS, summary.WEIGHTING[fits.weighting].say(lang)))
+    if fits.through_origin:
+        facts.append((summary.INTERCEPT, summary.HELD_AT_ZERO.say(lang)))
+        facts.append((summary.R2, say.UNCENTRED.say(lang)))
+    facts += about
     return [("x", x), ("y", y), *((label.say(lang), value) for label, value in facts)]

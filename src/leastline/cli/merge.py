@@ -57,20 +57,24 @@ def merge(
             raise InputError(say.IN_FILE(path=quoted(path, 200), problem=error.phrase)) from None
     save_sums(sums, sums_path)
     fit = fit_or_note(lambda: sums.fit(through_origin=through_origin, per=per), sums_path, display)
-    if fit is None:
+    if fit is None or str(sums_path) == STDIN:
         return
 
     def read_x(text: str) -> Any:
-        return [
-            iso_date(text, "--predict") if fit.x_kind == "date" else typed_number(text, "--predict")
-        ]
+        if fit.x_kind == "duration":
+            from leastline.files.columns import one_duration
+
+            return one_duration(text, "--predict")
+        return [(iso_date if fit.x_kind == "date" else typed_number)(text, "--predict")]
 
     answers = questions.answered(fit, read_x, None, display.level)
     print_line(fit, answers, Checked(fit, {}), format, display)
 
 
 def save_sums(sums: Sums, path: Path | None) -> None:
-    if path is not None:
+    if str(path) == STDIN:
+        print(sums.to_json())
+    elif path is not None:
         with whole_file(path) as file:
             file.write(sums.to_json().encode() + b"\n")
 

@@ -30,7 +30,10 @@ def typed_number(text: str, option: str) -> Decimal | Fraction:
     """A decimal or a fraction, in half-width or full-width characters."""
     plain = unicodedata.normalize("NFKC", text).replace("−", "-")
     try:
-        return Fraction(plain) if "/" in plain else Decimal(plain)
+        number = Fraction(plain) if "/" in plain else Decimal(plain)
+        if isinstance(number, Decimal) and not number.is_finite():
+            raise ValueError
+        return number
     except (ValueError, ArithmeticError):
         raise InputError(say.NOT_A_NUMBER(option=option, value=quoted(text))) from None
 

@@ -35,7 +35,7 @@ def csv_bytes(frame: "pl.DataFrame", *, header: bool = True) -> bytes:
     """UTF-8 CSV in which no text is a formula to a spreadsheet. An undefined number is empty."""
     import polars as pl
 
-    columns = [_for_csv(column).alias(str(index)) for index, column in enumerate(frame)]
+    columns = [_for_csv(column.alias(str(at))).alias(str(at)) for at, column in enumerate(frame)]
     names = _for_csv(pl.Series(frame.columns, dtype=pl.String))
     text = io.BytesIO()
     if header:  # As a row, since guarding may make two names the same.

@@ -6,6 +6,8 @@ from typing import Annotated
 
 from leastline.cli.options import Display, output_option
 from leastline.cli.reading import Source
+from leastline.errors import InputError
+from leastline.messages import cli as say
 from leastline.present.choices import PlotKind, image_format
 from leastline.results.fit import Fit
 
@@ -26,6 +28,8 @@ class Plotting:
         if self.plot is not None:
             image_format(self.plot)
             source.check_output(self.plot)
+        elif self.plot_kind != "fit":
+            raise InputError(say.KIND_NEEDS_PLOT())
 
     def save(self, fit: Fit, display: Display) -> None:
         """Write the plot, if one was asked for."""

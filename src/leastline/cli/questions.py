@@ -1,6 +1,7 @@
 """`--predict` and `--inverse`: what to read off a line, or off each of many."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any, NamedTuple
@@ -13,7 +14,7 @@ from leastline.errors import InputError
 from leastline.inputs.convert import as_column
 from leastline.inputs.points import WEIGHT_RULES
 from leastline.inputs.times import DAYS_PER, iso_text
-from leastline.messages import analysis, cli
+from leastline.messages import analysis, cli, inputs, summary
 from leastline.messages.numbers import UNDEFINED, alongside, percent
 from leastline.messages.text import aligned, printable
 from leastline.results.answers import Lines
@@ -61,11 +62,11 @@ class Questions:
         self, lines: Lines[Any], read_x: Callable[[str], Any], rule: str | None, level: float
     ) -> "Answers":
         """`read_x` makes a column of one value from typed text. `rule` is `--weights` as given."""
-        return Answers(
-            lines,
-            [self._prediction(lines, x, read_x(x), rule, level) for x in self.predict or ()],
-            [self._solution(lines, y, rule, level) for y in self.inverse or ()],
-        )
+        with _given_in("--predict"):
+            ys = [self._prediction(lines, x, read_x(x), rule, level) for x in self.predict or ()]
+        with _given_in("--inverse"):
+            xs = [self._solution(lines, y, rule, level) for y in self.inverse or ()]
+        return Answers(lines, ys, xs)
 
     def _prediction(
         self, lines: Lines[Any], typed: str, x: Any, rule: str | None, level: float
@@ -176,11 +177,13 @@ class Answers:
 
     def _solved(self, answer: Solution, i: int, critical: float, display: Display) -> list[str]:
         x, low, high, lang = answer.x[i], answer.low[i], answer.high[i], display.language
-        shown: Any = partial(self.lines.x_text, lang=lang)
-        if self.lines.per is None:
+        shown: Any = self.lines.x_text
+        unit = "" if self.lines.per is None else f" {summary.UNITS[self.lines.per].say(lang)}"
+        if self.lines.x_kind != "date":
+            x, low, high = self._plain(np.array([x, low, high]))
             error = abs(x) / 10 if answer.unbounded[i] else (high - low) / 2 / critical
-            shown = partial(alongside, uncertainty=error, digits=display.digits)
-        elif self.lines.x_kind == "date" and not high - low < np.timedelta64(4, "D"):
+            shown = lambda value: alongside(value, error, display.digits) + unit  # noqa: E731
+        elif not high - low < np.timedelta64(4, "D"):
             shown = lambda moment: self.lines.x_text(moment).partition(" ")[0]  # noqa: E731
         interval = (
             analysis.UNBOUNDED.say(lang)
@@ -208,6 +211,18 @@ class Answers:
                 None if np.isnat(moment) else iso_text(moment, self.lines.zone) for moment in values
             ]
         return list(values.tolist())
+
+
+@contextmanager
+def _given_in(option: str) -> Iterator[None]:
+    """A value that was typed has no row, so its place in a message is its option."""
+    try:
+        yield
+    except InputError as error:
+        message, fields = error.phrase.message, error.phrase.fields
+        if getattr(fields.get("place"), "message", None) != inputs.ROW_INDEX:
+            raise
+        raise InputError(message(**{**fields, "place": option})) from None
 
 
 def _from_to(low: Any, high: Any, shown: Callable[[Any], str], display: Display) -> str:

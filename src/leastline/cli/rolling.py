@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -39,7 +40,7 @@ def rolling(
         typer.Option(metavar="COL", help="Keep windows inside groups. Repeatable."),
     ] = None,
     on: Annotated[
-        str | None, typer.Option(metavar="COL", help="The times for a DURATION, if they are not x.")
+        str | None, typer.Option(metavar="COL", help="The times of the rows, if they are not x.")
     ] = None,
     format: Annotated[Format, output_option(help="How to print.")] = "text",
     plot: Annotated[
@@ -78,7 +79,10 @@ def rolling(
         for sheet in table.sheets:
             display.note(sheet)
     settings = length, min_points, model.through_origin, model.per, EXACT_ROWS
-    fits = fit_rolling_rows(table.request, points, keys, times, *settings)
+    by_time = isinstance(window_length(length), Fraction)
+    if times is not None and not by_time:
+        _check_order(times, keys)
+    fits = fit_rolling_rows(table.request, points, keys, times if by_time else None, *settings)
 
     lang = display.language
     reach = say.EXPANDING.say(lang) if length is None else printable(typed)
@@ -95,6 +99,18 @@ def rolling(
     first = {"row": np.arange(1, len(fits) + 1)} | {n: key.plain() for n, key in named.items()}
     frame = fits_frame(fits, first | {"at": _values(clock)}, display.level)
     (print_json if format == "json" else print_csv)(frame, {})
+
+
+def _check_order(times: Column, keys: list["Key"]) -> None:
+    """Windows of rows must trail in time: with the newest row first, they would look ahead."""
+    from leastline.fitting.many import group_order
+    from leastline.inputs.numbering import number_rows
+    from leastline.inputs.windows import sorted_times
+
+    if times.kind == "number":
+        raise InputError(say.ON_IS_TEXT(column=quoted(times.name)))
+    codes, distinct = number_rows(keys) if keys else (np.zeros(times.length, int), None)
+    sorted_times(times, *group_order(codes, distinct[0].length if distinct else 1))
 
 
 def _values(column: Column) -> Any:

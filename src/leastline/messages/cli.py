@@ -38,3 +38,7 @@ SAME_OUTPUT = Message(
 NOT_A_NUMBER = Message(
     "{option} takes a number, not {value}.", "{option} には {value} ではなく数を指定してください。"
 )
+KIND_NEEDS_PLOT = Message(
+    "--plot-kind says what --plot shows. Name the image too: --plot FILE.",
+    "--plot-kind は --plot で描く図の種類です。--plot FILE で保存先も指定してください。",
+)

@@ -92,7 +92,8 @@ WINDOW = Message("window", "窓")
 WINDOW_ROWS = Message("{count} rows", "{count} 行")
 EXPANDING = Message("all rows so far", "先頭からその行まで")
 ROWS_READ = Message("rows", "行数")
-STDERR = Message("standard error ({kind})", "標準誤差（{kind}）")
+SERIAL_ERRORS = Message("standard error, {name} ({order})", "標準誤差（{name}、{order}）")
+UNCENTRED = Message("uncentred", "原点まわり")
 NOT_WITH_BY = Message(
     "{option} is for one line, so it cannot be used with --by.",
     "{option} は 1 本の直線のためのオプションなので、--by とは併用できません。",
@@ -108,7 +109,7 @@ FIRST_GROUPS = Message(
     "the first {count} of {total} groups", "{total} グループのうち最初の {count} 個"
 )
 ON_IS_TEXT = Message(
-    "--on needs times, but {column} reads as text. If it holds dates, give their --date-format.",
-    "--on には時刻の列が必要ですが、{column} は文字列です。"
+    "--on needs times, but {column} does not read as such. For dates, give their --date-format.",
+    "--on には時刻の列が必要ですが、{column} は時刻として読めません。"
     "日付なら --date-format で形式を指定してください。",
 )

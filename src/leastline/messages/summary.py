@@ -21,6 +21,7 @@ HELD_AT_ZERO = Message("0 (through the origin)", "0（原点を通る）")
 UNCENTRED = Message("{value} (uncentred)", "{value}（原点まわり）")
 RELATIVE_WEIGHTS = Message("relative", "相対的な重み")
 KNOWN_SIGMA = Message("1/σ², from known σ", "1/σ²（σ は既知）")
+WEIGHTING = {"weights": RELATIVE_WEIGHTS, "sigma": KNOWN_SIGMA}
 NO_FREEDOM = Message(
     "undefined: no point is left over to show the scatter",
     "求められません（ばらつきを見積もる点が残らないため）",

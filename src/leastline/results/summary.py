@@ -81,10 +81,7 @@ def summarise(fit: "Fit", lang: Lang, level: float = 0.95, digits: int = 2) -> S
         (say.INTERCEPT, intercept),
         *_growth(fit, lang, digits),
         (say.PLUS_MINUS, kind_of_errors(fit)),
-        (
-            say.WEIGHTS,
-            {"weights": say.RELATIVE_WEIGHTS, "sigma": say.KNOWN_SIGMA}.get(fit.weighting or ""),
-        ),
+        (say.WEIGHTS, say.WEIGHTING.get(fit.weighting or "")),
         (say.R2, say.UNCENTRED(value=r2) if fit.through_origin else r2),
         _scatter(fit, units(fit, lang)[1]),
         (say.P_VALUE, probability(fit.pvalue) if fit.slope_stderr else significant(fit.pvalue)),

@@ -97,19 +97,27 @@ def draw_rolling(
             )
     if band is not None:
         entries[say.BAND.say(lang, level=percent(level))] = shade
-        # The first windows' intervals can be so wide that they would flatten the rest.
-        ends = np.concatenate([end[np.isfinite(end)] for end in band])
-        if len(ends):
-            low, high = np.quantile(ends, [0.02, 0.98])
-            low, high = min(low, np.nanmin(fits.slope)), max(high, np.nanmax(fits.slope))
-            if low < high:
-                ax.set_ylim(low - (high - low) / 10, high + (high - low) / 10)
+    _frame_full_windows(ax, fits, band or ())
     title = say.ROLLING_SLOPE.say(lang, window=window)
     if len(names) > _MOST_CURVES:
         canvas.note(ax, say.FIRST_GROUPS.say(lang, count=_MOST_CURVES, total=f"{len(names):,}"))
     _label_x(ax, fits, clock, _slope_label(fits, lang), title, lang)
     if few:
         canvas.legend(ax, entries)
+
+
+def _frame_full_windows(ax: Axes, fits: Fits, band: Sequence[Floats]) -> None:
+    """The first windows hold so few points that their slopes and bands would flatten the rest."""
+    full = np.isfinite(fits.slope)
+    if not full.any():
+        return
+    full &= fits.n >= min(np.median(fits.n[full]) / 4, 30)
+    ends = [end[full & np.isfinite(end)] for end in band]
+    reach = [np.quantile(end, [0.04, 0.96]) for end in ends if len(end)]
+    shown = np.concatenate([fits.slope[full], *reach])
+    low, high = shown.min(), shown.max()
+    if low < high:
+        ax.set_ylim(low - (high - low) / 10, high + (high - low) / 10)
 
 
 def _drawn(x: Any, fits: Fits) -> Floats:
