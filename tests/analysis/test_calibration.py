@@ -64,3 +64,13 @@ def test_no_limit_is_made_up():
         ll.detection_limits(ll.fit(X, X, weights=2))
     with pytest.raises(ll.InputError, match="no logarithm"):
         ll.detection_limits(ll.fit(X, X + 1, log="y"))
+
+
+def test_levels_that_are_close_stay_apart():
+    assert ll.lack_of_fit(ll.fit(np.repeat([0, 1e-9, 1, 1e9], 2), range(8))).lack_of_fit_dof == 2
+
+
+@pytest.mark.parametrize("function", [ll.diagnose, ll.lack_of_fit, ll.detection_limits])
+def test_only_a_fit_will_do(function):
+    with pytest.raises(ll.InputError, match="not Sums"):
+        function(ll.Sums.of(X, X))

@@ -132,3 +132,11 @@ def test_findings_name_the_input_row_in_both_languages(rng):
     (finding,) = ll.diagnose(ll.fit(days, y)).findings
     assert finding.say("en").startswith("Row 8 (x = 2024-01-08, y = 40)")
     assert finding.say("ja").startswith("8 行目")
+
+
+def test_a_diagnosis_is_of_the_rows_as_they_were(rng):
+    x, y, w = rng.random((3, 20))
+    wanted = ll.diagnose(ll.fit(x, y, weights=w)).durbin_watson
+    diagnosis = ll.diagnose(ll.fit(x, y, weights=w))
+    x[:], y[:], w[:] = rng.random((3, 20)) * 99
+    assert diagnosis.durbin_watson == wanted

@@ -2,6 +2,7 @@ import pickle
 import warnings
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -88,3 +89,12 @@ def test_the_result_is_a_tuple_of_five_with_a_sixth_attribute():
     assert len(result) == 5
     assert result._asdict() == pytest.approx(wanted._asdict())
     assert type(result.slope) is type(wanted.slope)
+
+
+@pytest.mark.parametrize("gap", [np.nan, None, pd.NA])
+def test_a_gap_of_any_kind_follows_the_policy(gap):
+    x, y = [1, 2, gap, 4], [1, 2, np.inf, 5]
+    assert np.isnan(ll.linregress(x, y).slope)
+    assert ll.linregress(x, y, nan_policy="omit").slope == 19 / 14
+    with pytest.raises(ValueError, match="contains nan"):
+        ll.linregress(x, y, nan_policy="raise")

@@ -4,6 +4,8 @@ from decimal import Decimal
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 import xarray as xr
 from hypothesis import given, settings
@@ -136,3 +138,44 @@ BAD[2, 1, 0] = -1
 def test_bad_input_is_refused(options, words):
     with pytest.raises(ll.InputError, match=words):
         ll.fit_along(**{"x": None, "y": np.ones((4, 3, 2)), "axis": 1} | options)
+
+
+WIDE = [2**60, 2**60 + 1, None, 2**60 + 3]
+
+
+@pytest.mark.parametrize(
+    ("y", "axis"),
+    [
+        ([np.ma.array([0, 1, 999.0, 3], mask=[0, 0, 1, 0])] * 2, 1),
+        ([WIDE, [0.5, 1.5, 2.5, 3.5]], 1),
+        (pd.DataFrame({"a": 2**60 + np.arange(4), "b": np.arange(4.0)}), 0),
+        (pd.DataFrame({("a", 1): WIDE, ("a", 2): WIDE}, dtype="Int64"), 0),
+        (pl.DataFrame({"a": WIDE, "b": np.arange(4.0)}), 0),
+        (pa.table({"a": WIDE, "b": WIDE}), 0),
+    ],
+)
+def test_containers_keep_their_masks_and_bits(y, axis):
+    fits = ll.fit_along(None, y, axis)
+    assert fits.slope.tolist() == [1, 1]
+    assert len(fits.to_frame()) == 2
+
+
+def test_dates_held_as_objects_are_dates():
+    days = pd.date_range("2020-01-01", periods=3, tz="Asia/Tokyo")
+    for x in pd.DataFrame({"a": days, "b": days}), [[day, day] for day in days]:
+        assert ll.fit_along(x, [[0, 0], [1, 2], [2, 4]], per="week").slope.tolist() == [7, 14]
+    with pytest.raises(ll.InputError, match="different kinds"):
+        ll.fit_along(None, pl.DataFrame({"day": days, "y": [1, 2, 3]}))
+
+
+def test_a_dimension_named_like_a_value():
+    dataset = ll.fit_along(
+        None, xr.DataArray(np.ones((3, 2)), dims=("t", "n")), dim="t"
+    ).to_xarray()
+    assert dataset["n_value"].values.tolist() == [3, 3]
+
+
+def test_a_nearly_perfect_fit_is_not_called_perfect():
+    x = np.arange(1000.0)
+    y = x * 1e6 + np.sin(x) * 1e-5
+    assert ll.fit_along(x, y).residual_std == pytest.approx(ll.fit(x, y).residual_std, rel=0.05)

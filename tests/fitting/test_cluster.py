@@ -8,6 +8,7 @@ import dask.array as da
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 import xarray as xr
 
@@ -143,3 +144,30 @@ def test_a_bad_value_in_a_lazy_cube_has_its_place_in_the_whole():
     y[4, 5] = -1
     with pytest.raises(ll.InputError, match=r"index \(4, 5\)"):
         ll.fit_along(None, da.from_array(y, 3), log="y").slope.compute()
+
+
+def test_columns_in_memory_keep_their_kind_beside_dask_arrays():
+    y, days = np.array([1, 3, 2, 5, 4, 8.0]), pd.date_range("2020", periods=6, tz="Asia/Tokyo")
+    wide = pl.Series([2**60 + k if k != 2 else None for k in range(6)])
+    categories = pd.Categorical(list("aaabbb"), ["b", "a"])
+    for x, by in (
+        (days, ["a", "a", np.nan, np.nan, "b", "b"]),
+        (wide, categories),
+        (days, [[1] * 6, y > 3]),
+    ):
+        lazy, eager = ll.fit_groups(x, da.from_array(y, 4), by), ll.fit_groups(x, y, by)
+        assert lazy.keys.tolist() == eager.keys.tolist()
+        np.testing.assert_equal(lazy.slope, eager.slope)
+    with pytest.raises(ll.InputError, match="datetime dtype"):
+        ll.fit_groups(da.from_array(days.date, 4), y, [0] * 6)
+
+
+def test_lazy_lines_have_bands_and_an_inverse(rng):
+    y = rng.normal(size=(20, 3)) + np.c_[:20]
+    lazy, eager = ll.fit_along(None, da.from_array(y, 2)), ll.fit_along(None, y)
+    for method in "confidence_band", "prediction_band", "inverse":
+        np.testing.assert_equal(
+            dask.compute(*getattr(lazy, method)(5)), tuple(getattr(eager, method)(5))
+        )
+    assert len(ll.fit_along(None, da.from_array(y[:, 0], 7)).to_frame()) == 1
+    assert (ll.fit_along(da.from_array(y, 7), y).slope == 1).all()

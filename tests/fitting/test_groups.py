@@ -149,3 +149,29 @@ def test_an_infinite_value_undoes_only_its_own_group(one):
 def test_bad_input_is_refused(options, words):
     with pytest.raises(ll.InputError, match=words):
         ll.fit_groups(**{"x": [1, 2, 3], "y": [1, 2, 4], "by": [0, 0, 0]} | options)
+
+
+def test_keys_of_one_name_all_reach_the_frame():
+    days = pd.Series(pd.date_range("2020-12-30", periods=4), name="t")
+    frame = ll.fit_groups(days, range(4), [days.dt.year, days.dt.month]).to_frame()
+    assert frame[["t", "t_2"]].to_numpy().tolist() == [[2020, 12], [2021, 1]]
+    pairs = pd.MultiIndex.from_arrays([list("aabb"), [1, 1, 2, 2]])
+    assert ll.fit_groups(range(4), range(4), pairs).keys.tolist() == [("a", 1), ("b", 2)]
+    assert len(ll.fit_groups(range(4), range(4), pd.Series([1, 1, "a", "a"])).to_frame()) == 2
+
+
+def test_changed_rows_leave_extrapolation_unknown():
+    x, keys = np.arange(4.0), np.array([0, 0, 1, 1])
+    fit, fits = ll.fit(x, [0, 1, 2, 3]), ll.fit_groups(x, [0, 1, 2, 3], keys)
+    x += 100
+    keys[0] = 7
+    assert fit.inverse(1).extrapolated is None
+    assert fits.inverse(1).extrapolated is None
+
+
+@pytest.mark.parametrize("sigma", [1e-21, 1e30])
+def test_physical_sizes_of_sigma_need_no_exact_sums(rng, sigma):
+    x, y = rng.normal(size=(2, 40)) * [[1], [sigma]]
+    fits = ll.fit_groups(x, y, np.arange(40) // 10, sigma=sigma)
+    assert fits.slope_stderr[0] == pytest.approx(ll.fit(x[:10], y[:10], sigma=sigma).slope_stderr)
+    assert not fits.table.roots

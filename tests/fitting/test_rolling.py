@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+import xarray as xr
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import assert_line_is_close, rows, seeds
@@ -140,3 +141,14 @@ DAYS = np.array([0, 2, 1], "M8[D]")
 def test_bad_input_is_refused(options, words):
     with pytest.raises(ll.InputError, match=words):
         ll.fit_rolling(**{"x": [1, 2, 3], "y": [1, 2, 4], "window": 2} | options)
+
+
+def test_windows_with_an_infinite_value_need_no_exact_sums(monkeypatch):
+    monkeypatch.delattr("leastline.exact.table.Table.put")
+    fits = ll.fit_rolling(None, [0, 1, np.inf, 3, 4], None)
+    np.testing.assert_equal([fits.slope, fits.n], [[np.nan, 1, *[np.nan] * 3], [1, 2, 3, 4, 5]])
+
+
+def test_xarray_gets_its_coordinate_back():
+    fits = ll.fit_rolling(None, xr.DataArray([1, 2, 4], {"depth": [10, 20, 30]}), 2)
+    assert fits.to_xarray().slope.sel(depth=30) == fits.to_frame().slope[30] == 0.2

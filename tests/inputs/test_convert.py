@@ -221,3 +221,30 @@ def test_large_columns_are_never_converted_whole(compiled, monkeypatch, make):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < y.nbytes / 4
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        pd.Index([10, 20, 40], object),
+        pd.CategoricalIndex([10, 20, 40]),
+        pd.Index([10, 20.0, 40], object),
+    ],
+)
+def test_numbers_in_any_index_are_x(index):
+    assert ll.fit(None, pd.Series([1, 2, 4], index)).slope == 0.1
+    assert ll.fit_along(None, pd.DataFrame([[1, 2, 4]], columns=index), axis=1).slope == [0.1]
+
+
+def test_an_index_of_numbers_and_words_is_not_taken_for_row_numbers():
+    with pytest.raises(ll.InputError, match="total"):
+        ll.fit(None, pd.Series(Y, [2000, 2010, "total"]))
+
+
+def test_columns_named_by_numbers_or_twice():
+    frame = pd.DataFrame([[1, 2, 1], [2, 3, 9], [3, 5, 1]])
+    assert ll.fit(0, 1, data=frame, weights=2).sums.sum_w == 11
+    assert ll.fit(0, 1, data=frame, sigma=np.array(0.5)).sums.sum_w == 12
+    assert ll.fit_groups(0, 1, [2, 0], data=frame).keys.tolist() == [(1, 1), (1, 3), (9, 2)]
+    with pytest.raises(ll.InputError, match="Several columns"):
+        ll.fit("a", "b", data=frame.set_axis(list("abb"), axis=1))

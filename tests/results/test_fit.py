@@ -170,6 +170,8 @@ def test_a_new_point_never_has_an_assumed_weight():
             ask(2)
         with pytest.raises(ll.InputError, match="positive"):
             ask(2, weights=0)
+        with pytest.raises(ll.InputError, match="broadcast"):
+            ask(2, weights=[1, 2])
     with pytest.raises(ll.InputError, match="not made with sigma"):
         plain.prediction_band(2, sigma=1)
     with pytest.raises(ll.InputError, match="between 0 and 1"):

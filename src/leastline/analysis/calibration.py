@@ -14,7 +14,7 @@ from leastline.messages import Lang, fitting
 from leastline.messages import analysis as say
 from leastline.messages.numbers import significant
 from leastline.messages.text import aligned
-from leastline.results.fit import Fit
+from leastline.results.fit import Fit, check_fit
 from leastline.results.observations import observe
 
 LimitMethod = Literal["din32645", "ich-q2"]
@@ -50,7 +50,9 @@ def lack_of_fit(fit: Fit) -> LackOfFit:
     A small `pvalue` means that a straight line is not enough.
     """
     rows = observe(fit)
-    _, first, level = np.unique(rows.deviations, return_index=True, return_inverse=True)
+    high, low = rows.points.x.read()
+    x = (high if low is None else high + 1j * low)[rows.used]  # Both parts tell levels apart.
+    _, first, level = np.unique(x, return_index=True, return_inverse=True)
     pure_dof = fit.n - len(first)
     dof = fit.dof - pure_dof
     if min(dof, pure_dof) < 1:
@@ -124,6 +126,7 @@ def detection_limits(
         k: At the quantitation limit, the interval reaches 1/k of the amount to each side.
         replicates: The readings that are averaged for a sample.
     """
+    check_fit(fit)
     beta = alpha if beta is None else beta
     check_choice("method", method, get_args(LimitMethod))
     check_level("alpha", alpha, 0.01)
@@ -131,6 +134,7 @@ def detection_limits(
     check_count("replicates", replicates, 1)
     if exact_number(k, "k") <= 0:
         raise InputError(fitting.NOT_POSITIVE(argument="k"))
+    alpha, beta, k = float(alpha), float(beta), float(k)
     if fit.per is not None or fit.log is not None:
         raise InputError(say.NO_BLANK())
     if fit.weighting is not None:

@@ -200,4 +200,6 @@ def diagnose(fit: Fit) -> Diagnosis:
     >>> [finding.kind for finding in diagnose(fit(x, [v * v for v in x])).findings]
     ['curved']
     """
-    return Diagnosis(fit, Residuals(observe(fit)))
+    rows = observe(fit)
+    _ = rows.residuals, rows.deviations, rows.w  # Now, while the rows are known to be unchanged.
+    return Diagnosis(fit, Residuals(rows))

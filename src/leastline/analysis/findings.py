@@ -52,7 +52,8 @@ def find(residuals: Residuals) -> Iterator[Finding]:
     influential = _influential(residuals)
     if influential is not None:
         yield _about_row(residuals, "influential", say.INFLUENTIAL, influential)
-    if _only_rounding(residuals):
+    # With fewer, typed values that happen to lie on a line or a parabola would look significant.
+    if fit.dof < 3 or _only_rounding(residuals):
         return
 
     outlier = _outlier(residuals)
@@ -72,7 +73,8 @@ def find(residuals: Residuals) -> Iterator[Finding]:
     test, change = residuals.spread_trend
     if test.pvalue < _ALPHA and abs(change) >= 0.25 and fit.stderr in ("classical", "ar1"):
         trend = say.GROWS if change > 0 else say.SHRINKS
-        yield Finding("unequal_spread", say.UNEQUAL_SPREAD(trend=trend))
+        words = say.UNEQUAL_SPREAD if fit.weighting is None else say.WRONG_WEIGHTS
+        yield Finding("unequal_spread", words(trend=trend))
     r = _autocorrelation(residuals, residuals.scaled)
     if r >= max(0.2, _NORMAL_CRITICAL / math.sqrt(fit.n)) and not fit.method.serial:
         order = summary.IN_ROW_ORDER if fit.per is None else summary.IN_X_ORDER

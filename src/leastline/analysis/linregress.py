@@ -11,6 +11,7 @@ from leastline.errors import InputError, NoLineError
 from leastline.exact.line import Line
 from leastline.exact.sums import ExactSums
 from leastline.inputs.convert import broadcast
+from leastline.inputs.objects import is_missing
 from leastline.inputs.options import check_choice
 from leastline.inputs.request import Request
 from leastline.messages import analysis as say
@@ -90,7 +91,7 @@ def linregress(
 
 def _along_last_axis(x: Any, y: Any, axis: Any) -> tuple[Any, Any, tuple[int, ...]]:
     """x and y of one shape with each sample along the last axis, and the shape for `keepdims`."""
-    x, y = (v if isinstance(v, np.ma.MaskedArray) else np.asarray(v) for v in (x, y))
+    x, y = _as_array(x), _as_array(y)
     if x.ndim == 1 and x.shape == y.shape and axis in (0, -1, None):
         return x, y, (1,)
     ndim = max(x.ndim, y.ndim, 1)
@@ -108,12 +109,20 @@ def _along_last_axis(x: Any, y: Any, axis: Any) -> tuple[Any, Any, tuple[int, ..
     return x, y, (1,) * ndim if axis is None else kept
 
 
+def _as_array(values: Any) -> Any:
+    array = values if isinstance(values, np.ma.MaskedArray) else np.asarray(values)
+    if array.dtype.kind != "O":
+        return array
+    return np.frompyfunc(lambda value: math.nan if is_missing(value) else value, 1, 1)(array)
+
+
 def _one_line(x: Any, y: Any) -> tuple[tuple[Any, ...], Any, Any]:
     points = Request(x, y).points(None)
     try:
         sums = ExactSums.of_points(points)
-    except InputError:  # An infinite value, for which SciPy gives NaN.
-        return _NO_LINE, len(y), 1
+    except InputError:  # An infinite value, which spoils the line only if its row is used.
+        values, n, dropped = _many_lines(x[np.newaxis], y[np.newaxis])
+        return tuple(value[0] for value in values), n[0], dropped[0]
     try:
         fit = Fit(sums, Line(sums.totals))
     except NoLineError:

@@ -11,6 +11,7 @@ from leastline.analysis.anova import Test, f_test
 from leastline.exact.rounding import root
 from leastline.inputs.column import Floats
 from leastline.results.observations import Observations
+from leastline.results.robust import time_order
 
 _ROUNDING = 1e-13  # A share this small of a sum is its rounding error.
 _UNDEFINED = Test(math.nan, math.nan)
@@ -108,10 +109,9 @@ class Residuals:
 
     def in_sequence(self, values: Floats) -> Floats:
         """One value a row, in time order where x is a time."""
-        x = self.observations.deviations
-        if self.observations.fit.per is None or (x[1:] >= x[:-1]).all():
-            return values
-        return values[np.argsort(x, kind="stable")]
+        rows = self.observations
+        order = None if rows.fit.per is None else time_order((rows.deviations, None))
+        return values if order is None else values[order]
 
     @cached_property
     def _standard_x(self) -> Floats:

@@ -14,9 +14,9 @@ from leastline.inputs.frames import as_frame
 from leastline.inputs.keys import Key
 from leastline.inputs.numbering import number_rows, sort_keys
 from leastline.inputs.request import Request
-from leastline.inputs.times import date_text
 from leastline.messages import Lang, Message, summary
 from leastline.messages import many as say
+from leastline.messages.dates import date_text
 from leastline.messages.numbers import measured, probability, proportion, significant
 from leastline.messages.text import aligned, printable
 from leastline.results.fits import Fits

@@ -13,8 +13,9 @@ from leastline.cli.options import Display, typed_number
 from leastline.errors import InputError
 from leastline.inputs.convert import as_column
 from leastline.inputs.points import WEIGHT_RULES
-from leastline.inputs.times import DAYS_PER, iso_text
+from leastline.inputs.times import DAYS_PER
 from leastline.messages import analysis, cli, inputs, summary
+from leastline.messages.dates import iso_text
 from leastline.messages.numbers import UNDEFINED, alongside, percent
 from leastline.messages.text import aligned, printable
 from leastline.results.answers import Lines

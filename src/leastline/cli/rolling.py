@@ -15,9 +15,10 @@ from leastline.errors import InputError
 from leastline.files.settings import EXACT_ROWS
 from leastline.inputs.column import ALL, Column
 from leastline.inputs.options import check_choice
-from leastline.inputs.times import as_times, date_text
+from leastline.inputs.times import as_times
 from leastline.messages import inputs, summary
 from leastline.messages import many as say
+from leastline.messages.dates import date_text
 from leastline.messages.numbers import significant
 from leastline.messages.text import printable, quoted
 from leastline.present.choices import image_format

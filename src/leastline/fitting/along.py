@@ -24,8 +24,9 @@ from leastline.inputs.request import Request
 from leastline.inputs.times import Per
 from leastline.kernels import layout, or_empty
 from leastline.kernels.pool import spans, spread
-from leastline.results.fits import Arrangement, Fits, Setting
-from leastline.results.robust import Method, Series, second_pass
+from leastline.results.arrangement import Arrangement, Setting
+from leastline.results.fits import Fits
+from leastline.results.robust import Method, Series, second_pass, time_order
 
 _BLOCK_VALUES = 1 << 18
 _WIDE_BLOCK = 512  # Series. Narrower blocks waste memory's bandwidth where series lie side by side.
@@ -148,10 +149,8 @@ def _lines(cube: Cube, setting: Setting) -> Table:
 
 def _second_pass(cube: Cube, box: Box, columns: slice, series: Series, setting: Setting) -> Any:
     count, piece = columns.stop - columns.start, cube.block(box, ALL)
-    order = None
-    if setting.method.serial and setting.per is not None:
-        high, low = piece[0]
-        order = np.argsort(high, kind="stable") if low is None else np.lexsort((low, high))
+    serial = setting.method.serial and setting.per is not None
+    order = time_order(piece[0]) if serial else None
 
     def end_to_end(values: Any) -> Any:
         if values is None:

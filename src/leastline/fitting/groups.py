@@ -24,9 +24,13 @@ from leastline.inputs.options import Log, Missing, Stderr
 from leastline.inputs.points import Points
 from leastline.inputs.request import Request
 from leastline.inputs.times import Per
+from leastline.kernels import layout
 from leastline.messages import fitting, many
-from leastline.results.fits import Arrangement, Fits, Setting
+from leastline.results.arrangement import Arrangement, Setting
+from leastline.results.fits import Fits
 from leastline.results.robust import Method, reordered, second_pass, time_order
+
+_CHECKED = [layout.N, layout.MEAN_X, layout.ROOT_SXX]
 
 
 def fit_groups(
@@ -77,7 +81,7 @@ def fit_groups_request(
             rows = [(points, keys)]
         sums, points = _summed(rows, through_origin, exact_rows)
     setting = setting_of(request, points.x, points.y.name, through_origin, per, method)
-    extents = partial(group_extents, rows, setting.per) if request.repeatable else None
+    extents = partial(_extents, rows, sums, setting, exact_rows) if request.repeatable else None
     fits = fits_of(sums, setting, request.library, extents)
     return _with_second_pass(fits, points, keys) if robust else fits
 
@@ -105,6 +109,21 @@ def _summed(
             waiting = [merged(waiting, through_origin)]
         waiting += group_sums(points, keys, through_origin, exact_rows)
     return merged(waiting, through_origin), points
+
+
+def _extents(rows: Any, sums: Grouped, setting: Setting, exact_rows: int) -> Any:
+    """Each group's range of x, or None if the caller has changed the rows since."""
+    if isinstance(rows, list):
+        try:
+            now = _summed(rows, setting.rules.through_origin, exact_rows)[0]
+        except InputError:
+            return None
+        new, old = (
+            part.finished(setting.rules).values[_CHECKED, : len(part)] for part in (now, sums)
+        )
+        if not np.array_equal(new, old, equal_nan=True):
+            return None
+    return group_extents(rows, setting.per)
 
 
 def stream_sums(

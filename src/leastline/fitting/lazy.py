@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from operator import attrgetter
+from operator import attrgetter, methodcaller
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,10 @@ from leastline.inputs.cubes import Cube
 from leastline.inputs.options import check_level
 from leastline.kernels.pool import single_threaded
 from leastline.messages import cluster as say
+from leastline.results.answers import Inverse
+from leastline.results.arrangement import Arrangement, Setting, as_dataset
 from leastline.results.fit import VALUES
-from leastline.results.fits import Arrangement, Fits, Setting, as_dataset
+from leastline.results.fits import Fits
 from leastline.results.inference import ConfInt, Interval
 
 _COUNTS = ("n", "dof", "dropped")
@@ -30,6 +32,7 @@ class LazyFits:
     chunks: tuple[tuple[int, ...], ...]
     setting: Setting
     arrangement: Arrangement
+    keys = None
 
     def __getattr__(self, name: str) -> Any:
         if name not in (*VALUES, "intercept_tvalue", "intercept_pvalue"):
@@ -48,15 +51,31 @@ class LazyFits:
         return da.stack([da.stack(row, axis=-1) for row in entries], axis=-2)
 
     def predict(self, x: Any) -> Any:
-        """Each line's y at one x."""
-        if np.ndim(x):
-            raise InputError(say.ONE_X_ONLY())
-        return self._mapped(partial(Fits.predict, x=x))
+        """As for `Fits`, but here and below for one value at a time."""
+        return self._mapped(methodcaller("predict", _one(x)))
+
+    def confidence_band(self, x: Any, level: float = 0.95) -> Interval:
+        return Interval(*self._parts(2, methodcaller("confidence_band", _one(x), level)))
+
+    def prediction_band(self, x: Any, level: float = 0.95, **new_point: Any) -> Interval:
+        return Interval(
+            *self._parts(2, methodcaller("prediction_band", _one(x), level, **new_point))
+        )
+
+    def inverse(
+        self, y: Any, level: float = 0.95, replicates: int = 1, **new_point: Any
+    ) -> Inverse:
+        dtype = {"date": "M8[us]", "duration": "m8[us]"}.get(self.setting.form.x, "f8")
+        solve = methodcaller("inverse", _one(y), level, replicates, **new_point)
+        return Inverse(*self._parts(3, solve, dtype))
 
     def conf_int(self, level: float = 0.95) -> ConfInt:
         check_level("level", level)
-        ends = ([self._mapped(partial(_end, level, k, side)) for side in (0, 1)] for k in (0, 1))
-        return ConfInt._make(map(Interval._make, ends))
+        both = (partial(_part, methodcaller("conf_int", level), k) for k in (0, 1))
+        return ConfInt._make(Interval(*self._parts(2, ends)) for ends in both)
+
+    def __len__(self) -> int:
+        return self.shape[0] if self.shape else 1
 
     def to_dict(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in VALUES}
@@ -67,10 +86,16 @@ class LazyFits:
 
     def to_frame(self) -> Any:
         """A pandas frame, which computes the lines."""
-        return self.to_xarray().compute().to_dataframe()
+        dataset = self.to_xarray().compute()
+        return (dataset if self.shape else dataset.expand_dims("index")).to_dataframe()
 
     def __repr__(self) -> str:
         return f"Fits: shape {self.shape}, lazy, in {self.blocks.npartitions} Dask blocks"
+
+    def _parts(
+        self, count: int, values: Callable[[Fits], Any], dtype: Any = np.float64
+    ) -> list[Any]:
+        return [self._mapped(partial(_part, values, k), dtype) for k in range(count)]
 
     def _mapped(self, value: Callable[[Fits], Any], dtype: Any = np.float64) -> Any:
         meta = np.empty((0,) * len(self.chunks), dtype)
@@ -119,5 +144,11 @@ def _covariance(i: int, j: int, fits: Fits) -> Any:
     return fits.covariance[..., i, j]
 
 
-def _end(level: float, coefficient: int, side: int, fits: Fits) -> Any:
-    return fits.conf_int(level)[coefficient][side]
+def _part(values: Callable[[Fits], Any], index: int, fits: Fits) -> Any:
+    return values(fits)[index]
+
+
+def _one(value: Any) -> Any:
+    if np.ndim(value):
+        raise InputError(say.ONE_X_ONLY())
+    return value

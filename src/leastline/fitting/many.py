@@ -15,7 +15,8 @@ from leastline.inputs.points import Piece, Points, concatenated
 from leastline.inputs.request import Request, column_of
 from leastline.inputs.times import Per, in_units
 from leastline.kernels import layout
-from leastline.results.fits import Fits, Setting
+from leastline.results.arrangement import Setting
+from leastline.results.fits import Fits
 from leastline.results.inference import Spread
 from leastline.results.robust import CLASSICAL, Method, Series, robust_spread
 

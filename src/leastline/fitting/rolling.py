@@ -18,7 +18,8 @@ from leastline.inputs.request import Request
 from leastline.inputs.times import Per
 from leastline.inputs.windows import ENDLESS, in_ticks, sorted_times, window_length
 from leastline.messages import many as say
-from leastline.results.fits import Arrangement, Fits
+from leastline.results.arrangement import Arrangement
+from leastline.results.fits import Fits
 
 
 def fit_rolling(

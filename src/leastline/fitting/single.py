@@ -109,6 +109,10 @@ class _Rows:
     def points(self) -> Points:
         return concatenated(list(self._batches()))
 
+    @property
+    def in_memory(self) -> bool:
+        return isinstance(self.source, Points)
+
     @cached_property
     def extent(self) -> tuple[float, float]:
         return extent_of(self._batches(), self.per)

@@ -1,5 +1,6 @@
 """`Windows`: rows in group order, the windows over them, and the table of their lines."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -21,6 +22,7 @@ Integers = NDArray[np.int64]
 _EXACT_RUN = 4096
 # Unweighted sums about one of a window's own rows keep the promised digits up to this many rows.
 _MOST_UNCHECKED_ROWS = 200_000
+_OF_A_LINE = [layout.SLOPE, layout.INTERCEPT, layout.RSS, layout.ROOT_SXX]
 _NO_TIMES = np.empty(0, np.int64)
 
 
@@ -82,27 +84,23 @@ class Windows:
         table.values[layout.DROPPED, windowless] = 0
         if self.times is not None:
             table.values[layout.N, windowless] = 0
-        doubtful = table.doubtful(count)
-        for run in np.split(doubtful, np.flatnonzero(np.diff(doubtful) > 1) + 1):
-            for part in spans(len(run), _EXACT_RUN):
-                self._exactly(table, slice(int(run[part][0]), int(run[part][-1]) + 1))
+        for run in _runs(table.doubtful(count), count) if self.rows.piece is not None else ():
+            self._undo_infinite(table, run)
+        for run in _runs(table.doubtful(count), _EXACT_RUN):
+            self._exactly(table, run)
         return table
 
     def _pieces(self) -> list[slice]:
-        """Each piece starts its sums afresh, so it is made several windows long."""
-        count, reach = len(self.rows.points), float(self.width)
-        if self.times is not None and count > PIECE_ROWS:
-            reach *= (
-                count
-                / len(self.group_ends)
-                / (float(self.times.max()) - float(self.times.min()) + 1)
-            )
-        reach = (
-            min(reach, np.diff(self.group_ends, prepend=0).max(initial=0))
-            if count > PIECE_ROWS
-            else 0
-        )
-        return spans(count, layout.padded(max(PIECE_ROWS, int(8 * reach))))
+        """Each piece starts its sums afresh, so it is made several times its first window."""
+        count, edges = len(self.rows.points), [0]
+        while (start := edges[-1]) < count:
+            stop = start + PIECE_ROWS
+            if stop < count and self.width == ENDLESS:  # Best begun where its window is short.
+                stop = int(self.group_ends[np.searchsorted(self.group_ends, stop)])
+            elif stop < count:
+                stop = max(stop, start + 8 * self._bounds(slice(start, start + 1))[2])
+            edges.append(min(layout.padded(stop), count))
+        return list(map(slice, edges, edges[1:]))
 
     def _bounds(self, rows: slice) -> tuple[Integers, Integers, int]:
         bounds = find_bounds if self.rows.piece is None else kernel_named("windows", "bounds")
@@ -120,6 +118,16 @@ class Windows:
         slide = kernel_named("windows", "slide")
         slide(*x, *y, w and w[0], starts, ends, rules, table.values, rows.start, widest, values)
         return widest
+
+    def _undo_infinite(self, table: Table, rows: slice) -> None:
+        """A window with an infinite value has no line, and needs no exact sums to say so."""
+        starts, ends, _ = self._bounds(rows)
+        points = self.rows.points.taken(slice(starts[0], ends[-1]))
+        infinite = (np.isinf(points.x.floats()) | np.isinf(points.y.floats())) & points.used()
+        before = np.append(0, np.cumsum(infinite))
+        undone = rows.start + np.flatnonzero(before[ends - starts[0]] > before[starts - starts[0]])
+        table.values[np.ix_(_OF_A_LINE, undone)] = np.nan
+        table.infinite.update(undone.tolist())
 
     def _exactly(self, table: Table, rows: slice) -> None:
         """Consecutive windows from exact sums, where taking a row out again loses nothing."""
@@ -148,3 +156,10 @@ class Windows:
         early = np.minimum(sizes, self.width - 1)
         skipped = self.group_ends - sizes - (np.cumsum(early) - early)
         return np.arange(early.sum()) + np.repeat(skipped, early)
+
+
+def _runs(rows: NDArray[np.intp], longest: int) -> Iterator[slice]:
+    """Sorted rows as slices of consecutive ones."""
+    for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(rows) else ():
+        for part in spans(len(run), longest):
+            yield slice(int(run[part.start]), int(run[part.stop - 1]) + 1)

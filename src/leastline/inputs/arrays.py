@@ -1,18 +1,18 @@
 """The arguments of `fit_along`, from any library, as a `Cube`."""
 
-from numbers import Integral, Number
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from leastline.errors import InputError
-from leastline.inputs.column import ALL
+from leastline.inputs.column import ALL, Column, joined
 from leastline.inputs.convert import as_column, broadcast, library
 from leastline.inputs.cubes import Cube
 from leastline.inputs.labels import implied_x, index_of
-from leastline.inputs.points import WEIGHT_RULES
-from leastline.inputs.request import Request, column_of
-from leastline.messages import cluster
+from leastline.inputs.request import Request, column_of, is_constant, is_rule
+from leastline.inputs.times import dtype_of
+from leastline.messages import cluster, inputs
 from leastline.messages import many as say
 from leastline.messages.text import listed, quoted
 
@@ -46,9 +46,7 @@ def as_cube(request: Request, axis: Any, dim: Any) -> Cube:
     for argument, given in operands.items():
         if argument == "x" and given is None:
             operands["x"] = implied_x(index, range(length))
-        elif argument != "y" and not (
-            argument == "weights" and isinstance(given, str) and given in WEIGHT_RULES
-        ):
+        elif argument != "y" and not is_rule(argument, given, None):
             operands[argument] = _operand(given, argument, y, dim, index, values.shape, order)
     name = getattr(y, "name", None)
     return Cube(request, operands, order, labels, name if isinstance(name, str) else None)
@@ -103,9 +101,9 @@ def _operand(
             a.equals(b) for a, b in zip(mine, y.axes if given.ndim == 2 else [index], strict=False)
         ):
             raise InputError(say.DIFFERENT_COORDINATES(argument=argument))
-    if isinstance(given, Number) and argument != "x":
+    if is_constant(argument, given, None):
         given = np.broadcast_to(np.asarray(given), length)
-    nested = isinstance(given, list | tuple) and len(given) and np.ndim(given[0])
+    nested = isinstance(given, list | tuple) and any(map(_is_series, given[:1]))
     if len(getattr(given, "shape", ())) < 2 and not nested:
         column = column_of(given.compute() if library(given) == "dask" else given, argument, None)
         if column.length == length:
@@ -113,6 +111,8 @@ def _operand(
         found: tuple[int, ...] = (column.length,)
     else:
         values = _array(given, argument)
+        if library(values) == "dask" and not getattr(y, "chunks", None):
+            values = values.compute()
         found = values.shape
         if len(found) == len(shape) and all(a in (1, b) for a, b in zip(found, shape, strict=True)):
             return broadcast(values, shape).transpose(order)
@@ -122,26 +122,51 @@ def _operand(
 def _array(values: Any, argument: str) -> Any:
     values = values.data if library(values) == "xarray" else values
     if library(values) == "dask" and hasattr(values, "chunks") and not np.isnan(values.size):
+        if values.dtype.kind == "O":
+            raise InputError(inputs.WRONG_TYPE(column=argument, found="object"))
         return values
     if library(values) == "dask":
         raise InputError(cluster.NOT_FOR_DASK(argument=argument))
-    if isinstance(values, np.ndarray):
+    if isinstance(values, np.ndarray) and values.dtype.kind != "O":
         return values if np.ma.is_masked(values) else np.asarray(values)
-    try:
-        array = np.asarray(values)
-        if (
-            isinstance(values, list | tuple)
-            and array.dtype.kind == "f"
-            and (np.abs(array) >= 2**53).any()
-        ):
-            array = np.asarray(values, object)  # NumPy rounds large integers among floats.
-    except ValueError:
-        array = np.empty(())
-    if not array.ndim:
+    if library(values) == "pandas" and values.ndim == 2:
+        if len(set(values.dtypes)) == 1 and isinstance(values.dtypes.iloc[0], np.dtype):
+            return _array(values.to_numpy(), argument)
+        return _stacked([values.iloc[:, k] for k in range(values.shape[1])], argument).T
+    if library(values) in ("polars", "pyarrow") and len(getattr(values, "shape", ())) == 2:
+        columns = values.get_columns() if library(values) == "polars" else values.columns
+        return _stacked(columns, argument).T
+    if isinstance(values, list | tuple) and any(map(_is_series, values[:1])):
+        return _stacked(values, argument)
+    if not _is_series(values):
         raise InputError(say.NOT_AN_ARRAY(argument=argument, found=type(values).__name__))
-    if array.dtype.kind == "O":  # Gaps, Decimals or dates: settle once what they all are.
-        column = as_column(array.ravel(), argument)
-        if column.kind == "number" and not column.rational:
-            stored, gaps = column.fetch(ALL)
-            return (stored if gaps is None else np.ma.array(stored, mask=gaps)).reshape(array.shape)
-    return array
+    if len(getattr(values, "shape", ())) > 1:
+        array = np.asanyarray(values)
+        if array.dtype.kind != "O":
+            return array
+        return _as_array(as_column(array.ravel(), argument)).reshape(array.shape)
+    return _as_array(as_column(values, argument))
+
+
+def _is_series(value: Any) -> bool:
+    return (
+        hasattr(value, "__len__") and not isinstance(value, str) and getattr(value, "ndim", 1) > 0
+    )
+
+
+def _stacked(parts: Any, argument: str) -> Any:
+    """Rows or columns as one array. NumPy would lose masks, round wide integers and count dates."""
+    arrays = [_array(part, argument) for part in parts]
+    if len({array.shape for array in arrays}) != 1:
+        raise InputError(say.NOT_AN_ARRAY(argument=argument, found=type(parts).__name__))
+    columns = [as_column(array.reshape(-1), argument) for array in arrays]
+    if len({(column.kind, column.tick) for column in columns}) > 1:
+        raise InputError(inputs.UNLIKE_COLUMNS(argument=argument))
+    return _as_array(joined(columns)).reshape(len(arrays), *arrays[0].shape)
+
+
+def _as_array(column: Column) -> Any:
+    stored, gaps = column.fetch(ALL)
+    if column.kind != "number":
+        stored = stored.astype(np.int64).view(dtype_of(column.kind, column.tick))
+    return stored if gaps is None else np.ma.array(stored, mask=gaps)

@@ -1,6 +1,7 @@
 """Sequences, NumPy, pandas, Polars, Arrow and xarray, each as a `Column`."""
 
 from collections.abc import Callable, Iterable, Mapping, Set
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
@@ -43,6 +44,8 @@ def as_column(
         fetch, in_place = partial(fetch_array, values, None), values.flags.c_contiguous
         return Column(argument, len(values), fetch, name, in_place=in_place, locate=locate)
 
+    if isinstance(values, Column):
+        return replace(values, locate=locate)
     own_name = getattr(values, "name", None)
     name = name if name is not None or not isinstance(own_name, str) else own_name or None
     blank = Column(argument, 0, _fetch_nothing, name, locate=locate)

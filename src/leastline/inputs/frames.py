@@ -43,4 +43,6 @@ def _for_polars(name: str, values: Any) -> Any:
             "D",
         )
         values = values.astype("M8[D]" if coarse else f"{values.dtype.kind}8[ms]")
-    return pl.Series(name, values.tolist() if values.dtype.kind == "O" else values)
+    if values.dtype.kind != "O":
+        return pl.Series(name, values)
+    return pl.Series(name, values.tolist(), strict=False)  # Keys of mixed kinds become text.

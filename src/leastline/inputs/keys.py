@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from datetime import date, time, timedelta
 from functools import partial
+from numbers import Number
 from operator import getitem
 from typing import Any
 
@@ -20,6 +22,8 @@ from leastline.messages import many as say
 
 Values = Any  # A NumPy array, or a Polars Series for what NumPy does not hold well.
 
+_SCALARS = (str, bytes, Number, date, time, timedelta, np.generic, type(None))
+
 
 @dataclass(frozen=True)
 class Key:
@@ -31,8 +35,14 @@ class Key:
     # A pandas Index, if the values are positions in it. The position past its end is missing.
     categories: Any = None
 
+    def __len__(self) -> int:
+        return self.length
+
     def holding(self, values: Values) -> "Key":
         return Key(self.name, len(values), partial(getitem, values), self.categories)
+
+    def taken(self, rows: slice) -> "Key":
+        return self.holding(self.fetch(rows))
 
     def plain(self) -> Values:
         """The keys themselves, whatever stood for them."""
@@ -41,7 +51,7 @@ class Key:
             return values
         if (values < len(self.categories)).all() and isinstance(self.categories.dtype, np.dtype):
             return self.categories.to_numpy()[values]
-        return np.array([*self.categories, None], object)[values]
+        return np.fromiter([*self.categories, None], object, len(self.categories) + 1)[values]
 
     def to_numpy(self) -> NDArray[Any]:
         """The keys, with None for a missing one where the dtype has no NaN or NaT."""
@@ -56,12 +66,15 @@ class Key:
 
 def keys_of(by: Any, table: Any, partner: Column) -> list[Key]:
     """The columns that `by` stands for, checked against another column of the same rows."""
-    keys = []
-    columns = _columns(by, table, partner.length)
+    keys: list[Key] = []
+    columns = key_columns(by, table, partner.length)
     for number, given in enumerate(columns, 1):
         values = values_of(given, "by", table)
         name = given if isinstance(given, str) else getattr(values, "name", None)
-        key = as_key(str(name or ("key" if len(columns) == 1 else f"key_{number}")), values)
+        title = "key" if name is None or name == "" else str(name)
+        if len(columns) > 1 and (title == "key" or title in [key.name for key in keys]):
+            title += f"_{number}"
+        key = as_key(title, values)
         labels = values if library(values) == "pandas" and hasattr(values, "iloc") else None
         check_paired([partner, Column("by", key.length, partner.fetch, name, labels=labels)])
         keys.append(key)
@@ -103,9 +116,12 @@ def _same_categories(a: Key, b: Key) -> bool:
     )
 
 
-def _columns(by: Any, table: Any, length: int) -> list[Any]:
+def key_columns(by: Any, table: Any, length: int | None) -> list[Any]:
+    """`by` as a list of columns, each values or a name. `length` is that of the rows, if known."""
+    if getattr(by, "nlevels", 1) > 1:
+        return [by.get_level_values(level) for level in range(by.nlevels)]
     if isinstance(by, list | tuple) and len(by):
-        if table is not None and all(isinstance(name, str) for name in by):
+        if table is not None and all(isinstance(name, str | int) for name in by):
             named = len(by) != length or all(has_column(table, name) for name in by)
             return list(by) if named else [by]
         if isinstance(by[0], tuple) and len(by) == length and len(set(map(len, by))) == 1:
@@ -122,11 +138,15 @@ def _names(frame: Any) -> Any:
 
 
 def as_key(name: str, values: Any) -> Key:
+    if isinstance(values, Key):
+        return replace(values, name=name)
     if not hasattr(values, "__len__"):
         if not hasattr(values, "__iter__"):
             raise InputError(say.NO_KEYS())
         values = list(values)
     blank, source = Key(name, len(values), partial(getitem, None)), library(values)
+    if getattr(values, "nlevels", 1) > 1:
+        values = values.to_flat_index()
     if source == "pandas" and not (isinstance(values.dtype, np.dtype) and values.dtype.kind != "O"):
         return _from_pandas(blank, getattr(values, "array", values))
     if source == "dask":
@@ -175,11 +195,13 @@ def _from_objects(objects: list[Any]) -> Values:
 
     if not types <= {str}:
         objects = [None if is_missing(value) else value for value in objects]
+    if not all(issubclass(kind, _SCALARS) for kind in set(map(type, objects))):
+        raise InputError(say.BAD_KEYS())
     try:
         series = pl.Series(objects, strict=not types <= {int, float, type(None)})
     except (TypeError, OverflowError, pl.exceptions.PolarsError):
         raise InputError(say.BAD_KEYS()) from None
-    if series.dtype == pl.Object or series.dtype.is_nested():
+    if series.dtype == pl.Object:
         raise InputError(say.BAD_KEYS())
     return series
 

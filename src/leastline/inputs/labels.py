@@ -20,8 +20,9 @@ def index_of(labels: Any) -> Any:
 def implied_x(index: Any, rows: range) -> Column:
     """What x=None means: the index if it holds numbers or times, else the row numbers."""
     if index is not None and index.nlevels == 1:
-        times = ("date", "datetime", "period", "timedelta", "time", "decimal")
-        if index.dtype.kind in "iufMm" or index.inferred_type in times:
+        # An index that mixes numbers with words is refused, rather than taken for row numbers.
+        held = getattr(index, "categories", index).inferred_type
+        if held not in ("string", "bytes", "boolean", "interval", "empty"):
             return as_column(index, "x")
     return as_column(rows, "x")
 

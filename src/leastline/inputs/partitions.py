@@ -4,16 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
-from numbers import Number
 from typing import Any
 
 import numpy as np
 
 from leastline.errors import InputError
 from leastline.inputs.column import row_index
-from leastline.inputs.convert import library
-from leastline.inputs.points import WEIGHT_RULES, Points
-from leastline.inputs.request import Request, has_column, values_of
+from leastline.inputs.convert import as_column, library
+from leastline.inputs.keys import as_key, key_columns
+from leastline.inputs.labels import implied_x, index_of
+from leastline.inputs.points import Points
+from leastline.inputs.request import Request, is_constant, is_rule, values_of
 from leastline.kernels.pool import single_threaded
 from leastline.messages import Phrase, inputs
 from leastline.messages import cluster as say
@@ -29,6 +30,7 @@ class Task:
     settings: dict[str, Any]  # The arguments of `Request` that are not columns.
     arguments: tuple[str, ...]  # What each column is: an argument of `Request`, or "by".
     starts: tuple[int, ...] | None  # Each partition's first row, where that is known.
+    x_kind: Any = None  # The kind and tick that x must have, if it matters.
 
     def run(self, number: int, *columns: Any) -> Any:
         given = list(zip(self.arguments, columns, strict=True))
@@ -36,6 +38,8 @@ class Task:
         start = 0 if self.starts is None else self.starts[number]
         with single_threaded():  # Dask already runs a task on each core.
             points = request.points(None, start, partial(self._locate, number))
+            if self.x_kind not in (None, (points.x.kind, points.x.tick)) and len(points):
+                raise InputError(inputs.OBJECT_TIMES())
             return self.work(points, [values for name, values in given if name == "by"])
 
     def _locate(self, number: int, index: int) -> Phrase:
@@ -44,33 +48,41 @@ class Task:
         return row_index(self.starts[number] + index)
 
 
+@dataclass(frozen=True)
+class _Part:
+    """Some rows of a column that was in memory, as one element of a Dask array."""
+
+    values: Any
+
+
 def each_partition(request: Request, work: Work, by: Any = None) -> tuple[list[Any], Points]:
     """The delayed result of `work` on each partition, and points of the same kind but no rows."""
     settings: dict[str, Any] = {"x": None, "missing": request.missing, "log": request.log}
     columns, table = [], request.data
     for argument in "y", "x", "weights", "sigma":
         given = getattr(request, argument)
-        rule = isinstance(given, str) and given in WEIGHT_RULES and argument == "weights"
-        if (rule and (table is None or not has_column(table, given))) or (
-            isinstance(given, Number) and argument in ("weights", "sigma")
-        ):
+        if is_rule(argument, given, table) or is_constant(argument, given, table):
             settings[argument] = given
         elif given is not None or argument == "y":
             columns.append((argument, values_of(given, argument, table)))
     if by is not None:
-        several = isinstance(by, list | tuple) and (
-            table is not None or all(hasattr(k, "ndim") for k in by[:1])
-        )
-        columns += [("by", values_of(key, "by", table)) for key in (by if several else [by])]
+        length = getattr(columns[0][1], "shape", (None,))[0] if table is None else None
+        columns += [("by", values_of(k, "by", table)) for k in key_columns(by, table, length)]
+    if request.x is None and library(columns[0][1]) != "dask":
+        y = as_column(columns[0][1], "y")
+        columns.append(("x", implied_x(index_of(y.labels), range(y.length))))
 
     arguments, values = zip(*columns, strict=True)
     frames = any(hasattr(column, "divisions") for column in values)
     values, starts = (_series if frames else _arrays)(arguments, values)
-    if request.x is None and starts is None and not (frames and _has_usable_index(values[0])):
+    if "x" not in arguments and starts is None and not (frames and _has_usable_index(values[0])):
         raise InputError(say.NO_ROW_NUMBERS())
-    samples = [column._meta if frames else np.empty(0, column.dtype) for column in values]
+    samples = [_sample(column) for column in values]
     sample = Task(lambda points, _: points, settings, arguments, None).run(0, *samples)
-    task = Task(work, settings, arguments, starts)
+    # Sums are in days whatever the tick, but the records of groups are in ticks.
+    task = Task(
+        work, settings, arguments, starts, None if by is None else (sample.x.kind, sample.x.tick)
+    )
     return list((_map_series if frames else _map_arrays)(task, values)), sample
 
 
@@ -101,38 +113,54 @@ def _has_usable_index(series: Any) -> bool:
 
 
 def _arrays(arguments: tuple[str, ...], columns: tuple[Any, ...]) -> tuple[Any, Any]:
-    import dask.array as da
-
-    arrays: list[Any] = [a if library(a) in ("dask", "numpy") else np.asarray(a) for a in columns]
-    for argument, array in zip(arguments, arrays, strict=True):
-        if array.ndim != 1 and array.shape[1:] != (1,):
-            raise InputError(inputs.NOT_ONE_COLUMN(column=argument, shape=array.shape))
-    arrays = [array if array.ndim == 1 else array[:, 0] for array in arrays]
-    name, first = next(
-        pair for pair in zip(arguments, arrays, strict=True) if library(pair[1]) == "dask"
-    )
-    if any(np.isnan(array.size) for array in arrays):
+    """Dask arrays with the chunks of the first, and a list of parts for what is in memory."""
+    arrays = [_one_column(*pair) for pair in zip(arguments, columns, strict=True)]
+    name, first = next(p for p in zip(arguments, arrays, strict=True) if library(p[1]) == "dask")
+    lengths = [a.size if library(a) == "dask" else a.length for a in arrays]
+    if np.isnan(lengths).any():
         for argument, array in zip(arguments, arrays, strict=True):
             if getattr(array, "numblocks", None) != first.numblocks:
                 raise InputError(say.UNLIKE_PARTITIONS(first=name, second=argument))
         return arrays, None
-    for argument, array in zip(arguments, arrays, strict=True):
-        if len(array) != len(first):
-            lengths = {"first_length": len(first), "second_length": len(array)}
-            raise InputError(inputs.UNEQUAL_LENGTHS(first=name, second=argument, **lengths))
-    arrays = [
-        a.rechunk(first.chunks)
-        if library(a) == "dask"
-        else da.from_array(a, first.chunks, name=False)
+    for argument, length in zip(arguments, lengths, strict=True):
+        if length != len(first):
+            sizes = {"first_length": len(first), "second_length": length}
+            raise InputError(inputs.UNEQUAL_LENGTHS(first=name, second=argument, **sizes))
+    starts = (0, *accumulate(first.chunks[0]))
+    spans = list(map(slice, starts, starts[1:]))
+    return [
+        a.rechunk(first.chunks) if library(a) == "dask" else [a.taken(rows) for rows in spans]
         for a in arrays
-    ]
-    return arrays, (0, *accumulate(first.chunks[0]))
+    ], starts
+
+
+def _one_column(argument: str, values: Any) -> Any:
+    if library(values) != "dask":
+        return (
+            as_key(str(getattr(values, "name", None) or "key"), values)
+            if argument == "by"
+            else as_column(values, argument)
+        )
+    if values.ndim != 1 and values.shape[1:] != (1,):
+        raise InputError(inputs.NOT_ONE_COLUMN(column=argument, shape=values.shape))
+    return values if values.ndim == 1 else values[:, 0]
+
+
+def _sample(column: Any) -> Any:
+    """No values, of the column's kind."""
+    if isinstance(column, list):
+        return column[0].taken(slice(0))
+    return column._meta if hasattr(column, "divisions") else np.empty(0, column.dtype)
 
 
 # Both map over blocks, so that Dask fuses making a partition with summing it.
 def _map_arrays(task: Task, arrays: Any) -> Any:
     import dask.array as da
 
+    def in_boxes(parts: list[Any]) -> Any:
+        return da.from_array(np.fromiter(map(_Part, parts), object, len(parts)), 1, name=False)
+
+    arrays = [in_boxes(array) if isinstance(array, list) else array for array in arrays]
     numbers = da.arange(arrays[0].numblocks[0], chunks=1)
     operands = [part for array in (numbers, *arrays) for part in (array, "i")]
     boxes = da.blockwise(
@@ -151,8 +179,13 @@ def _map_series(task: Task, columns: Any) -> Any:
 
 def _boxed(task: Task, number: Any, *columns: Any) -> Any:
     box = np.empty(1, object)
+    columns = tuple(c[0].values if _is_part(c) else c for c in columns)
     box[0] = task.run(int(number[0]), *columns)
     return box
+
+
+def _is_part(block: Any) -> bool:
+    return isinstance(block, np.ndarray) and block.shape == (1,) and isinstance(block[0], _Part)
 
 
 def _boxed_series(task: Task, *columns: Any, partition_info: Any = None) -> Any:

@@ -32,16 +32,6 @@ class Query:
             return values[()] if values.dtype.kind in "Mm" else values.item()
         return labelled(values, self.column.labels, name)
 
-    def positive_partner(self, values: Any, argument: str) -> Floats:
-        """Positive numbers that go with these values: one for all, or one for each."""
-        partner = query(values, argument)
-        if partner.shape != () and self.column.length != 1:
-            check_paired([self.column, partner.column])
-        numbers = partner.values
-        if (numbers <= 0).any():
-            raise InputError(fitting.NOT_POSITIVE(argument=argument))
-        return numbers
-
 
 def query(values: Any, argument: str, kind: Kind = "number", log: bool = False) -> Query:
     """Finite or missing values of the given kind. For dates, one ISO 8601 string will do too."""
@@ -59,6 +49,16 @@ def query(values: Any, argument: str, kind: Kind = "number", log: bool = False) 
     if stored.dtype.kind == "O" or (stored.dtype.kind == "f" and np.isinf(stored).any()):
         check_values([(column, column.floats())], ALL, missing=False, infinite=True)
     return Query(logarithm(column) if log else column, (column.length,) if shape is None else shape)
+
+
+def positive(values: Any, argument: str, partner: Query) -> Query:
+    """The weights or sigmas of new points."""
+    asked = query(values, argument)
+    if asked.column.labels is not None and partner.column.labels is not None:
+        check_paired([partner.column, asked.column])
+    if (asked.values <= 0).any():
+        raise InputError(fitting.NOT_POSITIVE(argument=argument))
+    return asked
 
 
 def iso_date(text: str, argument: str) -> datetime:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
-from numbers import Number
+from numbers import Integral, Number
 from typing import Any
 
 import numpy as np
@@ -87,14 +87,17 @@ class Request:
     def column_names(self, names: Any, extra: Mapping[str, str] = {}) -> Iterator[str]:
         """The columns to read from a table that is not in memory, out of its `names`."""
         given = {"x": self.x, "y": self.y, "weights": self.weights, "sigma": self.sigma, **extra}
+        known = dict.fromkeys(names)
         for argument, value in given.items():
-            if isinstance(value, str):
-                if value in names:
-                    yield value
-                elif not (argument == "weights" and value in WEIGHT_RULES):
-                    raise _no_such_column(value, argument, names)
-            elif argument == "y" or not (value is None or isinstance(value, Number)):
+            if value is None and argument != "y":
+                continue
+            if is_rule(argument, value, known) or is_constant(argument, value, known):
+                continue
+            if not isinstance(value, str):
                 raise InputError(say.STREAM_NEEDS_NAMES(argument=argument))
+            if value not in known:
+                raise _no_such_column(value, argument, names)
+            yield value
 
     def points(self, table: Any, start: int = 0, locate: Locate = row_index) -> Points:
         """The points of one table in memory, whose first row is row `start` of the whole."""
@@ -124,13 +127,25 @@ class Request:
         if argument is None:
             return None
         given = getattr(self, argument)
-        is_rule = argument == "weights" and isinstance(given, str) and given in WEIGHT_RULES
-        if is_rule and (table is None or not has_column(table, given)):
+        if is_rule(argument, given, table):
             source, power = WEIGHT_RULES[given]
             return replace(reciprocal(x if source == "x" else y, power, given), argument=argument)
-        if isinstance(given, Number):
-            given = np.broadcast_to(given, y.length)  # type: ignore[call-overload]
+        if is_constant(argument, given, table):
+            given = np.broadcast_to(given, y.length)
         return column_of(given, argument, table, locate)
+
+
+def is_rule(argument: str, given: Any, table: Any) -> bool:
+    """Whether this is a rule such as weights="1/x", and not the name of a column."""
+    rule = argument == "weights" and isinstance(given, str) and given in WEIGHT_RULES
+    return rule and not has_column(table, given)
+
+
+def is_constant(argument: str, given: Any, table: Any) -> bool:
+    """Whether this is one weight or sigma for all rows, and not the number that names a column."""
+    one = isinstance(given, Number) or getattr(given, "shape", None) == ()
+    named = isinstance(given, Integral) and has_column(table, given)
+    return argument in ("weights", "sigma") and one and not named
 
 
 def values_of(given: Any, argument: str, table: Any) -> Any:
@@ -139,10 +154,12 @@ def values_of(given: Any, argument: str, table: Any) -> Any:
         if isinstance(given, str):
             raise InputError(say.NAME_WITHOUT_DATA(argument=argument, name=quoted(given)))
         return given
-    if not isinstance(given, str | int):
+    if not isinstance(given, str | Integral):
         return given
     names = _names(table)
     if given in names:
+        if not getattr(names, "is_unique", False) and list(names).count(given) > 1:
+            raise InputError(say.REPEATED_COLUMN(name=quoted(given), argument=argument))
         return table[given]
     if library(table) == "pandas" and given in table.index.names:
         return table.index.get_level_values(given)
@@ -154,8 +171,8 @@ def column_of(given: Any, argument: str, table: Any, locate: Locate = row_index)
     return as_column(values_of(given, argument, table), argument, name, locate)
 
 
-def has_column(table: Any, name: str) -> bool:
-    return name in _names(table)
+def has_column(table: Any, name: Any) -> bool:
+    return table is not None and name in _names(table)
 
 
 def _names(table: Any) -> Any:

@@ -1,8 +1,5 @@
 """Units of time, and NumPy's dates and durations as whole numbers of ticks."""
 
-import re
-from contextlib import suppress
-from datetime import UTC, datetime, tzinfo
 from fractions import Fraction
 from functools import cache
 from typing import Any, Literal
@@ -11,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leastline.inputs.column import ONE, Column, Kind, Stored
-from leastline.messages.numbers import UNDEFINED
 
 Per = Literal["second", "minute", "hour", "day", "week", "month", "year", "decade"]
 
@@ -51,6 +47,13 @@ def kind_and_tick(dtype: np.dtype[Any]) -> tuple[Kind, Fraction]:
     )
 
 
+def dtype_of(kind: Kind, tick: Fraction) -> np.dtype[Any]:
+    """The reverse of `kind_and_tick`."""
+    codes = [code for code in _DAYS_PER_CODE if code not in ("Y", "M")]
+    code = next(code for code in codes if (tick / _DAYS_PER_CODE[code]).denominator == 1)
+    return np.dtype(f"{'M' if kind == 'date' else 'm'}8[{tick // _DAYS_PER_CODE[code]}{code}]")
+
+
 def in_units(column: Column, per: Per | None) -> Fraction:
     """One of a column's stored units, in the unit that a slope is per."""
     return ONE if per is None else column.tick / DAYS_PER[per]
@@ -70,37 +73,6 @@ def as_times(days: NDArray[np.float64], kind: Kind) -> NDArray[Any]:
     rest = np.where(np.abs(days) < 1e8, days - whole, 0)
     counts = whole.astype(np.int64) * 86_400_000_000 + np.rint(rest * 864e8).astype(np.int64)
     return np.where(np.abs(days) < 1e8, counts, _NAT).view("M8[us]" if kind == "date" else "m8[us]")
-
-
-def time_zone(name: str | None) -> tzinfo:
-    """The zone of a name such as Asia/Tokyo or UTC+09:00. For no name, or an unknown one, UTC."""
-    from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
-
-    if name and (offset := re.fullmatch(r"(?:UTC)?([+-]\d\d:\d\d)", name)):
-        return datetime.strptime(offset[1], "%z").tzinfo or UTC
-    try:
-        return ZoneInfo(name) if name else UTC
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        return UTC
-
-
-def date_text(moment: np.datetime64, zone: str | None = None) -> str:
-    """The date and time to the nearest second, for a person."""
-    second = (moment.astype("M8[us]") + np.timedelta64(500, "ms")).astype("M8[s]")
-    return iso_text(second, zone).replace("T", " ") if not np.isnat(second) else UNDEFINED
-
-
-def iso_text(moment: np.datetime64, zone: str | None = None) -> str:
-    """ISO 8601, on the clock of `zone`. With no zone, midnight is its date alone."""
-    clock = moment.item()
-    if not isinstance(clock, datetime):  # A year beyond 9999.
-        return str(moment.astype("M8[D]"))
-    if zone is None:
-        return clock.isoformat().removesuffix("T00:00:00")
-    clock = clock.replace(tzinfo=UTC)
-    with suppress(OverflowError):
-        clock = clock.astimezone(time_zone(zone))
-    return clock.isoformat()
 
 
 def _counted(dtype: np.dtype[Any]) -> np.dtype[Any]:

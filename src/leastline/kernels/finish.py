@@ -19,6 +19,7 @@ from leastline.kernels.lanes import (
     pointer,
     repeat,
     select,
+    smaller,
     sqrt,
     store,
 )
@@ -82,10 +83,11 @@ def finish(
         syy = tidy(subtract(yy, times(y, dy)))
         left = subtract(syy, times(slope, sxy))
         rss = left[0] + left[1]
-        rss = select((rss > 1e-26 * syy[0]) & (n > 1 + free), rss, 0.0)
+        noise = smaller(1e-29 * yy[0], 1e-23 * syy[0])
+        rss = select((rss > noise) & (n > 1 + free), rss, 0.0)
         mean_x, mean_y, slope = tidy(mean_x), tidy(mean_y), tidy(slope)
         sound = _sound(x0, x_moved[0], xx[0], sxx[0], n) & _sound(y0, y_moved[0], yy[0], syy[0], n)
-        sound = (sound & (w[0] > 1e-40) & (w[0] < 1e40)) | (n == 0) | ~enough
+        sound = (sound & (w[0] > 1e-70) & (w[0] < 1e100)) | (n == 0) | ~enough
         store(table, layout.N * stride + k, n)
         store(table, layout.DROPPED * stride + k, dropped)
         store(table, layout.MEAN_X * stride + k, mean_x[0])

@@ -26,6 +26,12 @@ UNEQUAL_SPREAD = Message(
     "x が大きいほどばらつきが{trend}ため、標準誤差が不正確なおそれがあります。"
     "重みを付けるか、標準誤差に hc3 を使ってください。",
 )
+WRONG_WEIGHTS = Message(
+    "Even with these weights, the spread {trend} with x, so the standard errors may mislead. "
+    "Try other weights, or use hc3 standard errors.",
+    "この重みでも x が大きいほどばらつきが{trend}ため、標準誤差が不正確なおそれがあります。"
+    "別の重みを試すか、標準誤差に hc3 を使ってください。",
+)
 GROWS = Message("grows", "大きくなる")
 SHRINKS = Message("shrinks", "小さくなる")
 AUTOCORRELATED = Message(

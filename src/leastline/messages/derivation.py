@@ -300,10 +300,6 @@ CURVE = Message("curve", "回帰曲線")
 LABELLED = Message("{label}: {value}", "{label}：{value}")
 ESTIMATE = Message("{label} {symbol}: {value}", "{label} {symbol}：{value}")
 
-NOT_A_FIT = Message(
-    "This needs one fit, as leastline.fit returns, not {found}.",
-    "{found} ではなく、leastline.fit が返す 1 つのあてはめを指定してください。",
-)
 SETTINGS_OF_A_FIT = Message(
     "through_origin and per go with Sums. For a fit, give them to leastline.fit.",
     "through_origin と per は Sums 用です。あてはめには leastline.fit で指定してください。",

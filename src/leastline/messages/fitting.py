@@ -83,3 +83,7 @@ NOT_POSITIVE = Message(
     "{argument} must be positive and finite.",
     "{argument} は正の有限な値でなければなりません。",
 )
+NEEDS_ONE_FIT = Message(
+    "This takes the result of leastline.fit, not {found}.",
+    "{found} ではなく、leastline.fit の結果を渡してください。",
+)

@@ -88,8 +88,10 @@ LOG_OF_TIME = Message(
     "x は日付または時間なので、対数をとれません。先に数値に変換してください。",
 )
 PER_NEEDS_TIME = Message(
-    "per={per} needs dates or durations as x, but x holds plain numbers. Leave per out.",
-    "per={per} を使えるのは x が日付か時間のときだけですが、x は数値です。per を外してください。",
+    "per={per} needs dates or durations as x, but x holds plain numbers. Leave per out, "
+    "or read x as dates (for years in a file: --date-format %Y).",
+    "per={per} を使えるのは x が日付か時間のときだけですが、x は数値です。"
+    "per を外すか、x を日付として読んでください（ファイルの年なら --date-format %Y）。",
 )
 INFINITE = Message(
     "{column} holds an infinite value ({place}). Remove the row, or mark the value as missing.",
@@ -125,4 +127,17 @@ KINDS = {
 NOT_ISO_DATE = Message(
     "{argument} is {value}, which is not a date such as 2030-01-31.",
     "{argument} の {value} は、2030-01-31 のような日付ではありません。",
+)
+REPEATED_COLUMN = Message(
+    "Several columns are named {name}, so {argument} could be any of them. Rename them.",
+    "{name} という名前の列が複数あるため、{argument} がどれか決まりません。名前を変えてください。",
+)
+UNLIKE_COLUMNS = Message(
+    "The columns of {argument} hold different kinds of value. Pass only those to fit.",
+    "{argument} の列に種類の異なる値があります。あてはめる列だけを渡してください。",
+)
+OBJECT_TIMES = Message(
+    "x holds times as Python objects, whose unit Dask cannot know. Give it a datetime dtype.",
+    "x の時刻が Python のオブジェクトのため、Dask には単位が分かりません。"
+    "日時の dtype にしてください。",
 )

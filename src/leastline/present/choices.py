@@ -5,17 +5,11 @@ from pathlib import Path
 from typing import Literal
 
 from leastline.errors import InputError
-from leastline.messages import derivation, plots
+from leastline.messages import plots
 from leastline.messages.text import quoted
-from leastline.results.fit import Fit
 
 Route = Literal["both", "calculus", "square"]
 PlotKind = Literal["fit", "residuals", "squares", "loss", "qq", "influence"]
-
-
-def check_fit(fit: object) -> None:
-    if not isinstance(fit, Fit):
-        raise InputError(derivation.NOT_A_FIT(found=type(fit).__name__))
 
 
 def image_format(path: str | os.PathLike[str]) -> str:

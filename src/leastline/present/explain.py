@@ -13,11 +13,11 @@ from leastline.inputs.times import Per
 from leastline.messages import Lang
 from leastline.messages import derivation as say
 from leastline.messages.text import quoted
-from leastline.present.choices import Route, check_fit
+from leastline.present.choices import Route
 from leastline.present.derivation.sheet import Sheet, as_written, of_fit, without_line
 from leastline.present.derivation.steps import Working, working
 from leastline.present.derivation.writers import Html, Latex, Markdown, Terminal
-from leastline.results.fit import Fit
+from leastline.results.fit import Fit, check_fit
 
 
 @dataclass(frozen=True, repr=False)

@@ -12,13 +12,13 @@ from leastline.errors import InputError
 from leastline.inputs.options import check_choice, check_count, check_level, language
 from leastline.messages import Lang
 from leastline.messages import plots as say
-from leastline.present.choices import PlotKind, check_fit, image_format
+from leastline.present.choices import PlotKind, image_format
 from leastline.present.plots import canvas
 from leastline.present.plots.checks import draw_influence, draw_qq
 from leastline.present.plots.fitted import draw_fit, draw_residuals, draw_squares
 from leastline.present.plots.loss import draw_loss
 from leastline.present.plots.scene import Scene
-from leastline.results.fit import Fit
+from leastline.results.fit import Fit, check_fit
 
 
 def plot(

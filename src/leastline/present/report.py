@@ -12,7 +12,6 @@ from leastline.inputs.options import check_count, check_level, language
 from leastline.messages import Lang, analysis, plots
 from leastline.messages import report as say
 from leastline.messages.text import printable
-from leastline.present.choices import check_fit
 from leastline.present.derivation.quantities import Quantities
 from leastline.present.derivation.sheet import of_fit
 from leastline.present.derivation.steps import working
@@ -25,7 +24,7 @@ from leastline.present.plots.checks import draw_influence, draw_qq
 from leastline.present.plots.fitted import MOST_SQUARES, draw_fit, draw_residuals
 from leastline.present.plots.scene import Scene
 from leastline.present.saving import whole_file
-from leastline.results.fit import Fit
+from leastline.results.fit import Fit, check_fit
 from leastline.results.summary import looks_perfect, summarise
 
 _TEMPLATES = Environment(

@@ -9,10 +9,11 @@ import numpy as np
 from leastline.errors import InputError
 from leastline.inputs.column import Floats, Kind
 from leastline.inputs.options import Log, check_count
-from leastline.inputs.queries import Query, query
-from leastline.inputs.times import DAYS_PER, Per, as_times, date_text
-from leastline.messages import Lang
+from leastline.inputs.queries import Query, positive, query
+from leastline.inputs.times import DAYS_PER, Per, as_times
+from leastline.messages import Lang, many
 from leastline.messages import fitting as say
+from leastline.messages.dates import date_text
 from leastline.messages.numbers import significant
 from leastline.messages.summary import UNITS
 from leastline.results.inference import Estimate, Interval, V, length
@@ -140,8 +141,22 @@ class Lines(Estimate[V]):
         amount = x / np.timedelta64(1, "D") / float(DAYS_PER[self.per])
         return f"{significant(amount)} {UNITS[self.per].say(lang)}"
 
-    def _checked(self, asked: Query) -> Query:
-        return asked
+    def _checked(self, *queries: Query) -> Query:
+        """The last of these, once they are known to broadcast against the lines."""
+        shape = np.shape(np.asarray(self.slope))
+        for asked in queries:
+            try:
+                wider = np.broadcast_shapes(asked.shape, shape)
+            except ValueError:
+                wider = None
+            # One line answers in the shape of its first argument, so a weight cannot widen that.
+            if wider is None or (
+                asked is not queries[0] and isinstance(self.slope, float) and wider != shape
+            ):
+                shapes = {"argument": asked.column.argument, "shape": asked.shape, "lines": shape}
+                raise InputError(many.CANNOT_BROADCAST(**shapes))
+            shape = wider
+        return queries[-1]
 
     def _query_x(self, x: Any) -> Query:
         return self._checked(query(x, "x", self.x_kind, log="x" in (self.log or "")))
@@ -167,5 +182,7 @@ class Lines(Estimate[V]):
                 raise InputError(say.UNWANTED_NEW_WEIGHT(argument=argument))
         if self.weighting is None:
             return self.residual_std
-        given = asked.positive_partner(sigma if weights is None else weights, self.weighting)
+        given = self._checked(
+            asked, positive(sigma if weights is None else weights, self.weighting, asked)
+        ).values
         return given if weights is None else self.residual_std / np.sqrt(given)

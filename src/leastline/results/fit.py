@@ -40,6 +40,9 @@ class Rows(Protocol):
     def points(self) -> Points: ...
 
     @property
+    def in_memory(self) -> bool: ...
+
+    @property
     def extent(self) -> tuple[float, float]:
         """The least and the greatest x of the used rows, in the line's units."""
 
@@ -218,14 +221,9 @@ class Fit(Lines[float]):
         """The rows as they now stand, provided that they still have this fit's sums."""
         if self.rows is None:
             raise InputError(say.NO_ROWS())
-        points = self.rows.points
-        try:
-            unchanged = ExactSums.of_points(points) == self.sums
-        except InputError:
-            unchanged = False
-        if not unchanged:
+        if not self._still_has(self.rows.points):
             raise InputError(say.ROWS_CHANGED())
-        return points
+        return self.rows.points
 
     def x_unit(self, x: Column) -> Fraction:
         """One of the column's stored units, in the line's units of x."""
@@ -247,6 +245,12 @@ class Fit(Lines[float]):
     def fitted_at(self, points: Points) -> Floats:
         heights = self._without_dropped(self.heights(points.x), points.y, points.w)
         return self._unlogged("y", heights)
+
+    def _still_has(self, points: Points) -> bool:
+        try:
+            return ExactSums.of_points(points) == self.sums
+        except InputError:
+            return False
 
     def _straights(self, x: Column) -> tuple[Straight, Straight]:
         """The line, and the deviation from its centre, for x in this column's stored units."""
@@ -299,7 +303,14 @@ class Fit(Lines[float]):
         return x.reshape(y.shape), deviation.reshape(y.shape)
 
     def _extent(self) -> tuple[float, float] | None:
-        return None if self.rows is None else self.rows.extent
+        if self.rows is None or (self.rows.in_memory and not self._still_has(self.rows.points)):
+            return None
+        return self.rows.extent
 
     def _answer(self, asked: Query, values: Any, name: str) -> Any:
         return asked.answer(values, name)
+
+
+def check_fit(value: object) -> None:
+    if not isinstance(value, Fit):
+        raise InputError(say.NEEDS_ONE_FIT(found=type(value).__name__))

@@ -10,61 +10,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from leastline.errors import InputError
 from leastline.exact.heights import Straight
-from leastline.exact.sums import Form
-from leastline.exact.table import Rules, Table
+from leastline.exact.table import Table
 from leastline.inputs.column import Column, Floats, Kind
 from leastline.inputs.convert import as_column
 from leastline.inputs.frames import as_frame
-from leastline.inputs.keys import Key
 from leastline.inputs.options import Log, Stderr, Weighting, language
 from leastline.inputs.queries import Query
-from leastline.inputs.times import Per
 from leastline.kernels import layout
-from leastline.kernels.pool import spans, spread
 from leastline.messages import many as say
 from leastline.messages.numbers import significant
 from leastline.messages.text import aligned, printable
 from leastline.results.answers import Lines
+from leastline.results.arrangement import Arrangement, Setting, as_dataset
 from leastline.results.fit import VALUES
 from leastline.results.inference import Spread
-from leastline.results.robust import CLASSICAL, Method
 
 _SHOWN_LINES = 10
-
-
-@dataclass(frozen=True)
-class Setting:
-    """How the lines were fitted."""
-
-    rules: Rules
-    form: Form
-    tick: Fraction  # The days in one stored unit of x, if it is a time.
-    per: Per | None
-    x_name: str | None = None
-    y_name: str | None = None
-    zone: str | None = None
-    method: Method = CLASSICAL
-
-
-@dataclass(frozen=True)
-class Arrangement:
-    """Where the caller expects each column of the table."""
-
-    shape: tuple[int, ...]
-    library: str = ""
-    keys: tuple[Key, ...] = ()
-    places: NDArray[np.int64] | None = None  # Each line's column, unless they are in order.
-    axes: tuple[int, ...] | None = None  # An array's axes, slowest in the table first.
-    labels: Any = None  # The pandas Series or xarray DataArray with the lines' labels.
-
-    def of(self, row: NDArray[Any]) -> NDArray[Any]:
-        row = row[: math.prod(self.shape)]
-        if self.axes is None:
-            return row if self.places is None else _gathered(row, self.places)
-        stored = row.reshape([self.shape[axis] for axis in self.axes])
-        return stored.transpose(np.argsort(self.axes))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -196,7 +158,7 @@ class Fits(Lines[Floats]):
     def to_frame(self) -> Any:
         """A row for each line, in the caller's frame library; Polars for plain arrays."""
         arrangement = self.arrangement
-        if arrangement.library == "xarray" and arrangement.axes is not None and self.shape:
+        if hasattr(arrangement.labels, "dims") and self.shape:
             return self.to_xarray().to_dataframe()
         columns = {name: values.ravel() for name, values in self.to_dict().items()}
         names = {
@@ -257,16 +219,6 @@ class Fits(Lines[Floats]):
     def _positive_dof(self) -> Floats:
         return np.where(self.dof > 0, self.dof, np.nan)
 
-    def _checked(self, asked: Query) -> Query:
-        try:
-            np.broadcast_shapes(asked.shape, self.shape)
-        except ValueError:
-            shapes = {"shape": asked.shape, "lines": self.shape}
-            raise InputError(
-                say.CANNOT_BROADCAST(argument=asked.column.argument, **shapes)
-            ) from None
-        return asked
-
     def _heights(self, x: Query) -> Floats:
         with np.errstate(all="ignore"):
             return self._row(layout.MEAN_Y) + self.slope * self._deviations(x)
@@ -302,23 +254,3 @@ class Fits(Lines[Floats]):
         rescale = Straight(x.tick / self.setting.tick, Fraction(0), Fraction(0))
         high = rescale.heights(x)
         return high, -rescale.heights(x, as_column(high, "x"))
-
-
-def as_dataset(values: dict[str, Any], arrangement: Arrangement, setting: Setting) -> Any:
-    import xarray as xr
-
-    if arrangement.axes is None:
-        raise InputError(say.NOT_FROM_XARRAY())
-    dims = getattr(arrangement.labels, "dims", [f"dim_{k}" for k in range(len(arrangement.shape))])
-    notes = {"per": setting.per, "stderr": setting.method.stderr, "log": setting.form.log}
-    return xr.Dataset(
-        {name: (dims, array) for name, array in values.items()},
-        getattr(arrangement.labels, "coords", None),
-        {name: note for name, note in notes.items() if note},
-    )
-
-
-def _gathered(values: NDArray[Any], places: NDArray[np.int64]) -> NDArray[Any]:
-    out = np.empty_like(values)
-    spread(lambda i: values.take(places[i], out=out[i], mode="clip"), spans(len(out), 1 << 18))
-    return out

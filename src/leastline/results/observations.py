@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from leastline.inputs.column import ALL, Floats
 from leastline.inputs.points import Points
-from leastline.results.fit import Fit
+from leastline.results.fit import Fit, check_fit
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Observations:
 
     @cached_property
     def w(self) -> Floats | None:
-        return None if self.points.w is None else self.points.w.floats()[self.used]
+        return None if self.points.w is None else self.points.w.floats()[self.used].copy()
 
     @cached_property
     def deviations(self) -> Floats:
@@ -53,4 +53,5 @@ class Observations:
 
 def observe(fit: Fit) -> Observations:
     """The fit's rows. Refused if it has none, or if they have changed."""
+    check_fit(fit)
     return Observations(fit, fit.points())

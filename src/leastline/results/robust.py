@@ -97,7 +97,7 @@ def robust_spread(method: Method, sums: Floats, series: Series, x_unit: float) -
 
 
 def time_order(x: Pair) -> Any:
-    """The stable order that sorts these times, or None if they are in order already."""
+    """The stable order that sorts times along their last axis, or None if they are sorted."""
     high, low = x
     # Many nanoseconds share one `high`, so `low` breaks its ties.
     steps = np.diff(high) if low is None else np.diff(high) + np.diff(low)

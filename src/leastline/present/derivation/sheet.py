@@ -14,7 +14,8 @@ from leastline.exact.sums import ExactSums
 from leastline.fitting.sums import Sums, time_unit
 from leastline.inputs.column import ALL, Column
 from leastline.inputs.points import Points
-from leastline.inputs.times import DAYS_PER, Per, in_units, time_zone
+from leastline.inputs.times import DAYS_PER, Per, in_units
+from leastline.messages.dates import time_zone
 from leastline.messages.numbers import as_decimal
 from leastline.results.fit import Fit
 

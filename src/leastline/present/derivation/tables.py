@@ -4,9 +4,9 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
-from leastline.inputs.times import time_zone
 from leastline.messages import Message, Phrase
 from leastline.messages import derivation as say
+from leastline.messages.dates import time_zone
 from leastline.messages.numbers import as_decimal
 from leastline.present.derivation.formula import Number, Symbol, Term, evaluated, root
 from leastline.present.derivation.numerals import column

@@ -13,9 +13,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.transforms import offset_copy
 
-from leastline.inputs.times import time_zone
 from leastline.messages import Lang
 from leastline.messages import plots as say
+from leastline.messages.dates import time_zone
 from leastline.messages.text import printable, wrapped
 from leastline.present.choices import image_format
 from leastline.present.saving import whole_file

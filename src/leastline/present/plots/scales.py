@@ -12,9 +12,10 @@ from matplotlib.dates import date2num
 from leastline.exact.heights import Straight
 from leastline.exact.rounding import rounded
 from leastline.inputs.column import ONE, Column, Floats
-from leastline.inputs.times import DAYS_PER, Per, as_times, date_text, time_zone
+from leastline.inputs.times import DAYS_PER, Per, as_times
 from leastline.messages import Lang, summary
 from leastline.messages import plots as say
+from leastline.messages.dates import date_text, time_zone
 from leastline.messages.numbers import as_decimal, magnitude, power_of_ten, round_near, significant
 from leastline.present.plots.canvas import date_axis
 
