@@ -1,3 +1,4 @@
+import inspect
 import pickle
 import warnings
 
@@ -5,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from scipy._lib._array_api import array_namespace
 
 import leastline as ll
 from leastline.analysis import linregress as module
@@ -18,7 +20,8 @@ def test_scipys_own_tests(monkeypatch, name):
     monkeypatch.setattr(stats, "linregress", ll.linregress)
     monkeypatch.setattr(theirs, "LinregressResult", module.LinregressResult)
     monkeypatch.setattr(theirs, "SmallSampleWarning", module.SmallSampleWarning)
-    getattr(theirs.TestRegression(), name)()
+    test = getattr(theirs.TestRegression(), name)
+    test(*[array_namespace(np.ones(1))] * ("xp" in inspect.signature(test).parameters))
 
 
 def outcome(function, *arguments, **options):

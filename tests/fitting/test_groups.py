@@ -78,6 +78,8 @@ KEYS = {
     "polars floats": (pl.Series, [0.5, 0.0]),
     "polars category": (lambda v: pl.Series(v, dtype=pl.Categorical), ["b", "a"]),
     "polars enum": (lambda v: pl.Series(v, dtype=pl.Enum(["low", "high"])), ["high", "low"]),
+    "arrow strings": (lambda v: pa.chunked_array([[None], v], pa.string())[1:], ["b" * 40, "a"]),
+    "arrow short strings": (pa.array, ["b", "a"]),
     "arrow dictionary": (lambda v: pa.array(v).dictionary_encode(), ["b", "a"]),
 }
 

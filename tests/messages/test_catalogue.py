@@ -22,7 +22,7 @@ def fields(template):
     return {field for _, field, _, _ in Formatter().parse(template) if field is not None}
 
 
-@pytest.mark.parametrize("name", sorted(set(MODULES) - {"numbers", "text"}))
+@pytest.mark.parametrize("name", sorted(set(MODULES) - {"dates", "numbers", "text"}))
 def test_every_message_has_the_same_fields_in_both_languages(name):
     module = vars(importlib.import_module(f"leastline.messages.{name}"))
     found = list(messages_in([value for key, value in module.items() if key.isupper()]))

@@ -5,6 +5,7 @@ import warnings
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.lib import NumpyVersion
 from numpy.lib.array_utils import normalize_axis_tuple
 
 from leastline.errors import InputError, NoLineError
@@ -146,16 +147,20 @@ def _anywhere(values: Any, test: Any) -> Any:
 
 
 def _as_scipy_does(results: Any, x: Any, y: Any, n: Any, spoilt: Any) -> None:
-    """Replace what leastline leaves undefined by SciPy's conventions, in place."""
+    """Replace what leastline leaves undefined by the installed SciPy's conventions, in place."""
+    import scipy
+
     slope, _, r = results[:3]
-    suspect = np.isnan(slope) & (n > 1) & ~spoilt
-    if suspect.any():
-        infinite = [_anywhere(v, lambda v: abs(v) == np.inf) for v in (x, y)]
-        if (suspect & ~infinite[0] & ~infinite[1]).any():
-            raise NoLineError(say.IDENTICAL_X())
     if ((n < 2) & ~spoilt).any():
         warnings.warn(say.TOO_SMALL.en, SmallSampleWarning, stacklevel=3)
-    two = (n == 2) & ~np.isnan(slope)
-    results[3] = np.where(two, np.isnan(r), results[3])
-    results[4:] = np.where(two, 0, np.where(np.isnan(r), np.nan, results[4:]))
+    results[4:] = np.where(np.isnan(r), np.nan, results[4:])
+    # From 1.18, SciPy too leaves NaN for constant x, and for the errors of two points.
+    if NumpyVersion(scipy.__version__) < "1.18.0.dev0":
+        if (suspect := np.isnan(slope) & (n > 1) & ~spoilt).any():
+            infinite = [_anywhere(v, lambda v: abs(v) == np.inf) for v in (x, y)]
+            if (suspect & ~infinite[0] & ~infinite[1]).any():
+                raise NoLineError(say.IDENTICAL_X())
+        two = (n == 2) & ~np.isnan(slope)
+        results[3] = np.where(two, np.isnan(r), results[3])
+        results[4:] = np.where(two, 0, results[4:])
     results[:] = np.where(spoilt, np.nan, results)

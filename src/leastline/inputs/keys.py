@@ -208,8 +208,10 @@ def _from_objects(objects: list[Any]) -> Values:
 
 def _fetch_arrow(array: Any, rows: slice) -> Values:
     import polars as pl
+    import pyarrow as pa
 
     part = array[rows]
-    if str(part.type) in ("string", "large_string"):  # Arrow converts these without the GIL.
+    # Arrow converts strings without the GIL, but older releases crash when they export the result.
+    if str(part.type) in ("string", "large_string") and int(pa.__version__.split(".")[0]) >= 27:
         part = part.cast("string_view")
     return as_key("", pl.Series(part)).fetch(ALL)
