@@ -21,7 +21,8 @@ def test_scipys_own_tests(monkeypatch, name):
     monkeypatch.setattr(theirs, "LinregressResult", module.LinregressResult)
     monkeypatch.setattr(theirs, "SmallSampleWarning", module.SmallSampleWarning)
     test = getattr(theirs.TestRegression(), name)
-    test(*[array_namespace(np.ones(1))] * ("xp" in inspect.signature(test).parameters))
+    fixtures = {"xp": array_namespace(np.ones(1)), "dtype": "float64"}
+    test(*(fixtures[name] for name in inspect.signature(test).parameters))
 
 
 def outcome(function, *arguments, **options):
@@ -41,6 +42,7 @@ def assert_like_scipy(*arguments, **options):
     )
     assert (ours is None) == (wanted is None)
     if wanted is not None:
+        wanted[np.isinf(wanted)] = np.nan  # For two points, SciPy 1.18 divides its rounding by 0.
         np.testing.assert_allclose(ours, wanted, rtol=1e-8, atol=1e-12, strict=True)
 
 
@@ -51,6 +53,7 @@ def assert_like_scipy(*arguments, **options):
 def test_axes_broadcasting_and_gaps(rng, x_shape, axis, nan_policy, keepdims):
     # With axis=None the shapes must agree; SciPy notices that only if there is no NaN.
     x, y = rng.normal(size=(6, 4, 5) if axis is None else x_shape), rng.normal(size=(6, 4, 5))
+    x = np.round(x * 2**20)  # Where x is constant along the axis, SciPy's mean must not round.
     options = {"axis": axis, "nan_policy": nan_policy, "keepdims": keepdims}
     assert_like_scipy(x, y, "less", **options)
     y[rng.random(y.shape) < 0.2] = np.nan

@@ -79,19 +79,20 @@ def add_rows(
 
 @kernel
 def merge(parts: Floats, codes: Codes, through_origin: bool, records: Floats) -> None:
-    """Add each record of `parts` to that of its group, about an origin near their joint mean."""
+    """Add each record of `parts` to that of its group, about the mean of the heavier.
+
+    That has half the weight or more, so the sums of squares about it are at most twice Sxx and Syy.
+    """
     for i in range(len(codes)):
         part, record = pointer(parts, i * RECORD), pointer(records, codes[i] * RECORD)
         if part[USED] and record[USED]:
             a, b = load_sums(record, FIRST, TERMS), load_sums(part, FIRST, TERMS)
-            start = origin_of(record) if weight_of(a)[0] >= weight_of(b)[0] else origin_of(part)
-            for attempt in range(2):
-                sums = plus(
-                    moved(a, weight_of(a), origin_of(record), start),
-                    moved(b, weight_of(b), origin_of(part), start),
-                )
-                if attempt == 0 and not through_origin:
-                    start = toward_mean(start, sums[0], weight_of(sums)[0])
+            heavier = record if weight_of(a)[0] >= weight_of(b)[0] else part
+            start, sums = origin_of(heavier), load_sums(heavier, FIRST, TERMS)
+            if not through_origin:
+                start = toward_mean(start, sums[0], weight_of(sums)[0])
+            a = moved(a, weight_of(a), origin_of(record), start)
+            sums = plus(a, moved(b, weight_of(b), origin_of(part), start))
             set_origin(record, start)
             store_sums(record, FIRST, TERMS, tidied(sums))
         elif part[USED]:

@@ -269,7 +269,7 @@ class Fit(Lines[float]):
     def _value(self, values: Any) -> float:
         return float(values)
 
-    @property
+    @cached_property
     def _variances(self) -> tuple[Ratio, Ratio, Ratio]:
         """Classical variances. That of a y of weight 1 is known to be 1 with `sigma`."""
         return self.line.variances(
