@@ -1,6 +1,5 @@
 """A billion generated points on a local Dask cluster."""
 
-import resource
 from contextlib import contextmanager
 
 import dask
@@ -8,7 +7,7 @@ import dask.array as da
 from distributed import Client, LocalCluster
 
 import leastline as ll
-from benchmarks.harness import at_most, compare, wanted
+from benchmarks.harness import at_most, compare, peak_megabytes, wanted
 
 POINTS, CHUNK = 10**9, 5 * 10**6
 
@@ -68,8 +67,8 @@ def run():
         return
     with cluster(2) as two, cluster(1) as one:
         on(two, ours)()
-        peak = max(two.run(lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss).values())
-        at_most("1e9 points, memory of a worker", peak / 1024, 1000, "MB")
+        peak = max(two.run(peak_megabytes).values())
+        at_most("1e9 points, memory of a worker", peak, 1000, "MB")
         peers = {
             "Dask, centred": (on(two, centred), 2),
             "Dask, textbook sums": (on(two, in_one_pass), None),

@@ -75,13 +75,15 @@ def small(title, x, y):
 
 
 MEMORY = """
-import resource, numpy as np, leastline as ll
+import numpy as np, leastline as ll
+from benchmarks.harness import peak_megabytes
 x, y = np.ones(10**8, "{dtype}"), np.ones(10**8, "{dtype}")
 x[0] = 2
-ll.fit(x[:10**6], y[:10**6])
-before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+import leastline.kernels.sums
+ll.fit(x[:99], y[:99])
+before = peak_megabytes()
 ll.fit(x, y)
-print((resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1024)
+print(peak_megabytes() - before)
 """
 FIRST_CALL = """
 import time, numpy as np, leastline as ll

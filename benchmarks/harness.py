@@ -61,6 +61,12 @@ def python(code, **options):
     return process(sys.executable, "-c", code, **options)
 
 
+def peak_megabytes():
+    """This process's peak memory, on Linux. `getrusage` would count its parent's too."""
+    status = Path("/proc/self/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+
+
 def verdict(title, met, target):
     if not met:
         missed.append(title)

@@ -107,18 +107,16 @@ def fetch_array(values: NDArray[Any], gaps: NDArray[np.bool_] | None, rows: Any)
 
 
 def _as_pair(values: NDArray[Any], gaps: NDArray[np.bool_] | None, room: Floats | None) -> Pair:
-    """Stored values as a `Pair`, in `room`'s two rows if given. Plain float64 is not copied."""
+    """Stored values as a `Pair`, in `room`'s three rows if given. Plain float64 is not copied."""
     if gaps is None and values.dtype == _FLOAT64 and values.flags.c_contiguous:
         return values, None
     count, kind, low = len(values), values.dtype.kind, None
     high = np.empty(count) if room is None else room[0, :count]
     if kind in "iu" and values.dtype.itemsize == 8 and _beyond_float(values, gaps):
-        low, remainder = (
-            np.empty(count) if room is None else room[1, :count],
-            values.dtype.type(2047),
-        )
-        np.bitwise_and(values, remainder, out=low, casting="unsafe")
-        np.bitwise_and(values, ~remainder, out=high, casting="unsafe")
+        low, work = np.empty((2, count)) if room is None else room[1:, :count]
+        remainder, bits = values.dtype.type(2047), work.view(values.dtype.newbyteorder("="))
+        low[:] = np.bitwise_and(values, remainder, out=bits)
+        high[:] = np.bitwise_and(values, ~remainder, out=bits)
     else:
         high[:] = values
     if kind == "O":
