@@ -39,7 +39,9 @@ def totals_of(points: Points) -> Totals:
 def _piece_by_piece(points: Points, rows: slice) -> Totals:
     if all(column.in_place for column in points.columns):
         return _in_kernel(points, rows)
-    return reduce(Totals.plus, (_in_kernel(points, *piece) for piece in in_pieces(rows)))
+    return reduce(
+        Totals.plus, (_in_kernel(points, *piece) for piece in in_pieces(rows, len(points.columns)))
+    )
 
 
 def _in_kernel(points: Points, rows: slice, room: Any = (None, None, None)) -> Totals:

@@ -30,7 +30,7 @@ class Straight:
         compiled = self._fits_floats(line) and worth_loading("leastline.kernels.heights", cost)
 
         def fill(task: slice) -> None:
-            for rows, room in in_pieces(task):
+            for rows, room in in_pieces(task, 2):
                 if not compiled or _in_doubt(x, y, rows, room, line, out):
                     out[rows] = self._exactly(x.exact(rows), None if y is None else y.exact(rows))
 

@@ -91,12 +91,12 @@ def shares(length: int) -> list[slice]:
     return spans(length, math.ceil(length / tasks)) if length else []
 
 
-def in_pieces(task: slice) -> Iterator[tuple[slice, Any]]:
-    """A task's rows in pieces, each with room to convert three columns.
+def in_pieces(task: slice, columns: int) -> Iterator[tuple[slice, Any]]:
+    """A task's rows in pieces, each with room to convert its columns.
 
     The room is reused, since fresh pages would cost more than the work on them.
     """
-    room = np.empty((3, 3, min(PIECE_ROWS, task.stop - task.start)))
+    room = np.empty((columns, 3, min(PIECE_ROWS, task.stop - task.start)))
     for start in range(task.start, task.stop, PIECE_ROWS):
         yield slice(start, min(start + PIECE_ROWS, task.stop)), room
 
