@@ -72,7 +72,7 @@ R_MODELS = ["cars", "faithful", "women", "din32645", "cars_origin", "cars_weight
 @pytest.mark.parametrize("name", [*R_MODELS, *(f"anscombe{k}" for k in (1, 2, 3, 4))])
 def test_every_figure_from_r(reference, name):
     model = load(reference / "classic/r_reference.json")["models"][name]
-    data = pd.read_csv(reference / "classic" / model["file"], float_precision="round_trip")
+    data = pd.read_csv(reference / "classic" / model["file"], dtype=object).map(float)
     data = data[data["set"] == int(name[-1])] if "anscombe" in name else data
     x, y, new = data[model["x"]], data[model["y"]], np.array(model["predict_at"], float)
     weighted, k = name == "cars_weighted", len(model["terms"])
