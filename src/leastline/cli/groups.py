@@ -12,7 +12,7 @@ from leastline.cli.tables import fits_frame, print_csv, print_json
 from leastline.fitting.many import in_memory
 from leastline.inputs.frames import as_frame
 from leastline.inputs.keys import Key
-from leastline.inputs.numbering import number_rows, sort_keys
+from leastline.inputs.numbering import sorted_codes
 from leastline.inputs.request import Request
 from leastline.messages import Lang, Message, summary
 from leastline.messages import many as say
@@ -88,13 +88,6 @@ def key_texts(keys: Sequence[Key], rows: Sequence[int], lang: Lang) -> list[list
 
     columns = [key.holding(key.fetch(slice(None))[list(rows)]).to_numpy() for key in keys]
     return [[text(column[k]) for column in columns] for k in range(len(rows))]
-
-
-def sorted_codes(keys: Sequence[Key]) -> tuple[Any, list[Key]]:
-    """Each row's group, numbered as the lines are, and the groups' keys."""
-    codes, distinct = number_rows(keys)
-    places, distinct = sort_keys(distinct)
-    return places[codes], distinct
 
 
 def plot_groups(fits: Fits, request: Request | None, path: Path, display: Display) -> None:

@@ -159,11 +159,12 @@ def _print_text(
 def _plot(
     fits: "Fits", clock: Column | None, keys: list["Key"], reach: str, path: Path, display: Display
 ) -> None:
-    from leastline.cli.groups import key_texts, sorted_codes
+    from leastline.cli.groups import key_texts
+    from leastline.inputs.numbering import sorted_codes
     from leastline.present.plots import canvas, many
 
     lang, ax = display.language, canvas.new_axes()
-    names, codes = [summary.SLOPE.say(lang)], np.zeros(len(fits))
+    names, codes = [summary.SLOPE.say(lang)], np.zeros(len(fits), np.int32)
     if keys:
         codes, distinct = sorted_codes(keys)
         names = [", ".join(key) for key in key_texts(distinct, range(distinct[0].length), lang)]

@@ -22,7 +22,7 @@ from leastline.inputs.keys import as_key
 from leastline.inputs.options import Log, Missing, Stderr
 from leastline.inputs.request import Request
 from leastline.inputs.times import Per
-from leastline.kernels import layout, or_empty
+from leastline.kernels import layout, or_empty, read_only
 from leastline.kernels.pool import spans, spread
 from leastline.results.arrangement import Arrangement, Setting
 from leastline.results.fits import Fits
@@ -158,9 +158,7 @@ def _second_pass(cube: Cube, box: Box, columns: slice, series: Series, setting: 
         values = np.broadcast_to(values, (count, cube.length))
         if order is not None:
             values = np.take_along_axis(values, np.broadcast_to(order, values.shape), 1)
-        flat = np.ascontiguousarray(values).reshape(-1)
-        flat.setflags(write=False)
-        return flat
+        return read_only(np.ascontiguousarray(values).reshape(-1))
 
     rows: Any = tuple(pair and tuple(map(end_to_end, pair)) for pair in piece)
     ends = np.arange(1, count + 1) * cube.length

@@ -19,13 +19,13 @@ from leastline.fitting.many import (
     with_robust_errors,
 )
 from leastline.inputs.keys import Key, key_names, keys_of
-from leastline.inputs.numbering import number_rows, sort_keys
+from leastline.inputs.numbering import sorted_codes
 from leastline.inputs.options import Log, Missing, Stderr
 from leastline.inputs.points import Points
 from leastline.inputs.request import Request
 from leastline.inputs.times import Per
 from leastline.kernels import layout
-from leastline.messages import fitting, many
+from leastline.messages import many
 from leastline.results.arrangement import Arrangement, Setting
 from leastline.results.fits import Fits
 from leastline.results.robust import Method, reordered, second_pass, time_order
@@ -67,8 +67,7 @@ def fit_groups_request(
     if by is None:
         raise InputError(many.NO_KEYS())
     robust = method.stderr != "classical"
-    if robust and not request.repeatable:
-        raise InputError(fitting.NEEDS_SECOND_PASS(stderr=method.stderr))
+    method.check_rows(request.repeatable)
     rows: Iterable[tuple[Points, list[Key]]] = _Keyed(request, by)
     if request.partitioned:
         from leastline.inputs.partitions import combined, each_partition
@@ -142,8 +141,7 @@ def fits_of(sums: Grouped, setting: Setting, library: str, extents: Any = None) 
 
 
 def _with_second_pass(fits: Fits, points: Points, keys: list[Key]) -> Fits:
-    codes, distinct = number_rows(keys)
-    codes, piece, method = sort_keys(distinct)[0][codes], points.read(), fits.setting.method
+    codes, piece, method = sorted_codes(keys)[0], points.read(), fits.setting.method
     order = time_order(piece[0]) if method.serial and fits.per is not None else None
     places, ends = group_order(codes if order is None else codes[order], len(fits))
     if places is not None:

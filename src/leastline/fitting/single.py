@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from leastline.errors import InputError
 from leastline.exact.rounding import root
 from leastline.fitting.extent import extent_of
 from leastline.fitting.sums import Sums, line_of
@@ -15,7 +14,6 @@ from leastline.inputs.options import Log, Missing, Stderr
 from leastline.inputs.points import Points, concatenated
 from leastline.inputs.request import Request
 from leastline.inputs.times import Per
-from leastline.messages import fitting as say
 from leastline.results.fit import Fit
 from leastline.results.inference import Spread
 from leastline.results.robust import (
@@ -73,8 +71,7 @@ def fit(
 
 
 def fit_request(request: Request, through_origin: bool, per: Per, method: Method) -> Fit:
-    if method.stderr != "classical" and not request.repeatable:
-        raise InputError(say.NEEDS_SECOND_PASS(stderr=method.stderr))
+    method.check_rows(request.repeatable)
     return fit_summed(request, *Sums.of_request(request), through_origin, per, method)
 
 

@@ -12,6 +12,7 @@ from leastline.inputs.column import ALL, Column, Pair
 from leastline.inputs.convert import as_column, library
 from leastline.inputs.points import WEIGHT_RULES, Piece, Points, check_values, reciprocal
 from leastline.inputs.request import Request
+from leastline.kernels import read_only
 from leastline.messages import Phrase
 from leastline.messages import many as say
 
@@ -94,12 +95,12 @@ class Cube:
             untouched = argument in ("x", "y") and request.log is None and request.missing == "drop"
             values = self._cut(argument, box, times) if untouched else None
             if type(values) is np.ndarray and values.dtype.kind == "f" and values.itemsize <= 8:
-                pairs.append((_frozen(np.require(values, np.float64, "A")), None))
+                pairs.append((read_only(np.require(values, np.float64, "A")), None))
                 continue
             high, low = self._read(self._column(argument, box, times, layout))
             pairs.append(
                 tuple(
-                    p if p is None else _frozen(p.reshape(y.shape, order=layout))
+                    p if p is None else read_only(p.reshape(y.shape, order=layout))
                     for p in (high, low)
                 )
             )
@@ -152,9 +153,3 @@ class Cube:
             [s[i] for s, i in zip(spans, inside, strict=True)], self.corner
         )
         return say.POSITION(index=tuple(position.tolist()))
-
-
-def _frozen(values: Any) -> Any:
-    view = values.view()
-    view.setflags(write=False)
-    return view

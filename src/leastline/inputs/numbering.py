@@ -37,6 +37,13 @@ def sort_keys(keys: Sequence[Key]) -> tuple[Codes, list[Key]]:
     return codes, [key.holding(column[firsts]) for key, column in zip(keys, columns, strict=True)]
 
 
+def sorted_codes(keys: Sequence[Key]) -> tuple[Codes, list[Key]]:
+    """Each row's group, numbered as the lines are, and the groups' keys."""
+    codes, distinct = number_rows(keys)
+    places, distinct = sort_keys(distinct)
+    return places[codes], distinct
+
+
 def _ranked(columns: list[Values]) -> tuple[Codes, NDArray[np.intp]]:
     """Dense ranks of the rows, and a row for each rank."""
     ranks = _ranks(columns[0])

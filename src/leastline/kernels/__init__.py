@@ -41,3 +41,10 @@ def kernel_named(module: str, name: str) -> Callable[..., Any]:
 def or_empty(array: NDArray[np.float64] | None) -> NDArray[np.float64]:
     """An optional column as kernels take it. Passing None would make them compile again."""
     return _EMPTY if array is None else array
+
+
+def read_only(array: NDArray[Any]) -> NDArray[Any]:
+    """A view as kernels take it. A writable array would make them compile again."""
+    view = array.view()
+    view.setflags(write=False)
+    return view

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from leastline.kernels import read_only
 from leastline.kernels.jit import inline, kernel
 from leastline.kernels.lanes import Pointer, pointer, prefetch
 
@@ -23,8 +24,7 @@ class Numbering:
 
     def number(self, keys: Integers, codes: Codes) -> Integers:
         """Write each key's code, and return the positions of the keys not seen before."""
-        keys = keys.view()
-        keys.setflags(write=False)
+        keys = read_only(keys)
         firsts, known, done = np.empty(len(keys), np.int64), self.count, 0
         while True:
             # Small tables are kept nearly empty, since a second probe is a mispredicted branch.

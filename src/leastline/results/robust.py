@@ -9,7 +9,7 @@ from leastline.errors import InputError
 from leastline.inputs.column import Floats, Pair
 from leastline.inputs.options import Stderr, check_choice, check_count
 from leastline.inputs.points import Piece
-from leastline.kernels import or_empty
+from leastline.kernels import or_empty, read_only
 from leastline.messages import fitting as say
 from leastline.results.inference import Spread
 
@@ -35,6 +35,11 @@ class Method:
     def serial(self) -> bool:
         """Whether the order of the rows matters."""
         return self.stderr in ("newey-west", "ar1")
+
+    def check_rows(self, repeatable: bool) -> None:
+        """Refuse rows that cannot be read again, if these errors need a second pass."""
+        if self.stderr != "classical" and not repeatable:
+            raise InputError(say.NEEDS_SECOND_PASS(stderr=self.stderr))
 
     def lags_for(self, n: Any) -> Any:
         """The lags to use for n rows: by default ⌊4 (n/100)^(2/9)⌋, after Newey and West (1994)."""
@@ -65,7 +70,7 @@ def second_pass(method: Method, piece: Piece, ends: Any, series: Series) -> Floa
         scale = np.where(series.residual_std > 0, 1 / series.residual_std, 0.0)
     table = np.column_stack([series.lines, series.centre_unit, series.slope_unit, scale])
     x, y, w = piece
-    weights = w and (w[0] if w[1] is None else _frozen(w[0] + w[1]))
+    weights = w and (w[0] if w[1] is None else read_only(w[0] + w[1]))
     sums = np.empty((4, len(table)))
     if len(table):
         columns = x[0], or_empty(x[1]), y[0], or_empty(y[1]), or_empty(weights)
@@ -110,11 +115,6 @@ def reordered(piece: Piece, order: Any) -> Piece:
     """The rows of a piece in this order; None leaves them as they are."""
 
     def take(pair: Any) -> Any:
-        return pair and tuple(part if part is None else _frozen(part[order]) for part in pair)
+        return pair and tuple(part if part is None else read_only(part[order]) for part in pair)
 
     return piece if order is None else (take(piece[0]), take(piece[1]), take(piece[2]))
-
-
-def _frozen(values: Floats) -> Floats:
-    values.setflags(write=False)
-    return values
