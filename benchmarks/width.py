@@ -192,7 +192,7 @@ def cases(frame):
 
 SCRIPTS = {
     "fit": "t = t.dropna(); print(stats.linregress(t.x, t.y))",
-    "fit --by k": "print(t.dropna().groupby('k').apply(lambda g: stats.linregress(g.x, g.y)))",
+    "fit --by k": "print(t.dropna().groupby('k').apply(lambda g: g.x.cov(g.y) / g.x.var()))",
     "rolling --window 20": "r = t.x.rolling(20); (r.cov(t.y) / r.var()).to_csv('/dev/null')",
 }
 
