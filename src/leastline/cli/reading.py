@@ -63,6 +63,15 @@ class Source:
         Literal["next-day", "same-day"] | None,
         _reading(help="The day of a time that is earlier than the one above it."),
     ] = None
+    timezone: Annotated[
+        str | None, _reading(metavar="NAME", help="The zone of times that have none: Asia/Tokyo.")
+    ] = None
+    first_year: Annotated[
+        int | None,
+        _reading(
+            min=1000, max=9900, metavar="YEAR", help="The earliest that a year of two digits is."
+        ),
+    ] = None
     encoding: Annotated[str | None, _reading(metavar="NAME", help="Such as euc-jp.")] = None
     na: Annotated[
         list[str] | None, _reading(metavar="TEXT", help="One more mark for missing. Repeatable.")
@@ -96,6 +105,8 @@ class Source:
             header_row=self.header_row,
             date_format=self.date_format,
             midnight=self.midnight,
+            timezone=self.timezone,
+            first_year=self.first_year,
             encoding=self.encoding,
             na=tuple(self.na or ()),
             skip_bad_rows=self.skip_bad_rows,

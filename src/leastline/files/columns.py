@@ -17,7 +17,7 @@ from leastline.files.grid import Row
 from leastline.files.numbers import Numbers
 from leastline.files.settings import SERIAL, Settings
 from leastline.files.spelling import CLOCK, MISSING, kind_of, plain_cells, whole
-from leastline.messages import files as say
+from leastline.messages import cells as say
 from leastline.messages.text import quoted
 
 EXAMPLES = 200

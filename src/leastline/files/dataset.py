@@ -26,6 +26,7 @@ from leastline.files.table import Table
 from leastline.files.times import Days, in_common_type
 from leastline.inputs.streams import Stream
 from leastline.messages import Lang, Message, Phrase
+from leastline.messages import cells as say_cells
 from leastline.messages import files as say
 from leastline.messages.text import quoted
 
@@ -175,7 +176,7 @@ class Dataset(Stream):
             if bad is not None:
                 index = bad.arg_true()[0]
                 where = {"place": self.locate(start + index), "column": quoted(name)}
-                raise InputError(say.KEY_CHANGES(cell=quoted(columns[name][index]), **where))
+                raise InputError(say_cells.KEY_CHANGES(cell=quoted(columns[name][index]), **where))
             columns = columns | {name: values}
         return columns
 

@@ -13,7 +13,7 @@ from leastline.errors import InputError
 from leastline.files.grid import SAMPLE_LINES, Block, Cells, Grid, Words
 from leastline.files.records import OpenQuote, best_split, is_aligned, one_byte, records
 from leastline.files.settings import MAX_LINE_BYTES, Settings
-from leastline.files.spelling import SUMMARY_WORDS
+from leastline.files.summaries import SUMMARY_WORDS
 from leastline.files.text import line_count
 from leastline.messages import files as say
 

@@ -20,7 +20,7 @@ from leastline.files.spelling import (
     whole,
 )
 from leastline.messages import Message, Phrase
-from leastline.messages import files as say
+from leastline.messages import cells as say
 from leastline.messages.text import quoted
 
 _OTHER = {".": ",", ",": "."}

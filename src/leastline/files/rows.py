@@ -21,6 +21,7 @@ from leastline.files.settings import MAX_FOOTNOTE_ROWS, Settings
 from leastline.files.spelling import MISSING, UNSPLIT, whole, with_point
 from leastline.files.summaries import Summaries
 from leastline.messages import Message, Phrase
+from leastline.messages import cells as say_cells
 from leastline.messages import files as say
 from leastline.messages.text import quoted
 
@@ -178,9 +179,9 @@ class Sifter:
             return say.RAGGED(place=place, width=self._shape.width)
         cell = with_point(faulty[f"cell {at}"][:1])[0].strip()
         fault = self._forms[at].fault(cell)
-        if fault is say.NOT_A_NUMBER and at == self._x:
-            fault = say.NOT_AN_X
-        problem = say.BAD_VALUE(cell=quoted(cell), fault=fault)
+        if fault is say_cells.NOT_A_NUMBER and at == self._x:
+            fault = say_cells.NOT_AN_X
+        problem = say_cells.BAD_VALUE(cell=quoted(cell), fault=fault)
         return say.BAD_CELL(place=place, column=quoted(self._labels[at]), problem=problem)
 
     def _leave_out(self, reason: Message, rows: pl.DataFrame) -> None:

@@ -27,6 +27,8 @@ class Settings:
     header_row: int | None = None  # From 1; 0 means that there is no header.
     date_format: str | None = None
     midnight: str | None = None  # What a time of day that steps back is: next-day or same-day.
+    timezone: str | None = None  # Of times that state none.
+    first_year: int | None = None  # Where the century of two-digit years starts.
     encoding: str | None = None
     na: tuple[str, ...] = ()
     skip_bad_rows: bool = False

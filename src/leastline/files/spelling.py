@@ -1,4 +1,4 @@
-"""How people spell numbers, dates, gaps and totals in a cell.
+"""How people spell numbers, dates and gaps in a cell.
 
 Python's `re` and Polars share these patterns, so they keep to the syntax that both have.
 """
@@ -77,20 +77,6 @@ ERA_YEARS = {
     for era, first in {"明治": 1868, "大正": 1912, "昭和": 1926, "平成": 1989, "令和": 2019}.items()
     for count, year in [(0, "元"), *enumerate(range(1, 65))]
 }
-
-TOTAL = (
-    r"(?i:(?:\S+ )?(?:sub-?)?totals?(?: \(.*\)| (?:of|for|all) .*| [0-9]+)?"
-    r"|sum|summe|gesamt|gesamtsumme|insgesamt|totale|Σ|総数|計|.*[合小総集]\s*計)\s*[:：]?"
-)
-AVERAGE = r"(?i:mean|average|avg\.?|mittelwert|平均値?)\s*[:：]?"
-# Labels that may also be names, and that mark a summary only in the last row, or under another.
-LAST_TOTAL = r"(?i:total.*|all|overall|全体)"
-STATISTIC = (
-    r"(?i:median|s\.?d\.?|s\.?e\.?m?|st(?:d|andard)?\.? ?dev.*|std|var(?:iance)?|min(?:imum)?"
-    r"|max(?:imum)?|count|n|r?sd ?%?|cv ?%?|標準偏差|標準誤差|分散|中央値|最[大小]値?)\s*[:：]?"
-)
-# Text without any of these has no summary.
-SUMMARY_WORDS = r"(?i-u:total|sum|gesamt|mean|average|avg|mittelwert|all\b)|Σ|σ|計|総数|全体|平均"
 
 UNSPLIT = r"[-+.0-9eE]*[0-9](?:[,;|\s]+[-+.0-9eE]*[0-9])+"  # Numbers with another separator.
 WEEKDAY = r"(?i:^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)| ?\([日月火水木金土]\)"

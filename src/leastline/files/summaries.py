@@ -6,7 +6,21 @@ from collections.abc import Sequence
 import polars as pl
 
 from leastline.files.grid import Cells, Row
-from leastline.files.spelling import AVERAGE, LAST_TOTAL, STATISTIC, TOTAL, whole
+from leastline.files.spelling import whole
+
+TOTAL = (
+    r"(?i:(?:\S+ )?(?:sub-?)?totals?(?: \(.*\)| (?:of|for|all) .*| [0-9]+)?"
+    r"|sum|summe|gesamt|gesamtsumme|insgesamt|totale|Σ|総数|計|.*[合小総集]\s*計)\s*[:：]?"
+)
+AVERAGE = r"(?i:mean|average|avg\.?|mittelwert|平均値?)\s*[:：]?"
+# Labels that may also be names, and that mark a summary only in the last row, or under another.
+LAST_TOTAL = r"(?i:total.*|all|overall|全体)"
+STATISTIC = (
+    r"(?i:median|s\.?d\.?|s\.?e\.?m?|st(?:d|andard)?\.? ?dev.*|std|var(?:iance)?|min(?:imum)?"
+    r"|max(?:imum)?|count|n|r?sd ?%?|cv ?%?|標準偏差|標準誤差|分散|中央値|最[大小]値?)\s*[:：]?"
+)
+# Text without any of these has no summary.
+SUMMARY_WORDS = r"(?i-u:total|sum|gesamt|mean|average|avg|mittelwert|all\b)|Σ|σ|計|総数|全体|平均"
 
 
 class Summaries:

@@ -21,6 +21,7 @@ from leastline.files.settings import EXACT_ROWS, SERIAL, Settings
 from leastline.files.shelf import Shelf
 from leastline.kernels.pool import thread_count
 from leastline.messages import Lang, Phrase
+from leastline.messages import cells as say_cells
 from leastline.messages import files as say
 from leastline.messages.text import listed, quoted
 
@@ -123,7 +124,7 @@ class Table:
             # A table sorted by x may repeat its first value for hundreds of rows.
             varied = examples(cells.unique(maintain_order=True)) if len(cells) > EXAMPLES else shown
             if are_years(varied):
-                self._note(self._about(column, say.FIRST_YEAR(cell=quoted(shown[0]))))
+                self._note(self._about(column, say_cells.FIRST_YEAR(cell=quoted(shown[0]))))
                 return Years(settings)
             for some in () if settings.decimal else (shown, varied):
                 if problem := disguised_date(some, str(column.label)):
@@ -131,7 +132,9 @@ class Table:
         return form_of(shown, settings, self.grid.separator, self._shape.sample)
 
     def _about(self, column: Wanted, problem: Phrase) -> Phrase:
-        return say.IN_COLUMN(file=self.grid.title, column=quoted(column.label), problem=problem)
+        return say_cells.IN_COLUMN(
+            file=self.grid.title, column=quoted(column.label), problem=problem
+        )
 
     def _split(self) -> Iterator[tuple[Block, Cells, bool]]:
         """Each block with its cells, and whether those are of the chosen columns only."""

@@ -8,7 +8,7 @@ import polars as pl
 from leastline.errors import InputError
 from leastline.files.grid import Words
 from leastline.messages import Message, Phrase
-from leastline.messages import files as say
+from leastline.messages import cells as say
 from leastline.messages.inputs import KINDS
 from leastline.messages.text import quoted
 

@@ -13,6 +13,7 @@ from leastline.errors import InputError
 from leastline.files.grid import SAMPLE_LINES, Block, Cells, Grid, Words, check_width, sampled
 from leastline.files.text import line_count
 from leastline.messages import files as say
+from leastline.messages import formats as say_formats
 from leastline.messages.text import printable
 
 _BATCH_ROWS = 1 << 19
@@ -109,7 +110,7 @@ class JsonLines(Grid):
                 except (ValueError, RecursionError):
                     value = None
                 if not isinstance(value, dict):
-                    raise InputError(say.NOT_JSON_LINES(place=self.place(number)))
+                    raise InputError(say_formats.NOT_JSON_LINES(place=self.place(number)))
                 yield number, value
 
 

@@ -16,6 +16,7 @@ from leastline.files.grid import SAMPLE_LINES, Block, Cells, Grid, Words, check_
 from leastline.files.settings import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES, MIB, Settings
 from leastline.files.spelling import RAISED_POINT
 from leastline.messages import files as say
+from leastline.messages import formats as say_formats
 from leastline.messages.text import listed, printable, quoted
 
 _FILLED_CELL = re.compile(rb'[<:]c r="([A-Z]{1,3})([0-9]{1,10})"[^>/]*>')
@@ -39,7 +40,9 @@ class Workbook(Grid):
             RuntimeError,  # From zipfile, for a password or an unknown compression.
         ) as error:
             reason = printable(str(error).partition("\n")[0])
-            raise InputError(say.DAMAGED(file=file, format=say.A_WORKBOOK, reason=reason)) from None
+            raise InputError(
+                say.DAMAGED(file=file, format=say_formats.A_WORKBOOK, reason=reason)
+            ) from None
         if settings.sheet is None:
             self.other_sheets = names[1:]
         first = settings.header_row or 1
@@ -94,13 +97,17 @@ def _sheet_name(names: list[str], asked: str | None, file: Words) -> str:
     by_name = [name for name in names if asked and comparable(name) == comparable(asked)]
     by_position = [name for position, name in enumerate(names, 1) if str(position) == wanted]
     if not by_name + by_position:
-        raise InputError(say.NO_SUCH_SHEET(file=file, sheet=quoted(wanted), names=listed(names)))
+        raise InputError(
+            say_formats.NO_SUCH_SHEET(file=file, sheet=quoted(wanted), names=listed(names))
+        )
     return (by_name + by_position)[0]
 
 
 def _within_limits(chunks: Iterator[bytes], file: Words) -> bytes:
     """The file's content, unless opening it would take memory beyond the limits."""
-    too_large = InputError(say.WORKBOOK_TOO_LARGE(file=file, limit=MAX_WORKBOOK_BYTES // MIB))
+    too_large = InputError(
+        say_formats.WORKBOOK_TOO_LARGE(file=file, limit=MAX_WORKBOOK_BYTES // MIB)
+    )
     content = io.BytesIO()
     for chunk in chunks:
         content.write(chunk)
@@ -111,7 +118,7 @@ def _within_limits(chunks: Iterator[bytes], file: Words) -> bytes:
             if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
                 raise too_large
             if any(_span(archive, member) > MAX_SHEET_CELLS for member in archive.infolist()):
-                raise InputError(say.SHEET_TOO_LARGE(file=file, limit=MAX_SHEET_CELLS))
+                raise InputError(say_formats.SHEET_TOO_LARGE(file=file, limit=MAX_SHEET_CELLS))
     return content.getvalue()
 
 

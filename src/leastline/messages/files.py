@@ -19,7 +19,6 @@ DAMAGED = Message(
     "{file} is damaged, locked, or not {format}: {reason}",
     "{file} は壊れているか、保護されているか、{format}ではありません: {reason}",
 )
-A_WORKBOOK = Message("an xlsx, xls or ods workbook", "xlsx・xls・ods のブック")
 A_TYPED_FILE = Message("a valid {name} file", "正しい {name} ファイル")
 NOT_TEXT = Message(
     "{file} is not text, a workbook, Parquet or Arrow. If it is text, give its --encoding.",
@@ -29,15 +28,6 @@ NOT_TEXT = Message(
 WRONG_ENCODING = Message(
     "{file} cannot be read as {encoding}. Give its encoding with --encoding.",
     "{file} を {encoding} として読めません。--encoding で文字コードを指定してください。",
-)
-NOT_JSON_LINES = Message(
-    "{place} is not one whole JSON object. JSON Lines has one object on each line.",
-    "{place}が 1 つの JSON オブジェクトになっていません。"
-    "JSON Lines では 1 行に 1 つのオブジェクトを書きます。",
-)
-NO_SUCH_SHEET = Message(
-    "{file} has no sheet {sheet}. Its sheets are: {names}.",
-    "{file} にシート {sheet} がありません。シートは次のとおりです: {names}",
 )
 OTHER_SHEETS = Message(
     "{problem} To read another sheet, give --sheet: {names}.",
@@ -56,16 +46,6 @@ LINE_TOO_LONG = Message(
 TOO_MANY_COLUMNS = Message(
     "{file} has more columns than the limit of {limit:,}. Each point must be a row.",
     "{file} の列数が上限の {limit:,} を超えています。1 行に 1 点ずつ並べてください。",
-)
-WORKBOOK_TOO_LARGE = Message(
-    "{file} unpacks to more than the limit of {limit:,} MiB. Save the sheet as CSV.",
-    "{file} は展開すると上限の {limit:,} MiB を超えます。シートを CSV で保存してください。",
-)
-SHEET_TOO_LARGE = Message(
-    "{file} has a sheet that spans more than the limit of {limit:,} cells. "
-    "Delete stray cells far from the table, or save the sheet as CSV.",
-    "{file} に、範囲が上限の {limit:,} セルを超えるシートがあります。"
-    "表から離れた不要なセルを削除するか、シートを CSV で保存してください。",
 )
 
 # Finding the table and its columns.
@@ -97,17 +77,6 @@ TOO_FEW_COLUMNS = Message(
     "{file} には数値か日付の列が 2 列ありません。見つかった列: {names}。"
     "列の分け方が違う場合は --separator か --header-row を指定してください。",
 )
-UNLIKE_FILES = Message(
-    "Column {column} holds {found} in {file}, but {first} in the files before it.",
-    "列 {column} は、{file} では{found}ですが、それより前のファイルでは{first}です。",
-)
-ZONED_TIMES = Message("times with a time zone", "タイムゾーン付きの時刻")
-TEXT = Message("text", "文字列")
-FINER_TIMES = Message(
-    "{file} has times finer than the microseconds of the first file. Name it first.",
-    "{file} の時刻は、最初のファイルのマイクロ秒より細かい単位です。"
-    "このファイルを先頭に指定してください。",
-)
 
 # Reading rows and cells.
 OPEN_QUOTE = Message(
@@ -130,69 +99,8 @@ BAD_CELL = Message(
     "{place}、列 {column}: {problem}"
     "修正するか、--na で欠測として扱うか、--skip-bad-rows でこのような行を除いてください。",
 )
-BAD_VALUE = Message("{cell} {fault}.", "{cell} は{fault}。")
-NOT_A_NUMBER = Message("is not a number", "数値ではありません")
-NOT_AN_X = Message(
-    "is not a number (if the column holds dates, give their --date-format)",
-    "数値ではありません（日付の列であれば --date-format で形式を指定します）",
-)
-OTHER_MARK = Message(
-    'does not fit the decimal mark "{mark}" of its column (see --decimal)',
-    'この列の小数点 "{mark}" と合いません（--decimal で指定できます）',
-)
-OUT_OF_RANGE = Message("is outside the range of float64", " float64 の範囲を超えています")
-TOO_LONG = Message(
-    "is longer than the limit of {limit:,} characters", "上限の {limit:,} 文字を超えています"
-)
-NOT_A_DATE = Message(
-    "is not a date or time in the form of its column (see --date-format)",
-    "この列の形式の日付・時刻ではありません（形式は --date-format で指定できます）",
-)
-KEY_CHANGES = Message(
-    "{place}, column {column}: {cell} is unlike the numbers or dates in the rows before it.",
-    "{place}、列 {column}: {cell} は、それまでの行の数値や日付と形式が異なります。",
-)
-IN_COLUMN = Message("{file}, column {column}: {problem}", "{file} の列 {column}: {problem}")
-IN_OPTION = Message("{option}: {problem}", "{option}: {problem}")
-NEEDS_OFFSET = Message(
-    "the offset from UTC changes in this column. Give the time with its own, such as +09:00.",
-    "この列は途中で UTC との時差が変わります。+09:00 のように時差を付けて指定してください。",
-)
-WHICH_MARK = Message(
-    '{cell} can be read in two ways, since "{mark}" may mark decimals or thousands. '
-    'Give the decimal mark: --decimal "." or --decimal ",".',
-    '{cell} は "{mark}" が小数点とも桁区切りとも読めます。'
-    '--decimal "." か --decimal "," で小数点を指定してください。',
-)
-WHICH_DATE = Message(
-    "{cell} can be read in more than one way. Say which with {options}.",
-    "{cell} には複数の読み方があります。{options} で指定してください。",
-)
-EITHER = Message("{first} or {second}", "{first} か {second}")
-DATE_OR_NUMBER = Message(
-    "{cell} may be a date or a plain number. "
-    'Give --date-format {format} for dates, or --decimal "." for numbers.',
-    "{cell} は日付とも数値とも読めます。"
-    '日付なら --date-format {format}、数値なら --decimal "." を指定してください。',
-)
-MIDNIGHT = Message(
-    "{place}: the time of day jumps, as it does at midnight. Give --midnight next-day if each "
-    "step back starts a new day, or --midnight same-day to take the times as they are.",
-    "{place}で時刻が大きく飛んでおり、日付をまたいでいる可能性があります。"
-    "時刻が戻るたびに翌日とするなら --midnight next-day、"
-    "そのまま読むなら --midnight same-day を指定してください。",
-)
-NOT_PLAIN = Message(
-    "{file}, column {column} holds lists, records or bytes. Choose one of numbers, dates or text.",
-    "{file} の列 {column} はリスト、構造体、またはバイト列です。"
-    "数値、日付、文字列の列を選んでください。",
-)
 
 # Notes.
-FIRST_YEAR = Message(
-    "{cell} and the like are read as the year in which they start.",
-    "{cell} などは年度とみなし、始まりの年（西暦）として読みます。",
-)
 LIKELY_GAP = Message(
     "Column {column} holds {value}, far from its other values, and it is used as a number. "
     "If it marks a missing value, give --na {value}.",
