@@ -1,5 +1,12 @@
+import json
 import os
+import shlex
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -72,3 +79,46 @@ def client():
         Client(cluster) as connected,
     ):
         yield connected
+
+
+@pytest.fixture(scope="session")
+def shell(tmp_path_factory):
+    """Runs a line of bash, in which each `leastline` is a process of its own."""
+    if os.name != "posix":
+        pytest.skip("needs a POSIX shell")
+    command = tmp_path_factory.mktemp("bin") / "leastline"
+    command.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m leastline "$@"\n')
+    command.chmod(0o755)
+
+    def run(line, **streams):
+        streams = {"stdin": DEVNULL, "stdout": PIPE, "stderr": PIPE} | streams
+        environment = os.environ | {"PATH": f"{command.parent}:{os.environ['PATH']}"}
+        bash = ["bash", "-e", "-o", "pipefail", "-c", line]
+        return subprocess.run(bash, env=environment, encoding="utf-8", timeout=300, **streams)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def scheduler(tmp_path_factory):
+    """The address of a `dask scheduler` with one `dask worker`: two processes, and no client."""
+    folder = tmp_path_factory.mktemp("cluster")
+    loopback = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+    with ExitStack() as stack:
+
+        def start(*arguments):
+            command = [sys.executable, "-m", "dask", *arguments, *loopback]
+            process = stack.enter_context(subprocess.Popen(command, cwd=folder))
+            stack.callback(process.kill)
+            return process
+
+        process = start("scheduler", "--port", "0", "--scheduler-file", "address.json")
+        address, deadline = None, time.monotonic() + 120
+        while address is None:
+            assert process.poll() is None
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
+            with suppress(FileNotFoundError, json.JSONDecodeError):
+                address = json.loads((folder / "address.json").read_text())["address"]
+        start("worker", address, "--no-nanny", "--nthreads", "2", "--local-directory", folder)
+        yield address

@@ -1,16 +1,17 @@
 """The examples in the docs run, and the docs keep up with the product."""
 
 import doctest
+import gzip
 import importlib
 import pkgutil
 import re
-import shlex
 import shutil
 from pathlib import Path
 
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 import typer
 import xarray as xr
@@ -19,7 +20,10 @@ import leastline as ll
 from leastline.cli import app
 
 ROOT = Path(__file__).parents[1]
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/*.md")])
+SCHEDULER = "tcp://SCHEDULER:8786"
+# This suite itself, and what the `scheduler` fixture starts, on the loopback interface.
+RUN_ELSEWHERE = {"pytest", "dask scheduler", f"dask worker {SCHEDULER}"}
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -50,20 +54,47 @@ def test_python_examples_run(in_a_clone, rng, page):
     assert {"ll", "linregress"} & set(names)
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "sh")], ids=lambda p: p.name)
-def test_commands_run_and_print_what_the_page_shows(in_a_clone, cli, page):
-    commands = re.findall(
-        r"(?:^|&& |`)leastline ((?:fit|explain|report|rolling|merge) (?:examples/|spring)[^`\n]*)",
-        page.read_text("utf-8"),
-        re.MULTILINE,
-    )
+def commands(page):
+    """Every line of the shell blocks, and each command in the prose that names a real file."""
+    lines = "".join(blocks(page, "sh")).replace("\\\n", "").splitlines()
+    lines = [re.sub(r"^pip install [^&]*(&& )?|(^| +)#.*", "", line) for line in lines]
+    inline = re.findall(r"`(leastline \w+ [^`\n]*\w\.[a-z][^`\n]*)`", page.read_text("utf-8"))
+    return [line for line in dict.fromkeys(lines + inline) if line and line not in RUN_ELSEWHERE]
+
+
+@pytest.fixture
+def readers_files(in_a_clone):
+    """The files that the pages leave to the reader."""
+    table = pl.DataFrame({"id": 7, "t": [1, 2, 4], "a": 0, "b": 0, "value": [2.5, 4.0, 8.25]})
+    table.select(time="t", **{"voltage (V)": "value"}).write_excel("run.xlsx", "Data")
+    for folder in "logs", "data":
+        Path(folder).mkdir()
+    for name in "ab":
+        Path(f"logs/{name}.csv.gz").write_bytes(gzip.compress(table.write_csv().encode()))
+        table.write_parquet(f"data/{name}.parquet")
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if commands(p)], ids=lambda p: p.name)
+def test_commands_run_and_print_what_the_page_shows(readers_files, shell, request, page):
     printed = ""
-    for command in commands:
-        result = cli(*shlex.split(command))
-        assert result.exit_code == 0, (command, result.stderr)
+    for command in commands(page):
+        if SCHEDULER in command:
+            command = command.replace(SCHEDULER, request.getfixturevalue("scheduler"))
+        result = shell(f"producer() {{ cat examples/spring.csv; }}; {command}")
+        assert result.returncode == 0, (command, result.stderr)
         printed += result.stdout
     for block in blocks(page, "text") if page.name.startswith("README") else ():
         assert block in printed
+
+
+@each_page
+def test_no_command_stands_in_a_block_that_is_not_run(page):
+    text = page.read_text("utf-8")
+    fences = re.findall(r"^( *(?:```|~~~).*)", text, re.MULTILINE)
+    assert set(fences[::2]) <= {"```python", "```sh", "```text", "```math", "```json", "```csv"}
+    rest = re.sub(r"^```sh\n.*?^```", "", text, flags=re.DOTALL | re.MULTILINE)
+    typed = r"(?:^[ $]*|[|&;] |-m )(?:leastline (?:fit|explain|report|rolling|merge|-)|dask \w).*"
+    assert re.findall(typed, rest, re.MULTILINE) == []
 
 
 @each_page

@@ -1,4 +1,5 @@
 import json
+import shlex
 from fractions import Fraction
 
 import numpy as np
@@ -57,31 +58,32 @@ def files(tmp_path, rng):
 
 
 @pytest.mark.parametrize("options", [[], ["--by", "k"], ["--weights", "1/x", "--through-origin"]])
-def test_a_cluster_gives_the_same_output(cli, client, files, options):
-    there = cli("fit", *files, *options, *JSON, "--scheduler", client.scheduler.address)
-    assert there.exit_code == 0, there.stderr
+def test_a_cluster_gives_the_same_output(cli, shell, scheduler, files, options):
+    arguments = shlex.join(map(str, [*files, *options, *JSON]))
+    there = shell(f"leastline fit {arguments} --scheduler {scheduler}")
+    assert (there.returncode, there.stderr) == (0, "")
     assert there.stdout == cli("fit", *files, *options, *JSON).stdout
 
 
 @pytest.mark.parametrize("keys", [["1.1", "1.10", "a"], ["1", "2.5", "1.0"], ["2020-01-05", "b"]])
-def test_keys_are_of_one_kind_across_the_files_of_a_cluster(cli, client, tmp_path, keys):
+def test_keys_are_of_one_kind_across_the_files_of_a_cluster(cli, scheduler, tmp_path, keys):
     for number, key in enumerate(keys):
         (tmp_path / f"{number}.csv").write_text(f"k,x,y\n{key},1,{number}\n{key},2,7\n")
     options = "fit", tmp_path / "*.csv", "-x", "x", "-y", "y", "--by", "k", *JSON
-    there = json.loads(cli(*options, "--scheduler", client.scheduler.address).stdout)
+    there = json.loads(cli(*options, "--scheduler", scheduler).stdout)
     assert [line["k"] for line in there] == sorted(keys)
 
 
-def test_bad_input_on_a_worker_is_the_same_message(cli, client, files, tmp_path):
+def test_bad_input_on_a_worker_is_the_same_message(cli, shell, scheduler, files, tmp_path):
     pl.DataFrame({"x": np.ones(1_000_001), "y": 1.0}).write_parquet(tmp_path / "1.parquet")
     pl.DataFrame({"x": [1.0, 2], "y": [1.0, np.inf]}).write_parquet(tmp_path / "9.parquet")
-    there = cli("fit", *files, "--scheduler", client.scheduler.address)
-    assert (there.exit_code, there.stderr) == (1, cli("fit", *files).stderr)
+    there = shell(f"leastline fit {shlex.join(map(str, files))} --scheduler {scheduler}")
+    assert (there.returncode, there.stderr) == (1, cli("fit", *files).stderr)
     assert "9.parquet" in there.stderr
 
 
-def test_what_a_cluster_cannot_do_is_refused_before_connecting(cli, client, files):
-    address = "--scheduler", client.scheduler.address
+def test_what_a_cluster_cannot_do_is_refused_before_connecting(cli, scheduler, files):
+    address = "--scheduler", scheduler
     assert "stay on the workers" in cli("fit", *files, *address, "--stderr", "hc3").stderr
     assert "regular files" in cli("fit", "-", *address, input="x,y\n").stderr
     assert "Cannot reach" in cli("fit", *files, "--scheduler", "nonsense://").stderr

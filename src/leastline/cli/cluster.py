@@ -74,7 +74,7 @@ def _on_workers(
 
         jobs = [pickle.dumps((part, request, work)) for part in parts]
         futures, rows = client.map(_run, jobs, pure=False), 0
-        for done, future in enumerate(as_completed(futures), 1):
+        for done, future in enumerate(as_completed(futures, loop=client.loop), 1):
             rows += future.result()[1]
             bar.update(done / len(futures), rows)
         results = client.gather(futures)
