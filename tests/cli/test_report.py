@@ -10,7 +10,7 @@ def test_the_report_is_written_in_the_language_and_digits_asked_for(cli, tmp_pat
 
 
 def test_the_input_is_never_replaced(cli, tmp_path):
-    data = tmp_path / "data.csv"
+    data = tmp_path / "data"
     data.write_text(DATA, encoding="utf-8")
     assert cli("report", data, "-o", data).exit_code == 1
     assert data.read_text("utf-8") == DATA

@@ -2,10 +2,11 @@
 
 import typer
 
-from leastline.cli.command import as_command
+from leastline.cli.command import Command, as_command, one_message
 from leastline.cli.explain import explain
 from leastline.cli.fit import fit
 from leastline.cli.merge import merge
+from leastline.cli.process import prepare_streams, stopping_cleanly
 from leastline.cli.report import report
 from leastline.cli.rolling import rolling
 
@@ -17,14 +18,14 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _function in (fit, explain, report, rolling, merge):
-    app.command()(as_command(_function))
+    app.command(cls=Command)(as_command(_function))
 
 
 def _show_version(asked: bool) -> None:
     if asked:
         from importlib.metadata import version
 
-        print(f"leastline {version('leastline')}")
+        print(f"leastline {version('leastline')}", flush=True)
         raise typer.Exit
 
 
@@ -38,4 +39,6 @@ def _options(
 
 
 def main() -> None:
-    app(prog_name="leastline")
+    prepare_streams()
+    with stopping_cleanly(), one_message(None):  # The help and the version can fail to print too.
+        app(prog_name="leastline")

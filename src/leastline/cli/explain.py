@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from leastline.cli.options import Display, Model, output_option, typed_number
+from leastline.cli.options import Display, Model, check_per, output_option, typed_number
 from leastline.cli.plotting import Plotting
 from leastline.cli.reading import Source, opened
 from leastline.errors import InputError, NoLineError
@@ -56,6 +56,7 @@ def explain(
             if (sums := Sums.of_points(points)).n:
                 print(written(without_line(sums, model.through_origin, model.per, points)))
             raise
+        check_per(model.given_per, fit.x_kind)
         for sheet in table.sheets:
             display.note(sheet)
         text = written(of_fit(fit))

@@ -8,8 +8,8 @@ import typer
 from leastline.cli.checks import Checks
 from leastline.cli.line import print_line
 from leastline.cli.merge import SaveSums, fit_or_note, save_sums
-from leastline.cli.options import Display, Format, Model, output_option
-from leastline.cli.output import write_csv
+from leastline.cli.options import Display, Format, Model, check_per, output_option
+from leastline.cli.output import STDOUT, write_csv
 from leastline.cli.plotting import Plotting
 from leastline.cli.questions import Questions
 from leastline.cli.reading import Opened, Source, opened
@@ -20,6 +20,7 @@ from leastline.fitting.single import fit_summed
 from leastline.fitting.sums import Sums
 from leastline.messages import Message, cluster, many
 from leastline.messages import cli as say
+from leastline.present.choices import check_name
 
 
 def fit(
@@ -64,7 +65,7 @@ def fit(
         }
         _refuse(for_rows | in_order, cluster.NOT_ON_A_CLUSTER)
     plotting.check(source)
-    _check_outputs(source, [residuals, sums_path, plotting.plot])
+    _check_outputs(source, residuals, sums_path, plotting.plot)
 
     needs_rows = any([*for_rows.values(), questions.inverse, plotting.needs_rows and not by])
     with opened(source, model, display, keys=by or (), needs_rows=needs_rows) as table:
@@ -77,6 +78,8 @@ def fit(
             from leastline.cli.cluster import cluster_sums
 
             sums, points = cluster_sums(table, scheduler, display)
+        if sums.n:
+            check_per(model.given_per, sums.form.x)
         save_sums(sums, sums_path)
         rows = table.request if scheduler is None else None
         settings = model.through_origin, model.per, model.method
@@ -88,7 +91,7 @@ def fit(
         if residuals is not None:
             write_csv(residual_frames(result, table.request), residuals)
         plotting.save(result, display)
-        if "-" not in (residuals, str(sums_path)):
+        if STDOUT not in (residuals, sums_path):
             print_line(result, answers, checked, format, display, table)
 
 
@@ -111,6 +114,7 @@ def _fit_groups(
         from leastline.cli.cluster import cluster_groups
 
         fits = cluster_groups(table, scheduler, model, display)
+    check_per(model.given_per, fits.x_kind)
     for sheet in table.sheets:
         display.note(sheet)
     answers = questions.answered(fits, table.read_x, model.weights, display.level)
@@ -124,9 +128,11 @@ def _refuse(options: dict[str, object], words: Message) -> None:
         raise InputError(words(option=option))
 
 
-def _check_outputs(source: Source, paths: list[str | Path | None]) -> None:
-    named = [path for path in paths if path is not None]
+def _check_outputs(source: Source, rows: str | None, sums: str | None, plot: Path | None) -> None:
+    named = [path for path in (rows, sums, plot) if path is not None]
     for path in named:
         source.check_output(path)
     if len({Path(path).resolve() for path in named}) < len(named):
         raise InputError(say.SAME_OUTPUT())
+    check_name(rows or STDOUT, "CSV")
+    check_name(sums or STDOUT, "JSON")

@@ -4,7 +4,7 @@ from typing import Any
 
 from leastline.cli.checks import Checked
 from leastline.cli.options import Display, Format
-from leastline.cli.output import strict_json
+from leastline.cli.output import strict_json, write
 from leastline.cli.questions import Answers
 from leastline.cli.reading import Opened
 from leastline.results.fit import Fit
@@ -36,7 +36,7 @@ def print_line(
             kind: [{name: column[0] for name, column in fields.items()} for fields in each]
             for kind, each in answers.records().items()
         }
-        print(strict_json(values | asked | checked.to_dict()))
+        write([strict_json(values | asked | checked.to_dict())])
         return
     import polars as pl
 

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,9 +16,11 @@ from leastline.cli.options import (
     Format,
     PerOption,
     ThroughOrigin,
+    check_per,
     output_option,
     typed_number,
 )
+from leastline.cli.output import STDOUT, write
 from leastline.cli.questions import Questions
 from leastline.cli.reading import Source
 from leastline.errors import InputError, NoLineError
@@ -26,11 +29,11 @@ from leastline.fitting.sums import Sums
 from leastline.inputs.queries import iso_date
 from leastline.messages import cluster as say
 from leastline.messages.text import quoted
-from leastline.present.saving import whole_file
+from leastline.present.choices import check_name
 from leastline.results.fit import Fit
 
 SaveSums = Annotated[
-    Path | None,
+    str | None,
     output_option("--save-sums", metavar="FILE", help="Save the exact sums, for leastline merge."),
 ]
 
@@ -42,22 +45,26 @@ def merge(
     display: Display,
     questions: Questions,
     through_origin: ThroughOrigin = False,
-    per: PerOption = "day",
+    per: PerOption = None,
     format: Annotated[Format, output_option(help="How to print.")] = "text",
     sums_path: SaveSums = None,
 ) -> None:
     """Fit one line to all the rows behind several files of saved sums."""
     source, sums = Source(files), Sums()
     if sums_path is not None:
+        check_name(sums_path, "JSON")
         source.check_output(sums_path)
     for path in source.paths:
         try:
             sums += Sums.from_json(_read(path))
         except InputError as error:
             raise InputError(say.IN_FILE(path=quoted(path, 200), problem=error.phrase)) from None
+    if sums.n:
+        check_per(per, sums.form.x)
     save_sums(sums, sums_path)
-    fit = fit_or_note(lambda: sums.fit(through_origin=through_origin, per=per), sums_path, display)
-    if fit is None or str(sums_path) == STDIN:
+    line = partial(sums.fit, through_origin=through_origin, per=per or "day")
+    fit = fit_or_note(line, sums_path, display)
+    if fit is None or sums_path == STDOUT:
         return
 
     def read_x(text: str) -> Any:
@@ -71,15 +78,12 @@ def merge(
     print_line(fit, answers, Checked(fit, {}), format, display)
 
 
-def save_sums(sums: Sums, path: Path | None) -> None:
-    if str(path) == STDIN:
-        print(sums.to_json())
-    elif path is not None:
-        with whole_file(path) as file:
-            file.write(sums.to_json().encode() + b"\n")
+def save_sums(sums: Sums, path: str | None) -> None:
+    if path is not None:
+        write([sums.to_json().encode() + b"\n"], path)
 
 
-def fit_or_note(fit: Callable[[], Fit], saved: Path | None, display: Display) -> Fit | None:
+def fit_or_note(fit: Callable[[], Fit], saved: str | None, display: Display) -> Fit | None:
     """The fit. Saved sums are a result even if they give no line alone, as one day's may not."""
     try:
         return fit()

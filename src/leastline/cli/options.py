@@ -11,9 +11,10 @@ from typing import Annotated, Literal
 import typer
 
 from leastline.errors import InputError
+from leastline.inputs.column import Kind
 from leastline.inputs.options import Log, Missing, Stderr, check_level, language
 from leastline.inputs.times import Per
-from leastline.messages import Lang, Message, Phrase
+from leastline.messages import Lang, Message, Phrase, inputs
 from leastline.messages import cli as say
 from leastline.messages.text import quoted
 from leastline.results.robust import Method
@@ -23,7 +24,15 @@ output_option = partial(typer.Option, rich_help_panel="Output")
 
 Format = Literal["text", "json", "csv"]
 ThroughOrigin = Annotated[bool, _model("--through-origin", help="Hold the intercept at 0.")]
-PerOption = Annotated[Per, _model(help="The slope's unit of time, where x is a date.")]
+PerOption = Annotated[
+    Per | None, _model("--per", help="The slope's unit of time, where x is a date. Else day.")
+]
+
+
+def check_per(per: Per | None, x_kind: Kind) -> None:
+    """Refuse `--per` for plain numbers. The fit cannot tell `--per day` from its own default."""
+    if per is not None and x_kind == "number":
+        raise InputError(inputs.PER_NEEDS_TIME(per=per))
 
 
 def typed_number(text: str, option: str) -> Decimal | Fraction:
@@ -48,7 +57,7 @@ class Model:
     sigma: Annotated[
         str | None, _model(metavar="COL", help="A column of known standard deviations of y.")
     ] = None
-    per: PerOption = "day"
+    given_per: PerOption = None
     missing: Annotated[Missing, _model(help="Drop or refuse rows that lack a value.")] = "drop"
     stderr: Annotated[Stderr, _model(help="The kind of standard errors.")] = "classical"
     lags: Annotated[int | None, _model(min=0, help="Lags for --stderr newey-west.")] = None
@@ -58,6 +67,10 @@ class Model:
 
     def __post_init__(self) -> None:
         _ = self.method  # Refuses a bad combination before any file is read.
+
+    @property
+    def per(self) -> Per:
+        return self.given_per or "day"
 
     @property
     def method(self) -> Method:

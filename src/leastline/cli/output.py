@@ -1,26 +1,53 @@
-"""Results for programs to read."""
+"""Results for programs to read, in a file or on standard output."""
 
 import io
 import json
 import math
 import os
+import re
 import sys
 from collections.abc import Iterable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from leastline.messages.text import printable
 from leastline.present.saving import whole_file
 
 if TYPE_CHECKING:
     import polars as pl
 
+STDOUT = "-"
+
 _FORMULA = r"^(?:\s*[-+=@－＋＝＠]|[\t\r\n])"
 _NUMBER = r"^[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?$"
 
 
-def strict_json(value: Any) -> str:
+def write(pieces: Iterable[bytes], path: str = STDOUT) -> None:
+    """Pieces of UTF-8, whole or with an error. A terminal gets escapes for what it would obey."""
+    sys.stdout.flush()
+    with nullcontext(sys.stdout.buffer) if _is_stdout(path) else whole_file(path) as file:
+        file.writelines(map(_for_terminal, pieces) if file.isatty() else pieces)
+
+
+def _is_stdout(path: str) -> bool:
+    """Under any name, such as /dev/stdout: replacing that file would lose what else goes there."""
+    with suppress(OSError):
+        return path == STDOUT or os.path.samestat(Path(path).stat(), os.fstat(sys.stdout.fileno()))
+    return False
+
+
+def _for_terminal(piece: bytes) -> bytes:
+    def shown(match: re.Match[str]) -> str:  # JSON's escapes, so that JSON keeps its meaning.
+        return match[0] if printable(match[0]) == match[0] else json.dumps(match[0])[1:-1]
+
+    return re.sub(r"[^\n -~]", shown, piece.decode()).encode()
+
+
+def strict_json(value: Any) -> bytes:
     """JSON that any parser reads: null stands for a number that is undefined or infinite."""
-    return json.dumps(_finite(value), ensure_ascii=False, indent=2, allow_nan=False)
+    text = json.dumps(_finite(value), ensure_ascii=False, indent=2, allow_nan=False)
+    return text.encode() + b"\n"
 
 
 def _finite(value: Any) -> Any:
@@ -44,12 +71,9 @@ def csv_bytes(frame: "pl.DataFrame", *, header: bool = True) -> bytes:
     return text.getvalue()
 
 
-def write_csv(frames: Iterable["pl.DataFrame"], path: str | os.PathLike[str] | None = None) -> None:
+def write_csv(frames: Iterable["pl.DataFrame"], path: str = STDOUT) -> None:
     """Frames of the same columns as one table, in a file or else on standard output."""
-    sys.stdout.flush()
-    with nullcontext(sys.stdout.buffer) if path in (None, "-") else whole_file(str(path)) as file:
-        for index, frame in enumerate(frames):
-            file.write(csv_bytes(frame, header=not index))
+    write((csv_bytes(frame, header=not index) for index, frame in enumerate(frames)), path)
 
 
 def _for_csv(column: "pl.Series") -> "pl.Series":

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import numpy as np
 import typer
 
-from leastline.cli.options import Display, Format, Model, output_option
+from leastline.cli.options import Display, Format, Model, check_per, output_option
 from leastline.cli.reading import Source, opened
 from leastline.errors import InputError
 from leastline.files.settings import EXACT_ROWS
@@ -79,6 +79,7 @@ def rolling(
         given_x = in_memory(replace(table.request, log=None), None)[0].x if model.log else points.x
         for sheet in table.sheets:
             display.note(sheet)
+    check_per(model.given_per, points.x.kind)
     settings = length, min_points, model.through_origin, model.per, EXACT_ROWS
     by_time = isinstance(window_length(length), Fraction)
     if times is not None and not by_time:

@@ -1,12 +1,11 @@
 """Lines as rows of a table, for JSON and CSV."""
 
-import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastline.cli.output import write_csv
+from leastline.cli.output import write, write_csv
 from leastline.inputs.frames import as_frame
 from leastline.kernels.pool import spans
 from leastline.results.fit import SETTINGS, VALUES
@@ -62,11 +61,11 @@ def print_json(frame: "pl.DataFrame", answers: Records) -> None:
         for kind, each in answers.items()
     }
     frame = frame.with_columns(**nested).with_columns(_times_as_text())
-    print("[", flush=True)
+    write([b"[\n"])
     for rows in spans(len(frame), _PIECE_ROWS):
         text = frame[rows].write_ndjson().replace("\n", ",\n")
-        sys.stdout.write(text if rows.stop < len(frame) else text[:-2] + "\n")
-    print("]")
+        write([(text if rows.stop < len(frame) else text[:-2] + "\n").encode()])
+    write([b"]\n"])
 
 
 def print_csv(frame: "pl.DataFrame", answers: Records) -> None:

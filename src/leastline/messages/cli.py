@@ -42,3 +42,10 @@ KIND_NEEDS_PLOT = Message(
     "--plot-kind says what --plot shows. Name the image too: --plot FILE.",
     "--plot-kind は --plot で描く図の種類です。--plot FILE で保存先も指定してください。",
 )
+GIVEN_TWICE = Message(
+    "{option} can be given only once. Keep the one that you mean.",
+    "{option} は 1 回しか指定できません。使うものを 1 つだけ残してください。",
+)
+SYSTEM_ERROR = Message(
+    "The system reported an error: {reason}", "システムでエラーが発生しました: {reason}"
+)

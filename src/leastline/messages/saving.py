@@ -3,3 +3,8 @@
 from leastline.messages import Message
 
 CANNOT_WRITE = Message("Cannot write {path}: {reason}.", "{path} に書き込めません: {reason}")
+STANDARD_OUTPUT = Message("standard output", "標準出力")
+OTHER_FORMAT = Message(
+    "{path} would hold {format}, which is not what its name says. End the name in {suffix}.",
+    "{path} に書き込む内容は {format} で、拡張子と合いません。拡張子を {suffix} にしてください。",
+)

@@ -12,6 +12,7 @@ from leastline.inputs.options import check_count, check_level, language
 from leastline.messages import Lang, analysis, plots
 from leastline.messages import report as say
 from leastline.messages.text import printable
+from leastline.present.choices import check_name
 from leastline.present.derivation.quantities import Quantities
 from leastline.present.derivation.sheet import of_fit
 from leastline.present.derivation.steps import working
@@ -48,7 +49,7 @@ def report(
 
     Args:
         fit: The fit. Without rows, the report has all that follows from the sums.
-        path: The HTML file to write.
+        path: The HTML file to write. A name of another format, such as .pdf, is refused.
         lang: "en" or "ja"; by default, the locale's language.
         level: The coverage of intervals and bands.
         digits: The significant digits of each uncertainty.
@@ -57,13 +58,15 @@ def report(
     check_fit(fit)
     check_level("level", level)
     check_count("digits", digits, 1)
-    page = _page(fit, language(lang), level, digits, diagnose)
+    check_name(path, "HTML")
+    page = page_of(fit, language(lang), level, digits, diagnose=diagnose)
     with whole_file(path) as file:
         file.write(page.encode())
     return Path(path)
 
 
-def _page(given: Fit, lang: Lang, level: float, digits: int, diagnose: bool) -> str:
+def page_of(given: Fit, lang: Lang, level: float, digits: int, *, diagnose: bool) -> str:
+    """The report's HTML."""
     sheet, writer = of_fit(given), Html(lang)
     fit = sheet.fit  # Every part of the page shows the numbers of the working.
     assert fit is not None

@@ -1,7 +1,6 @@
 """Plots as images inside a page."""
 
 from base64 import b64encode
-from io import BytesIO
 
 from matplotlib.axes import Axes
 
@@ -12,6 +11,4 @@ SIZE = (5.0, 4.0)  # Inches. Small, so that the lettering is still legible on a 
 
 def embedded(ax: Axes) -> str:
     """The axes' figure as a data URL. As an image, nothing in it can act on the page."""
-    file = BytesIO()
-    canvas.write(ax, file, "svg")
-    return f"data:image/svg+xml;base64,{b64encode(file.getvalue()).decode()}"
+    return f"data:image/svg+xml;base64,{b64encode(canvas.image(ax, 'svg')).decode()}"

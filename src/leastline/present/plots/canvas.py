@@ -5,7 +5,8 @@ import re
 from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import distribution
-from typing import Any, BinaryIO
+from io import BytesIO
+from typing import Any
 
 import matplotlib as mpl
 from matplotlib import dates, font_manager
@@ -39,6 +40,11 @@ def lettering() -> dict[str, Any]:
     return {"fontfamily": families, "parse_math": False, "usetex": False}
 
 
+def drawable(text: str) -> str:
+    """As `printable`, with escapes too for the two other characters that no SVG may hold."""
+    return printable(text).replace("\ufffe", r"\ufffe").replace("\uffff", r"\uffff")
+
+
 def label(ax: Axes, x: str, y: str, *titles: str) -> None:
     """Name the axes, and give them the look that all of leastline's plots share."""
     ax.set_xlabel(_on_lines(x), **lettering())
@@ -60,7 +66,7 @@ def legend(ax: Axes, entries: Mapping[str, Any]) -> None:
         place |= {"ncols": 2, "frameon": False}
     box = ax.legend(list(entries.values()), ["."] * len(entries), fontsize="small", **place)
     for text, name in zip(box.get_texts(), entries, strict=True):
-        text.set(text=printable(name), **lettering())
+        text.set(text=drawable(name), **lettering())
 
 
 def note(ax: Axes, text: str) -> None:
@@ -91,16 +97,18 @@ def date_axis(ax: Axes, zone: str | None, lang: Lang) -> None:
 
 def save(ax: Axes, path: str | os.PathLike[str]) -> None:
     """Write the axes' figure as PNG, SVG or PDF, whole or not at all."""
-    format = image_format(path)
+    drawn = image(ax, image_format(path))
     with whole_file(path) as file:
-        write(ax, file, format)
+        file.write(drawn)
 
 
-def write(ax: Axes, file: BinaryIO, format: str) -> None:
-    figure = ax.get_figure(root=True)
+def image(ax: Axes, format: str) -> bytes:
+    """Drawn in memory, since Matplotlib's PDF writer turns a full disk into an error of its own."""
+    figure, file = ax.get_figure(root=True), BytesIO()
     assert figure is not None
     # Naming the box overrides a "tight" one in the user's settings, which would move the axes.
     figure.savefig(file, format=format, dpi=_DOTS_PER_INCH, bbox_inches=figure.bbox_inches.frozen())
+    return file.getvalue()
 
 
 class _DateTicks(dates.ConciseDateFormatter):
@@ -125,6 +133,6 @@ def _japanese_font() -> str:
 
 
 def _on_lines(text: str, cells: int = _LABEL_CELLS) -> str:
-    lines = wrapped(printable(text), cells)
+    lines = wrapped(drawable(text), cells)
     lines = [line if len(line) <= cells else line[: cells - 1] + "…" for line in lines]
     return "\n".join(lines[:3]) + "…" * (len(lines) > 3)

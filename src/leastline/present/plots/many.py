@@ -13,7 +13,6 @@ from leastline.inputs.times import DAYS_PER, as_times, in_units
 from leastline.messages import Lang, summary
 from leastline.messages import many as say
 from leastline.messages.numbers import percent
-from leastline.messages.text import printable
 from leastline.present.plots import canvas
 from leastline.results.fits import Fits
 from leastline.results.summary import units
@@ -57,7 +56,7 @@ def draw_slopes(ax: Axes, fits: Fits, names: Sequence[str], level: float, lang: 
     rows = np.arange(len(fits))
     ax.hlines(rows, *fits.conf_int(level).slope, color=canvas.BLUE)
     ax.plot(fits.slope, rows, "o", color=canvas.BLUE, markersize=4)
-    short = [name if len(name) <= 24 else name[:23] + "…" for name in map(printable, names)]
+    short = [name if len(name) <= 24 else name[:23] + "…" for name in map(canvas.drawable, names)]
     ax.set_yticks(
         rows, short, fontsize="small" if len(rows) < 20 else "xx-small", **canvas.lettering()
     )
