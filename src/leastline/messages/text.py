@@ -1,10 +1,34 @@
 """Users' own text, such as column names, made safe to print and to align."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Sequence
 
 _UNIT = re.compile(r"(?P<quantity>.*\S)\s*[(\[（［【](?P<unit>[^()\[\]（）［］【】]+)[)\]）］】]")
+
+# What ends in a bracket that holds an operand, and not a unit.
+_FORMULA = r"""(?x)
+    (?: (?<![A-Za-z]) (?i: (?:a|arc)?(?:sin|cos|tan)h? | ln | lg | log_?e? | sqrt )
+        [\d_^−-]* \s*
+      | (?<![A-Za-z]) (?: (?i:exp) | abs | radians | sum | avg | mean | count | min | max )
+      | [/*^√×·] \s* | \s [+−-] \s+
+    ) [(\[] [^()\[\]]+ [)\]] $
+    | (?<!\w) [^\W\d_] '* \( [xyztrniθλ] \) $  # f(x) and V(t), but not t(s) or V(V)
+    """
+_TIME_UNIT = r"""(?x)
+    (?: [fpnμum]?s | h | d | y | a | [kMG](?:a|yr?)
+      | (?i: (?:[mμun]|milli|micro|nano)?sec(?:ond)? | min(?:ute)? | hr | hour | day | wk | week
+           | mo | month | yr | year | decade ) (?i:s)? \.? (?:\s[A-Za-z][\w\s-]+)?
+      | (?: (?:ミリ|マイクロ|ナノ)?秒 | 分 | 時 | 日 | 週 | [かカヵヶケ]?月 | 年 ) [間目後数齢]?
+    )"""
+
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
+_IN_ASCII = {
+    "−": "-", "—": "-", "±": "+/-", "×": "x", "·": "*", "…": "...", "≤": "<=", "∞": "inf",
+    "√": "sqrt", "α": "alpha", "β": "beta", "ε": "e", "σ": "sigma", "χ": "chi", "µ": "u",
+    "μ": "u", "°": "deg ", "Ω": "ohm",
+}  # fmt: skip
 
 # What a line is not broken inside: a word or one wide character, with the marks that cling to it.
 _UNBROKEN = re.compile(r" *[（「]*(?:[^ \u3000-\u9fff\uff00-\uffef]+|[^ ])[、。）」ー]*")
@@ -16,6 +40,33 @@ def printable(value: object) -> str:
         ascii(char)[1:-1] if unicodedata.category(char) in ("Cc", "Cf", "Cs") else char
         for char in re.sub(r"[\t\r\n\u2028\u2029]+", " ", str(value))
     )
+
+
+def encodable(text: str) -> str:
+    """The text, with whatever standard output's encoding lacks spelled out or escaped."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+
+    def spelled(match: re.Match[str]) -> str:
+        part = match[0]
+        if part.encode(encoding, "ignore").decode(encoding) == part:
+            return part
+        if part[0] in _SUPERSCRIPTS:
+            return "^" + unicodedata.normalize("NFKC", part).replace("−", "-")
+        return _IN_ASCII.get(part) or part.encode(encoding, "backslashreplace").decode(encoding)
+
+    def cell(match: re.Match[str]) -> str:
+        """A cell that grows takes the room from the padding after it."""
+        shown = re.sub(f"[{_SUPERSCRIPTS}]+|[^ -~]", spelled, match[1])
+        return shown + " " * (match[2] != "" and max(2, width(match[0]) - width(shown)))
+
+    return re.sub(r"(?m)(\S.*?)( {2,}|$)", cell, text)
+
+
+class Printout(str):
+    """Text that is whole, but that `print` can show whatever the terminal's encoding."""
+
+    def __str__(self) -> str:
+        return encodable(super().__str__())
 
 
 def quoted(value: object, limit: int = 60) -> str:
@@ -59,10 +110,16 @@ def wrapped(text: str, limit: int) -> list[str]:
 
 
 def split_unit(name: str) -> tuple[str, str | None]:
-    """A header's quantity and unit.
+    """A header's quantity and unit. What a function or an operator acts on is no unit.
 
     >>> split_unit("current (mA)"), split_unit("電圧 V [V]"), split_unit("year")
     (('current', 'mA'), ('電圧 V', 'V'), ('year', None))
     """
     match = _UNIT.fullmatch(name.strip())
-    return (match["quantity"], match["unit"].strip()) if match else (name.strip(), None)
+    if not match or re.search(_FORMULA, unicodedata.normalize("NFKC", name.strip())):
+        return name.strip(), None
+    return match["quantity"], match["unit"].strip()
+
+
+def is_time_unit(unit: str) -> bool:
+    return bool(re.fullmatch(_TIME_UNIT, unicodedata.normalize("NFKC", unit)))
