@@ -104,3 +104,12 @@ def test_a_gap_of_any_kind_follows_the_policy(gap):
     assert ll.linregress(x, y, nan_policy="omit").slope == 19 / 14
     with pytest.raises(ValueError, match="contains nan"):
         ll.linregress(x, y, nan_policy="raise")
+
+
+@pytest.mark.parametrize(
+    "x", [{1: 2, 3: 4}.keys(), {1: 2, 3: 4}.values(), {1: 2}, {1, 2}, iter([1, 2]), None, [[1], []]]
+)
+def test_what_is_not_an_array_is_refused(x):
+    for pair in (x, [1, 2]), ([1, 2], x):
+        with pytest.raises(ll.InputError, match="must be a rectangular array"):
+            ll.linregress(*pair)

@@ -177,3 +177,37 @@ def test_physical_sizes_of_sigma_need_no_exact_sums(rng, sigma):
     fits = ll.fit_groups(x, y, np.arange(40) // 10, sigma=sigma)
     assert fits.slope_stderr[0] == pytest.approx(ll.fit(x[:10], y[:10], sigma=sigma).slope_stderr)
     assert not fits.table.roots
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        (2**60, 2**60 + 1),
+        (1, 10**30),
+        (-1, 2**63),
+        (0.5, 2),
+        (np.float32(0.5), np.int64(2)),
+        (np.int64(2**60), np.uint64(2**60 + 1)),
+    ],
+)
+@pytest.mark.parametrize("repeats", [2, 6000])
+def test_wide_and_mixed_numbers_stay_distinct_keys(pair, repeats):
+    x = np.arange(2 * repeats)
+    fits = ll.fit_groups(x, x * np.tile([1, 2], repeats), list(pair) * repeats)
+    assert (fits.keys.tolist(), fits.slope.tolist()) == (list(pair), [1, 2])
+    assert fits.to_frame()["key"].to_list() == list(pair)
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        [2**60, 2**60 + 1, 0.5],
+        [np.int64(2**60), np.int64(2**60 + 1), np.float64(0.5)],
+        [10**50, 10**50 + 1, 1],
+        [10**400, None, 1],
+        [np.str_("1"), np.int64(1), np.int64(2)],
+    ],
+)
+def test_keys_that_no_one_type_holds_are_refused(keys):
+    with pytest.raises(ll.InputError, match="keys in by"):
+        ll.fit_groups([1, 2, 3], [1, 2, 3], keys)

@@ -131,7 +131,7 @@ DAYS = np.array([0, 2, 1], "M8[D]")
         ({"window": 1}, "can never hold"),
         ({"min_points": 0}, "at least 1"),
         ({"window": "1d"}, "needs dates"),
-        ({"on": DAYS}, "belongs to windows of time"),
+        ({"on": DAYS}, r"back in time \(row index 2\)"),
         ({"window": "1d", "on": DAYS}, r"back in time \(row index 2\)"),
         ({"window": "1d", "on": DAYS[:2]}, "on has 2"),
         ({"window": "1d", "on": [DAYS[0], None, DAYS[1]]}, "missing time"),
@@ -152,3 +152,46 @@ def test_windows_with_an_infinite_value_need_no_exact_sums(monkeypatch):
 def test_xarray_gets_its_coordinate_back():
     fits = ll.fit_rolling(None, xr.DataArray([1, 2, 4], {"depth": [10, 20, 30]}), 2)
     assert fits.to_xarray().slope.sel(depth=30) == fits.to_frame().slope[30] == 0.2
+
+
+WEEK = pd.date_range("2024-01-01", periods=4)
+NEWEST_FIRST = {
+    "times": WEEK[::-1],
+    "zoned": WEEK.tz_localize("Asia/Tokyo")[::-1],
+    "periods": WEEK.to_period()[::-1],
+    "dates": pd.Index(WEEK.date[::-1]),
+    "durations": (WEEK - WEEK[0])[::-1],
+    "shuffled": WEEK[[0, 2, 1, 3]],
+    "level": pd.MultiIndex.from_product([["a"], WEEK[::-1]]),
+}
+
+
+@pytest.mark.parametrize("window", [2, None])
+@pytest.mark.parametrize("index", NEWEST_FIRST.values(), ids=NEWEST_FIRST)
+def test_a_window_of_rows_never_looks_ahead_of_a_time_index(index, window):
+    frame = pd.DataFrame({"mkt": [0, 1, 2, 3], "ret": [0, 1, 4, 9]}, index)
+    with pytest.raises(ll.InputError, match="back in time"):
+        ll.fit_rolling("mkt", "ret", window, data=frame)
+    assert ll.fit_rolling("mkt", "ret", window, data=frame.sort_index()).n[1] == 2
+    assert ll.fit_rolling("mkt", "ret", window, data=frame, on=range(4)).slope[1] == 1
+
+
+def test_a_coordinate_or_an_x_that_runs_newest_first_is_refused():
+    with pytest.raises(ll.InputError, match="back in time"):
+        ll.fit_rolling(range(4), xr.DataArray([0, 1, 4, 9], {"time": WEEK[::-1]}), 2)
+    with pytest.raises(ll.InputError, match="back in time"):
+        ll.fit_rolling(WEEK[::-1], [0, 1, 4, 9], 2)
+
+
+def test_order_matters_only_for_times_and_within_groups():
+    frame = pd.DataFrame({"x": [3, 2, 1, 0], "y": [0, 1, 4, 9], "k": list("aabb")}, [9, 8, 7, 6])
+    assert ll.fit_rolling("x", "y", 2, data=frame).slope[1:].tolist() == [-1, -3, -5]
+    frame.index = WEEK[[0, 1, 0, 1]]
+    assert ll.fit_rolling("x", "y", 2, data=frame, by="k").slope[[1, 3]].tolist() == [-1, -5]
+    assert ll.fit_rolling(DAYS, [0, 2, 1], 2).slope[1:].tolist() == [1, 1]
+
+
+def test_on_may_be_numbers_for_a_window_of_rows():
+    assert ll.fit_rolling([1, 2, 3], [1, 2, 4], 2, on=[0.1, 0.2, 0.2]).slope[2] == 2
+    with pytest.raises(ll.InputError, match="row index 2"):
+        ll.fit_rolling([1, 2, 3], [1, 2, 4], 2, on=[0.1, 0.3, 0.2])

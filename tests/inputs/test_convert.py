@@ -143,7 +143,7 @@ def test_calendar_months_have_their_own_lengths():
 
 def test_no_x_means_the_index_or_the_row_numbers():
     assert ll.fit(None, Y).intercept == 11 / 6
-    assert ll.fit(None, pd.Series(Y, list("abc"))).intercept == 11 / 6
+    assert ll.fit(None, pd.Series(Y)).intercept == 11 / 6
     assert ll.fit(None, pd.Series(Y, [10, 20, 30])).slope == 0.15
     assert ll.fit(None, pd.Series(Y, INSTANTS), per="week").slope == 10.5
     assert ll.fit(None, xr.DataArray(Y, {"depth": [10, 20, 30]})).x_name == "depth"

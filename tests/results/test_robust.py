@@ -113,3 +113,15 @@ def test_ar1_keeps_its_level_where_classical_errors_do_not(rng):
     y = signal.lfilter([1], [1, -0.7], rng.normal(size=(5000, 460)))[:, 100:]
     assert 0.03 < np.mean(ll.fit_along(None, y, axis=1, stderr="ar1").pvalue < 0.05) < 0.08
     assert 0.35 < np.mean(ll.fit_along(None, y, axis=1).pvalue < 0.05) < 0.45
+
+
+@pytest.mark.parametrize("options", [{}, {"stderr": "ar1"}, {"stderr": "hc3"}, {"sigma": 2.0}])
+def test_the_exported_degrees_of_freedom_give_the_p_value(rng, options):
+    from scipy import stats
+
+    y = np.convolve(rng.normal(size=83), np.ones(4), "valid")
+    grid = ll.fit_along(None, np.stack([y, -y], 1), **options)
+    for values in ll.fit(None, y, **options).to_dict(), grid.to_dict(), grid.to_xarray():
+        t, dof, p = (np.asarray(values[name]) for name in ("tvalue", "test_dof", "pvalue"))
+        assert p == pytest.approx(2 * stats.t.sf(abs(t), dof), rel=1e-9)
+        assert np.all(dof < 40) == (options.get("stderr") == "ar1")

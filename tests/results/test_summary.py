@@ -1,6 +1,10 @@
+import os
+import subprocess
+import sys
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 from oracle import exact_line
 from rich.cells import cell_len
@@ -74,3 +78,43 @@ def test_what_is_undefined_is_not_a_number():
 def test_names_stay_text_in_a_notebook():
     assert "&lt;script&gt;" in with_names("<script>", "y")._repr_html_()
     assert "<script>" not in with_names("<script>", "y (<script>)")._repr_html_()
+
+
+def test_a_series_name_gives_no_unit_and_an_operand_is_none():
+    frame = pd.DataFrame({"T (K)": [1, 1 / 2, 1 / 3, 1 / 4], "k (1/s)": np.exp(Y)})
+    shown = lines(ll.fit(1 / frame["T (K)"], frame["k (1/s)"], log="y"))
+    assert shown["slope"].startswith("1.10 ± 0.26 (95%")
+    assert "doubling time" not in shown
+    assert lines(with_names("sin(r)", "sin(i)"))["slope"].startswith("1.10 ± 0.26 (95%")
+    assert lines(with_names("1/T [1/K]", "ln(k)"))["intercept"].startswith("1.00 ± 0.72 (95%")
+
+
+@pytest.mark.parametrize(
+    ("name", "time"),
+    [
+        *((f"t ({unit})", f"0.63 ± 0.15 {unit}") for unit in ("s", "µs", "Hours", "kyr", "日")),
+        ("t", "0.63 ± 0.15"),  # ln 2 / 1.1
+        *((f"x ({unit})", None) for unit in ("K", "m", "mA", "S", "1/s", "m s-1")),
+    ],
+)
+def test_only_time_has_a_doubling_time(name, time):
+    fit = ll.fit(name, np.exp(Y), data={name: [1, 2, 3, 4]}, log="y")
+    assert lines(fit).get("doubling time") == time
+
+
+PRINTS = """
+import leastline as ll
+x, y = [1, 1, 2, 2, 3, 3], [-2e-9, -3e-9, -5e-9, -5e-9, -9e-9, -8e-9]
+fit = ll.fit("電流 (µA)", y, data={"電流 (µA)": x})
+assert "R²" in fit.summary("en")
+print(fit, fit.summary("ja"), ll.fit(x, y, sigma=1), ll.fit_groups(x, y, ["é", "é", *"亜亜亜😀"]))
+print(ll.diagnose(fit), ll.lack_of_fit(fit), ll.detection_limits(fit))
+"""
+
+
+@pytest.mark.parametrize(("encoding", "sign"), [("cp932", "±"), ("cp1252", "±"), ("ascii", "+/-")])
+def test_results_print_in_any_encoding(encoding, sign):
+    environment = os.environ | {"PYTHONIOENCODING": encoding}
+    done = subprocess.run([sys.executable, "-c", PRINTS], env=environment, capture_output=True)
+    assert done.returncode == 0, done.stderr
+    assert f"3.00 {sign} 0.29" in done.stdout.decode(encoding)  # Its error is √(1/12).

@@ -13,7 +13,7 @@ from leastline.inputs.queries import exact_number
 from leastline.messages import Lang, fitting
 from leastline.messages import analysis as say
 from leastline.messages.numbers import significant
-from leastline.messages.text import aligned
+from leastline.messages.text import Printout, aligned
 from leastline.results.fit import Fit, check_fit
 from leastline.results.observations import observe
 
@@ -38,10 +38,10 @@ class LackOfFit:
         parts = self.lack_of_fit_dof, self.lack_of_fit, self.pure_error_dof, self.pure_error
         table = anova(*parts, self.lack_of_fit + self.pure_error)
         lines = table.lines((say.LACK_OF_FIT, say.PURE_ERROR, say.RESIDUAL), language(lang))
-        return "\n".join([*lines, f"F = {Test(self.statistic, self.pvalue)}"])
+        return Printout("\n".join([*lines, f"F = {Test(self.statistic, self.pvalue)}"]))
 
     def __str__(self) -> str:
-        return self.summary()
+        return str(self.summary())
 
 
 def lack_of_fit(fit: Fit) -> LackOfFit:
@@ -98,10 +98,11 @@ class DetectionLimits:
             (say.QUANTITATION_LIMIT, self.quantitation_limit),
         ][self.method == "ICH Q2" :]
         rows = [(label.say(lang), significant(value, 3)) for label, value in limits]
-        return "\n".join(aligned([(say.METHOD.say(lang), method.say(lang)), *rows], left=2))
+        lines = aligned([(say.METHOD.say(lang), method.say(lang)), *rows], left=2)
+        return Printout("\n".join(lines))
 
     def __str__(self) -> str:
-        return self.summary()
+        return str(self.summary())
 
 
 _DIN_SETTINGS = ("alpha", "beta", "k", "replicates")

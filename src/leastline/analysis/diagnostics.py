@@ -17,7 +17,7 @@ from leastline.inputs.options import language
 from leastline.messages import Lang
 from leastline.messages import analysis as say
 from leastline.messages.numbers import significant
-from leastline.messages.text import aligned, wrapped
+from leastline.messages.text import Printout, aligned, wrapped
 from leastline.results.fit import Fit
 from leastline.results.observations import observe
 
@@ -175,10 +175,10 @@ class Diagnosis:
     def summary(self, lang: Lang | None = None) -> str:
         """The statistics, and then the findings."""
         findings = self.findings_text(lang) or say.NO_FINDINGS.say(language(lang))
-        return f"{self.statistics(lang)}\n\n{findings}"
+        return Printout(f"{self.statistics(lang)}\n\n{findings}")
 
     def __repr__(self) -> str:
-        return self.summary()
+        return str(self.summary())
 
     @property
     def _parameters(self) -> int:

@@ -15,6 +15,7 @@ from leastline.inputs.options import language
 from leastline.messages import Lang, Message, Phrase, summary
 from leastline.messages import analysis as say
 from leastline.messages.numbers import significant
+from leastline.messages.text import encodable
 from leastline.results.inference import lower_tail
 
 Kind = Literal[
@@ -41,7 +42,7 @@ class Finding:
         return {"kind": self.kind, "row": row, "message": self.say("en")}
 
     def __str__(self) -> str:
-        return self.say()
+        return encodable(self.say())
 
     def __repr__(self) -> str:
         return f"<Finding {self.kind}: {self}>"

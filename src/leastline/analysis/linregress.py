@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from numbers import Number
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -16,6 +17,7 @@ from leastline.inputs.objects import is_missing
 from leastline.inputs.options import check_choice
 from leastline.inputs.request import Request
 from leastline.messages import analysis as say
+from leastline.messages import many
 from leastline.results.fit import Fit
 from leastline.results.inference import lower_tail
 
@@ -92,7 +94,7 @@ def linregress(
 
 def _along_last_axis(x: Any, y: Any, axis: Any) -> tuple[Any, Any, tuple[int, ...]]:
     """x and y of one shape with each sample along the last axis, and the shape for `keepdims`."""
-    x, y = _as_array(x), _as_array(y)
+    x, y = _as_array(x, "x"), _as_array(y, "y")
     if x.ndim == 1 and x.shape == y.shape and axis in (0, -1, None):
         return x, y, (1,)
     ndim = max(x.ndim, y.ndim, 1)
@@ -110,11 +112,17 @@ def _along_last_axis(x: Any, y: Any, axis: Any) -> tuple[Any, Any, tuple[int, ..
     return x, y, (1,) * ndim if axis is None else kept
 
 
-def _as_array(values: Any) -> Any:
-    array = values if isinstance(values, np.ma.MaskedArray) else np.asarray(values)
-    if array.dtype.kind != "O":
+def _as_array(values: Any, argument: str) -> Any:
+    try:
+        array = values if isinstance(values, np.ma.MaskedArray) else np.asarray(values)
+    except (TypeError, ValueError):
+        array = None
+    if array is not None and array.dtype.kind != "O":
         return array
-    return np.frompyfunc(lambda value: math.nan if is_missing(value) else value, 1, 1)(array)
+    if array is None or not (array.ndim or isinstance(array.item(), Number)):
+        raise InputError(many.NOT_AN_ARRAY(argument=argument, found=type(values).__name__))
+    filled = np.frompyfunc(lambda value: math.nan if is_missing(value) else value, 1, 1)(array)
+    return np.asanyarray(filled, object)
 
 
 def _one_line(x: Any, y: Any) -> tuple[tuple[Any, ...], Any, Any]:

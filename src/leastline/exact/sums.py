@@ -11,7 +11,9 @@ from leastline.exact.totals import Totals
 from leastline.inputs.column import Kind
 from leastline.inputs.options import Log, Weighting
 from leastline.inputs.points import Points
+from leastline.inputs.units import NO_UNITS, Units
 from leastline.messages import fitting as say
+from leastline.messages.text import listed
 
 _FORMAT, _VERSION = "leastline-sums", 1
 _NUMBERS = ("sum_w", "sum_x", "sum_y", "sum_xx", "sum_xy", "sum_yy", "denominator")
@@ -34,13 +36,14 @@ class ExactSums:
 
     totals: Totals = Totals()  # noqa: RUF009
     form: Form = _PLAIN
+    units: Units = NO_UNITS
 
     @classmethod
     def of_points(cls, points: Points) -> Self:
         totals = totals_of(points)
-        return cls(
-            totals, Form(points.x.kind, points.weighting, points.log) if totals.n else _PLAIN
-        )
+        if not totals.n:
+            return cls(totals)
+        return cls(totals, Form(points.x.kind, points.weighting, points.log), points.units)
 
     @property
     def n(self) -> int:
@@ -127,7 +130,8 @@ class ExactSums:
         if not isinstance(other, ExactSums):
             return NotImplemented
         mine, theirs = self.totals, other.totals
-        return self.form == other.form and (mine == theirs or mine.reduced() == theirs.reduced())
+        alike = self.form == other.form and self.units == other.units
+        return alike and (mine == theirs or mine.reduced() == theirs.reduced())
 
     def __hash__(self) -> int:
         return hash((self.form, self.totals.reduced()))
@@ -139,6 +143,8 @@ class ExactSums:
         """The sums as text, without loss. Equal sums give equal text."""
         import json
 
+        if any(self.units):
+            raise InputError(say.SUMS_WITH_UNITS())
         totals = self.totals.reduced()
         fields = {"format": _FORMAT, "version": _VERSION, **self.form._asdict()}
         fields |= {"n": self.n, "dropped": self.dropped}
@@ -182,11 +188,14 @@ class ExactSums:
                 if each[1] != each[2]
             )  # fmt: skip
             raise InputError(say.UNLIKE_SUMS(left=f"{name}={left}", right=f"{name}={right}"))
-        form = self.form if self.n else other.form
+        if self.n and other.n and self.units != other.units:
+            mine, theirs = (listed([u.name for u in s.units if u]) or '""' for s in (self, other))
+            raise InputError(say.SUMS_IN_UNLIKE_UNITS(left=mine, right=theirs))
+        form, units = (self.form, self.units) if self.n else (other.form, other.units)
         totals = self.totals.plus(other.totals, sign)
         if sign < 0 and not totals.possible(form.weighting is not None):
             raise InputError(say.IMPOSSIBLE_DIFFERENCE())
-        return type(self)(totals, form if totals.n else _PLAIN)
+        return type(self)(totals, form, units) if totals.n else type(self)(totals)
 
     def _averaged(self, total: Fraction) -> Fraction:
         if not self.n:

@@ -59,7 +59,9 @@ def fit_along(
     """
     request, method = Request(x, y, None, weights, sigma, missing, log), Method(stderr, lags)
     cube = as_cube(request, axis, dim)
-    setting = setting_of(request, cube.sample.x, cube.y_name, through_origin, per, method)
+    setting = setting_of(
+        request, cube.sample.x, cube.y_name, through_origin, per, method, units=cube.units
+    )
     if not cube.lazy:
         return _fit_cube(setting, cube)
     from leastline.fitting.lazy import fit_lazily

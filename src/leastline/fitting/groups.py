@@ -79,7 +79,9 @@ def fit_groups_request(
             points, keys, _ = in_memory(request, by)
             rows = [(points, keys)]
         sums, points = _summed(rows, through_origin, exact_rows)
-    setting = setting_of(request, points.x, points.y.name, through_origin, per, method)
+    setting = setting_of(
+        request, points.x, points.y.name, through_origin, per, method, units=points.units
+    )
     extents = partial(_extents, rows, sums, setting, exact_rows) if request.repeatable else None
     fits = fits_of(sums, setting, request.library, extents)
     return _with_second_pass(fits, points, keys) if robust else fits
@@ -94,7 +96,7 @@ class _Keyed:
 
     def __iter__(self) -> Iterator[tuple[Points, list[Key]]]:
         for points, table in self.request.batches(key_names(self.by)):
-            yield points, keys_of(self.by, table, points.y)
+            yield points, keys_of(self.by, table, points.anchor)
 
 
 def _summed(
@@ -132,7 +134,8 @@ def stream_sums(
 
 
 def _of_partition(through_origin: bool, points: Points, by: list[Any]) -> Grouped:
-    return merged(group_sums(points, keys_of(by, None, points.y), through_origin), through_origin)
+    keys = keys_of(by, None, points.anchor)
+    return merged(group_sums(points, keys, through_origin), through_origin)
 
 
 def fits_of(sums: Grouped, setting: Setting, library: str, extents: Any = None) -> Fits:

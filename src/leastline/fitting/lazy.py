@@ -12,6 +12,7 @@ from leastline.errors import InputError
 from leastline.inputs.column import Column
 from leastline.inputs.cubes import Cube
 from leastline.inputs.options import check_level
+from leastline.inputs.units import without_unit
 from leastline.kernels.pool import single_threaded
 from leastline.messages import cluster as say
 from leastline.results.answers import Inverse
@@ -58,15 +59,14 @@ class LazyFits:
         return Interval(*self._parts(2, methodcaller("confidence_band", _one(x), level)))
 
     def prediction_band(self, x: Any, level: float = 0.95, **new_point: Any) -> Interval:
-        return Interval(
-            *self._parts(2, methodcaller("prediction_band", _one(x), level, **new_point))
-        )
+        band = methodcaller("prediction_band", _one(x), level, **_each_one(new_point))
+        return Interval(*self._parts(2, band))
 
     def inverse(
         self, y: Any, level: float = 0.95, replicates: int = 1, **new_point: Any
     ) -> Inverse:
         dtype = {"date": "M8[us]", "duration": "m8[us]"}.get(self.setting.form.x, "f8")
-        solve = methodcaller("inverse", _one(y), level, replicates, **new_point)
+        solve = methodcaller("inverse", _one(y), level, replicates, **_each_one(new_point))
         return Inverse(*self._parts(3, solve, dtype))
 
     def conf_int(self, level: float = 0.95) -> ConfInt:
@@ -148,7 +148,11 @@ def _part(values: Callable[[Fits], Any], index: int, fits: Fits) -> Any:
     return values(fits)[index]
 
 
+def _each_one(new_point: dict[str, Any]) -> dict[str, Any]:
+    return {name: _one(value) for name, value in new_point.items()}
+
+
 def _one(value: Any) -> Any:
-    if np.ndim(value):
+    if np.ndim(without_unit(value)[0]):
         raise InputError(say.ONE_X_ONLY())
     return value

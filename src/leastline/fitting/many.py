@@ -14,6 +14,7 @@ from leastline.inputs.numbering import Codes
 from leastline.inputs.points import Piece, Points, concatenated
 from leastline.inputs.request import Request, column_of
 from leastline.inputs.times import Per, in_units
+from leastline.inputs.units import NO_UNITS, Units
 from leastline.kernels import layout
 from leastline.results.arrangement import Setting
 from leastline.results.fits import Fits
@@ -29,11 +30,13 @@ def setting_of(
     per: Per,
     method: Method = CLASSICAL,
     least: int = 1,
+    units: Units = NO_UNITS,
 ) -> Setting:
     unit = time_unit(x.kind, per)
     rules = Rules(bool(through_origin), in_units(x, unit), int(least))
     form = Form(x.kind, request.weighting, request.log)
-    return Setting(rules, form, x.tick, unit, x.name, y_name, x.zone, method)
+    headers = request.headers(x.name, y_name)
+    return Setting(rules, form, x.tick, unit, x.name, y_name, x.zone, method, units, headers)
 
 
 def in_memory(request: Request, by: Any, on: Any = None) -> tuple[Points, list[Key], Column | None]:
@@ -42,7 +45,7 @@ def in_memory(request: Request, by: Any, on: Any = None) -> tuple[Points, list[K
     parts = [
         (
             points,
-            [] if by is None else keys_of(by, table, points.y),
+            [] if by is None else keys_of(by, table, points.anchor),
             None if on is None else column_of(on, "on", table, points.y.locate),
         )
         for points, table in request.batches(extra)

@@ -16,7 +16,7 @@ from leastline.inputs.options import Log, Missing, check_count
 from leastline.inputs.points import Points
 from leastline.inputs.request import Request
 from leastline.inputs.times import Per
-from leastline.inputs.windows import ENDLESS, in_ticks, sorted_times, window_length
+from leastline.inputs.windows import ENDLESS, check_order, in_ticks, sorted_times, window_length
 from leastline.messages import many as say
 from leastline.results.arrangement import Arrangement
 from leastline.results.fits import Fits
@@ -48,7 +48,8 @@ def fit_rolling(
             time such as "30d", for the rows in (t − window, t]; or None for all rows so far.
         min_points: The fewest complete rows that give a line.
         by: Keys, as for `fit_groups`. A window holds rows of its own group only.
-        on: The times for a window of time, if they are not x. They must be sorted in each group.
+        on: The rows' times, which must be sorted in each group. By default they are x for a
+            window of time, and an index of times, if there is one, for a window of rows.
 
     The rest is as for `fit`.
     """
@@ -71,13 +72,13 @@ def fit_rolling_rows(
 ) -> Fits:
     check_count("min_points", min_points, 1)
     length = window_length(window)
-    if not isinstance(length, Fraction):
-        if on is not None:
-            raise InputError(say.ON_NEEDS_DURATION())
-        if length < min_points:
-            raise InputError(say.WINDOW_TOO_SHORT(window=length, least=min_points))
+    if not isinstance(length, Fraction) and length < min_points:
+        raise InputError(say.WINDOW_TOO_SHORT(window=length, least=min_points))
+    if on is not None:
+        check_paired([points.anchor, on])
+    least = min(min_points, ENDLESS)
     setting = setting_of(
-        request, points.x, points.y.name, through_origin, per, least=min(min_points, ENDLESS)
+        request, points.x, points.y.name, through_origin, per, least=least, units=points.units
     )
 
     places, ends = None, np.array([len(points)])
@@ -87,9 +88,10 @@ def fit_rolling_rows(
     times = timeless = None
     if isinstance(length, Fraction):
         clock = points.x if on is None else on
-        check_paired([points.y, clock])
         length = in_ticks(length, clock)
         times, timeless = sorted_times(clock, places, ends)
+    else:
+        check_order(points, on, places, ends)
 
     rows, ordinary = snapshot(points, places, exact_rows)
     windows = Windows(rows, ends, length, times, timeless, setting.rules)

@@ -88,7 +88,9 @@ def fit_summed(
     rows = None
     if request is not None and request.repeatable:
         rows = _Rows(request if request.streamed else points, unit)
-    result = Fit(sums, line, unit, points.x.name, points.y.name, points.x.zone, rows)
+    names = points.x.name, points.y.name
+    headers = names if request is None else request.headers(*names)
+    result = Fit(sums, line, unit, *names, points.x.zone, rows, headers=headers)
     if method.stderr == "classical":
         return result
     points = result.points() if request and request.streamed else points

@@ -9,16 +9,18 @@ from leastline.errors import InputError
 from leastline.inputs.column import ALL, Column, joined
 from leastline.inputs.convert import as_column, broadcast, library
 from leastline.inputs.cubes import Cube
-from leastline.inputs.labels import implied_x, index_of
+from leastline.inputs.labels import implied_x, index_of, is_labelled
+from leastline.inputs.points import scaled
 from leastline.inputs.request import Request, column_of, is_constant, is_rule
 from leastline.inputs.times import dtype_of
+from leastline.inputs.units import Units, sigma_factor, without_unit
 from leastline.messages import cluster, inputs
 from leastline.messages import many as say
 from leastline.messages.text import listed, quoted
 
 
 def as_cube(request: Request, axis: Any, dim: Any) -> Cube:
-    y, labels, index = request.y, None, None
+    (y, y_unit), labels, index = without_unit(request.y), None, None
     if library(y) == "xarray":
         if not hasattr(y, "dims") or hasattr(y, "data_vars"):
             raise InputError(say.NOT_AN_ARRAY(argument="y", found=type(y).__name__))
@@ -34,8 +36,11 @@ def as_cube(request: Request, axis: Any, dim: Any) -> Cube:
     axis = int(axis) % values.ndim
     if library(y) == "pandas":
         index, labels = y.axes[axis], y.axes[1 - axis] if y.ndim == 2 else None
-    elif axis == 0 and library(y) in ("polars", "pyarrow") and values.ndim == 2:
-        labels = getattr(y, "column_names", None) or y.columns
+    elif (names := _column_names(y)) is not None:
+        if axis == 0:
+            labels = names
+        elif request.x is None:
+            raise InputError(inputs.LABELS_ARE_NOT_X())
 
     strides = getattr(values, "strides", [0] * values.ndim)
     others = sorted(set(range(values.ndim)) - {axis}, key=lambda k: (-abs(strides[k]), k))
@@ -43,13 +48,29 @@ def as_cube(request: Request, axis: Any, dim: Any) -> Cube:
     operands = {"x": request.x, "y": values.transpose(order)}
     if request.weighting is not None:
         operands[request.weighting] = getattr(request, request.weighting)
+    units = {"y": y_unit}
     for argument, given in operands.items():
         if argument == "x" and given is None:
             operands["x"] = implied_x(index, range(length))
         elif argument != "y" and not is_rule(argument, given, None):
+            if isinstance(given, str) and library(y) == "xarray" and given in y.coords:
+                given = y.coords[given]
+            given, units[argument] = without_unit(given)
             operands[argument] = _operand(given, argument, y, dim, index, values.shape, order)
+            if index is None and is_labelled(given) and given.ndim == 1 and library(y) != "xarray":
+                index = index_of(given)
+    if (factor := sigma_factor(units.pop("sigma", None), y_unit)) != 1:
+        sigma = operands["sigma"]
+        operands["sigma"] = scaled(sigma, factor) if isinstance(sigma, Column) else sigma * factor
     name = getattr(y, "name", None)
-    return Cube(request, operands, order, labels, name if isinstance(name, str) else None)
+    name = name if isinstance(name, str) else None
+    return Cube(request, operands, order, labels, name, Units(**units))
+
+
+def _column_names(frame: Any) -> list[str] | None:
+    if library(frame) in ("polars", "pyarrow") and len(getattr(frame, "shape", ())) == 2:
+        return list(getattr(frame, "column_names", None) or frame.columns)
+    return None
 
 
 def _without_dim(y: Any, dim: Any) -> Any:
@@ -85,8 +106,6 @@ def _operand(
 ) -> Any:
     """x or the weights: a Column if it runs along time alone, else an array like y."""
     length = shape[order[-1]]
-    if isinstance(given, str) and library(y) == "xarray" and given in y.coords:
-        given = y.coords[given]
     if library(given) == library(y) == "xarray":
         shared = [d for d in given.indexes if d in y.indexes]
         if not set(given.dims) <= set(y.dims) or not all(
@@ -95,12 +114,8 @@ def _operand(
             raise InputError(say.DIFFERENT_COORDINATES(argument=argument))
         if given.dims != (dim,):
             given = given.variable.set_dims(y.dims).data
-    elif library(given) == library(y) == "pandas" and hasattr(given, "iloc"):
-        mine = given.axes if given.ndim == 2 else [index_of(given)]
-        if not all(
-            a.equals(b) for a, b in zip(mine, y.axes if given.ndim == 2 else [index], strict=False)
-        ):
-            raise InputError(say.DIFFERENT_COORDINATES(argument=argument))
+    elif not _labels_agree(given, y, index):
+        raise InputError(say.DIFFERENT_COORDINATES(argument=argument))
     if is_constant(argument, given, None):
         given = np.broadcast_to(np.asarray(given), length)
     nested = isinstance(given, list | tuple) and any(map(_is_series, given[:1]))
@@ -119,6 +134,18 @@ def _operand(
     raise InputError(say.WRONG_SHAPE(argument=argument, shape=found, length=length, wanted=shape))
 
 
+def _labels_agree(given: Any, y: Any, index: Any) -> bool:
+    """Whether pairing by position contradicts no labels. `index` is that of the fitted axis."""
+    if not is_labelled(given):
+        mine, theirs = _column_names(given) or [], _column_names(y) or []
+        return mine == theirs or sorted(mine) != sorted(theirs)
+    if given.ndim == 1:
+        return index is None or index_of(given) is None or bool(index_of(given).equals(index))
+    if library(given) == library(y):
+        return all(a.equals(b) for a, b in zip(given.axes, y.axes, strict=False))
+    return not is_labelled(y)
+
+
 def _array(values: Any, argument: str) -> Any:
     values = values.data if library(values) == "xarray" else values
     if library(values) == "dask" and hasattr(values, "chunks") and not np.isnan(values.size):
@@ -133,7 +160,7 @@ def _array(values: Any, argument: str) -> Any:
         if len(set(values.dtypes)) == 1 and isinstance(values.dtypes.iloc[0], np.dtype):
             return _array(values.to_numpy(), argument)
         return _stacked([values.iloc[:, k] for k in range(values.shape[1])], argument).T
-    if library(values) in ("polars", "pyarrow") and len(getattr(values, "shape", ())) == 2:
+    if _column_names(values) is not None:
         columns = values.get_columns() if library(values) == "polars" else values.columns
         return _stacked(columns, argument).T
     if isinstance(values, list | tuple) and any(map(_is_series, values[:1])):
@@ -156,6 +183,11 @@ def _is_series(value: Any) -> bool:
 
 def _stacked(parts: Any, argument: str) -> Any:
     """Rows or columns as one array. NumPy would lose masks, round wide integers and count dates."""
+    if any(without_unit(part)[1] for part in parts):
+        raise InputError(inputs.UNITS_IN_A_LIST(argument=argument))
+    indexes = [index_of(part) for part in parts if is_labelled(part) and part.ndim == 1]
+    if indexes and indexes[0] is not None and not all(map(indexes[0].equals, indexes)):
+        raise InputError(inputs.DIFFERENT_INDEXES(first=f"{argument}[0]", second=f"{argument}[1:]"))
     arrays = [_array(part, argument) for part in parts]
     if len({array.shape for array in arrays}) != 1:
         raise InputError(say.NOT_AN_ARRAY(argument=argument, found=type(parts).__name__))

@@ -10,6 +10,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from leastline.inputs.units import Unit
 from leastline.messages import Phrase
 from leastline.messages import inputs as say
 from leastline.messages.text import quoted
@@ -49,6 +50,7 @@ class Column:
     in_place: bool = False  # Whether reading costs nothing: contiguous float64.
     labels: Any = None  # The pandas Series or xarray DataArray whose index the rows have.
     locate: Callable[[int], Phrase] = row_index
+    unit: Unit | None = None  # If the values came as a quantity.
 
     @property
     def title(self) -> Phrase | str:
@@ -89,17 +91,16 @@ class Column:
     def holding(self, values: NDArray[Any], gaps: NDArray[np.bool_] | None = None) -> "Column":
         """A column of the same kind with these stored values."""
         fetch, kind = partial(fetch_array, values, gaps), (self.kind, self.tick, self.zone)
-        return Column(
-            self.argument, len(values), fetch, self.name, *kind, self.rational, locate=self.locate
-        )
+        column = Column(self.argument, len(values), fetch, self.name, *kind, self.rational)
+        column.locate, column.unit = self.locate, self.unit
+        return column
 
     def mapped(self, function: Callable[["Column", slice], Floats]) -> "Column":
         """The column of plain numbers that `function(self, rows)` gives."""
-        fetch, where = (
-            partial(_fetch_mapped, function, self),
-            {"labels": self.labels, "locate": self.locate},
+        fetch = partial(_fetch_mapped, function, self)
+        return replace(
+            self, fetch=fetch, kind="number", tick=ONE, zone=None, rational=False, in_place=False
         )
-        return Column(self.argument, self.length, fetch, self.name, **where)
 
 
 def fetch_array(values: NDArray[Any], gaps: NDArray[np.bool_] | None, rows: Any) -> Stored:

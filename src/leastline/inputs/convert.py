@@ -12,6 +12,7 @@ from leastline.errors import InputError
 from leastline.inputs.column import Column, Stored, fetch_array, row_index
 from leastline.inputs.objects import from_objects
 from leastline.inputs.times import kind_and_tick, ticks
+from leastline.inputs.units import without_unit
 from leastline.messages import Phrase, cluster
 from leastline.messages import inputs as say
 
@@ -48,7 +49,9 @@ def as_column(
         return replace(values, locate=locate)
     own_name = getattr(values, "name", None)
     name = name if name is not None or not isinstance(own_name, str) else own_name or None
-    blank = Column(argument, 0, _fetch_nothing, name, locate=locate)
+    values, unit = without_unit(values)
+    blank = Column(argument, 0, _fetch_nothing, name, locate=locate, unit=unit)
+    values = from_arrow(values)
     match library(values):
         case "numpy":
             return _from_numpy(blank, values)
@@ -59,7 +62,8 @@ def as_column(
         case "dask":
             raise InputError(cluster.NOT_FOR_DASK(argument=argument))
         case "xarray":
-            blank.labels = values if values.ndim == 1 else None
+            values = values[:, 0] if getattr(values, "shape", ())[1:] == (1,) else values
+            blank.labels = values
             return _from_numpy(blank, values.to_numpy())
     if hasattr(values, "__arrow_c_array__") or hasattr(values, "__arrow_c_stream__"):
         import polars as pl
@@ -73,6 +77,17 @@ def as_column(
     if not isinstance(values, Iterable) or isinstance(values, str | bytes | Mapping | Set):
         raise InputError(say.NOT_A_COLUMN(column=blank.title, found=type(values).__name__))
     return _from_sequence(blank, values if isinstance(values, list | tuple) else list(values))
+
+
+def from_arrow(values: Any) -> Any:
+    """An Arrow column in a form that Polars takes without a panic. Anything else is left alone."""
+    kind = str(getattr(values, "type", "")) if library(values) == "pyarrow" else ""
+    if kind.startswith("run_end_encoded"):
+        import pyarrow.compute as pc
+
+        return from_arrow(pc.run_end_decode(values))
+    beyond_polars = any(name in kind for name in ("decimal256", "interval", "union", "run_end"))
+    return values.to_pylist() if beyond_polars else values
 
 
 def broadcast(values: Any, shape: tuple[int, ...]) -> Any:
@@ -144,15 +159,14 @@ def _from_pandas(blank: Column, values: Any) -> Column:
         return _from_numpy(blank, np.asarray(getattr(values, "values", values)))
     array = getattr(values, "array", values)
     if hasattr(dtype, "pyarrow_dtype"):
-        import polars as pl
-
-        return _from_polars(blank, pl.Series(array.__arrow_array__()))
+        column = as_column(array.__arrow_array__(), blank.argument, blank.name, blank.locate)
+        return replace(column, labels=blank.labels)
     if hasattr(dtype, "tz"):
         blank.zone = str(dtype.tz)
         return _from_numpy(blank, array.tz_convert(None).to_numpy())
     if hasattr(dtype, "freq"):
         return _from_numpy(blank, array.to_timestamp().to_numpy())
-    if hasattr(dtype, "numpy_dtype") and dtype.kind in "biuf":
+    if hasattr(dtype, "numpy_dtype") and dtype.kind in "biuf" and not hasattr(dtype, "units"):
         blank.length, blank.fetch = len(array), partial(_fetch_nullable, array)
         return blank
     return _from_sequence(blank, array.tolist())

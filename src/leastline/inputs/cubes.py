@@ -12,6 +12,7 @@ from leastline.inputs.column import ALL, Column, Pair
 from leastline.inputs.convert import as_column, library
 from leastline.inputs.points import WEIGHT_RULES, Piece, Points, check_values, reciprocal
 from leastline.inputs.request import Request
+from leastline.inputs.units import NO_UNITS, Units
 from leastline.kernels import read_only
 from leastline.messages import Phrase
 from leastline.messages import many as say
@@ -28,6 +29,7 @@ class Cube:
     order: tuple[int, ...]  # The caller's axes, from slowest to fastest in y's memory; then time.
     labels: Any = None  # What names the series: a DataArray without time, or a frame's columns.
     y_name: str | None = None
+    units: Units = NO_UNITS
     corner: Any = 0  # Where this starts, if it is a block of a larger array.
 
     @property

@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 
 from leastline.errors import InputError
 from leastline.inputs.column import ALL, Column
-from leastline.inputs.convert import library
-from leastline.inputs.labels import check_paired
+from leastline.inputs.convert import from_arrow, library
+from leastline.inputs.labels import check_paired, is_labelled
 from leastline.inputs.objects import is_missing
 from leastline.inputs.request import has_column, values_of
+from leastline.inputs.units import without_unit
 from leastline.messages import cluster
 from leastline.messages import many as say
 
@@ -58,7 +59,7 @@ class Key:
         values = self.plain()
         if isinstance(values, np.ndarray):
             return values
-        lossy = values.has_nulls() and values.dtype.is_integer()
+        lossy = values.dtype.is_integer() and (values.has_nulls() or "128" in str(values.dtype))
         if lossy or getattr(values.dtype, "time_zone", None):
             return np.array(values.to_list(), object)
         return np.asarray(values.to_numpy())
@@ -67,6 +68,7 @@ class Key:
 def keys_of(by: Any, table: Any, partner: Column) -> list[Key]:
     """The columns that `by` stands for, checked against another column of the same rows."""
     keys: list[Key] = []
+    paired = [partner]
     columns = key_columns(by, table, partner.length)
     for number, given in enumerate(columns, 1):
         values = values_of(given, "by", table)
@@ -75,9 +77,10 @@ def keys_of(by: Any, table: Any, partner: Column) -> list[Key]:
         if len(columns) > 1 and (title == "key" or title in [key.name for key in keys]):
             title += f"_{number}"
         key = as_key(title, values)
-        labels = values if library(values) == "pandas" and hasattr(values, "iloc") else None
-        check_paired([partner, Column("by", key.length, partner.fetch, name, labels=labels)])
+        labels = values if is_labelled(values) else None
+        paired.append(Column("by", key.length, partner.fetch, name, labels=labels))
         keys.append(key)
+    check_paired(paired)
     return keys
 
 
@@ -140,6 +143,7 @@ def _names(frame: Any) -> Any:
 def as_key(name: str, values: Any) -> Key:
     if isinstance(values, Key):
         return replace(values, name=name)
+    values = from_arrow(without_unit(values)[0])
     if not hasattr(values, "__len__"):
         if not hasattr(values, "__iter__"):
             raise InputError(say.NO_KEYS())
@@ -172,7 +176,7 @@ def _from_pandas(blank: Key, array: Any) -> Key:
     import pandas as pd
 
     if getattr(array.dtype, "storage", None) == "pyarrow":
-        return replace(blank, fetch=partial(_fetch_arrow, array.__arrow_array__()))
+        return as_key(blank.name, array.__arrow_array__())
     if hasattr(array, "categories"):
         codes, categories = array.codes, array.categories
     else:
@@ -187,15 +191,18 @@ def _from_pandas(blank: Key, array: Any) -> Key:
 
 def _from_objects(objects: list[Any]) -> Values:
     types = set(map(type, objects))
-    if types in ({int}, {float}, {bool}) or all(issubclass(t, np.generic) for t in types):
+    if types in ({int}, {float}, {bool}) or (
+        len(types) < 2 and all(issubclass(t, np.generic) for t in types)
+    ):
         array = np.array(objects)
         if array.dtype.kind != "O" and (types != {int} or array.dtype.kind in "iu"):
             return array
     import polars as pl
 
     if not types <= {str}:
-        objects = [None if is_missing(value) else value for value in objects]
-    if not all(issubclass(kind, _SCALARS) for kind in set(map(type, objects))):
+        objects = [None if is_missing(value) else _native(value) for value in objects]
+        types = set(map(type, objects))
+    if not all(issubclass(kind, _SCALARS) for kind in types):
         raise InputError(say.BAD_KEYS())
     try:
         series = pl.Series(objects, strict=not types <= {int, float, type(None)})
@@ -203,7 +210,16 @@ def _from_objects(objects: list[Any]) -> Values:
         raise InputError(say.BAD_KEYS()) from None
     if series.dtype == pl.Object:
         raise InputError(say.BAD_KEYS())
+    # One dtype for keys of several types, or for very wide numbers, may round them or lose them.
+    numeric = any(issubclass(kind, Number) for kind in types)
+    if (numeric or len(types - {type(None)}) > 1) and series.to_list() != objects:
+        raise InputError(say.INEXACT_KEYS())
     return series
+
+
+def _native(value: Any) -> Any:
+    """NumPy's numbers as Python's, which compare exactly."""
+    return value.item() if isinstance(value, np.generic) and value.dtype.kind in "biufU" else value
 
 
 def _fetch_arrow(array: Any, rows: slice) -> Values:

@@ -10,21 +10,40 @@ from leastline.inputs.convert import as_column, library
 from leastline.messages import inputs as say
 
 
+def is_labelled(values: Any) -> bool:
+    """Whether this is a pandas Series or frame, or a DataArray with dimensions."""
+    if library(values) == "xarray":
+        return bool(getattr(values, "ndim", 0))
+    return library(values) == "pandas" and hasattr(values, "iloc")
+
+
 def index_of(labels: Any) -> Any:
     """The pandas index of a Series or of a 1-D DataArray; None where there is none."""
     if library(labels) == "xarray":
         return labels.indexes.get(labels.dims[0])
-    return getattr(labels, "index", None)
+    return labels.index if is_labelled(labels) else None
 
 
 def implied_x(index: Any, rows: range) -> Column:
-    """What x=None means: the index if it holds numbers or times, else the row numbers."""
-    if index is not None and index.nlevels == 1:
-        # An index that mixes numbers with words is refused, rather than taken for row numbers.
-        held = getattr(index, "categories", index).inferred_type
-        if held not in ("string", "bytes", "boolean", "interval", "empty"):
-            return as_column(index, "x")
-    return as_column(rows, "x")
+    """What x=None means: the index, which must hold numbers or times; without one, the rows."""
+    if index is None or _held(index) == "empty":
+        return as_column(rows, "x")
+    if index.nlevels > 1 or _held(index) in ("string", "bytes", "boolean", "interval"):
+        raise InputError(say.LABELS_ARE_NOT_X())
+    return as_column(index, "x")
+
+
+def implied_times(labels: Any) -> Column | None:
+    """The index of these rows, or its first level of times, if it has one."""
+    index = index_of(labels)
+    for level in map(index.get_level_values, range(index.nlevels)) if index is not None else ():
+        if _held(level).startswith(("date", "period", "timedelta")):
+            return as_column(level, "index")
+    return None
+
+
+def _held(index: Any) -> str:
+    return str(getattr(index, "categories", index).inferred_type)
 
 
 def check_paired(columns: list[Column]) -> None:
@@ -34,6 +53,10 @@ def check_paired(columns: list[Column]) -> None:
         if other.length != first.length:
             lengths = {"first_length": first.length, "second_length": other.length}
             raise InputError(say.UNEQUAL_LENGTHS(first=first.title, second=other.title, **lengths))
+    arrays = [c for c in columns if library(c.labels) == "xarray"]
+    for other in arrays[1:]:
+        if other.labels.dims != arrays[0].labels.dims:
+            raise InputError(say.DIFFERENT_INDEXES(first=arrays[0].title, second=other.title))
     indexed = [(c, index_of(c.labels)) for c in columns if c.labels is not None]
     indexed = [pair for pair in indexed if pair[1] is not None]
     for other, index in indexed[1:]:

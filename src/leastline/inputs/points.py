@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from leastline.errors import InputError
 from leastline.inputs.column import ALL, Column, Floats, Pair, joined
 from leastline.inputs.options import Log, Weighting
+from leastline.inputs.units import NO_UNITS, Units
 from leastline.messages import Message
 from leastline.messages import inputs as say
 
@@ -40,6 +41,16 @@ class Points:
     @property
     def labels(self) -> Any:
         return self.x.labels if self.y.labels is None else self.y.labels
+
+    @property
+    def anchor(self) -> Column:
+        """The column to check others of the same rows against: one with labels, if any has them."""
+        return next((c for c in (self.y, *self.columns) if c.labels is not None), self.y)
+
+    @property
+    def units(self) -> Units:
+        x, y, w = self.x.unit, self.y.unit, None if self.w is None else self.w.unit
+        return Units(x, y, w) if x or y or w else NO_UNITS
 
     def read(self, rows: slice = ALL, room: Any = (None, None, None)) -> Piece:
         w = None if self.w is None else self.w.read(rows, room[2])
@@ -97,7 +108,15 @@ def reciprocal(column: Column, power: int, rule: str) -> Column:
     """The weights 1 / value**power, in float64."""
     if column.kind != "number":
         raise InputError(say.ONLY_X_IS_TIME(column=f"weights ({rule})"))
-    return column.mapped(partial(_reciprocal, power, rule))
+    return replace(column.mapped(partial(_reciprocal, power, rule)), unit=None)
+
+
+def scaled(column: Column, factor: float) -> Column:
+    return column if factor == 1 else column.mapped(partial(_scaled, factor))
+
+
+def _scaled(factor: float, column: Column, rows: slice) -> Floats:
+    return column.floats(rows) * factor
 
 
 def _logarithm(column: Column, rows: slice) -> Floats:

@@ -1,5 +1,6 @@
 """New values to put into a fitted line: one or many, answered in the shape that they came in."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
@@ -10,9 +11,11 @@ import numpy as np
 from leastline.errors import InputError
 from leastline.inputs.column import ALL, Column, Floats, Kind
 from leastline.inputs.convert import as_column, library
-from leastline.inputs.labels import check_paired, labelled
-from leastline.inputs.points import check_values, logarithm
-from leastline.messages import fitting
+from leastline.inputs.labels import is_labelled, labelled
+from leastline.inputs.matching import matched
+from leastline.inputs.points import check_values, logarithm, scaled
+from leastline.inputs.units import Unit, converted, sigma_factor, without_unit
+from leastline.messages import fitting, many
 from leastline.messages import inputs as say
 from leastline.messages.text import quoted
 
@@ -21,6 +24,7 @@ from leastline.messages.text import quoted
 class Query:
     column: Column
     shape: tuple[int, ...]
+    labels: Any = None  # The Series or DataArray whose labels an answer takes.
 
     @property
     def values(self) -> Floats:
@@ -30,11 +34,30 @@ class Query:
         """Results of the same shape, as the caller gets them: a scalar for a scalar."""
         if self.shape == ():
             return values[()] if values.dtype.kind in "Mm" else values.item()
-        return labelled(values, self.column.labels, name)
+        return labelled(values, self.labels, name)
 
 
-def query(values: Any, argument: str, kind: Kind = "number", log: bool = False) -> Query:
-    """Finite or missing values of the given kind. For dates, one ISO 8601 string will do too."""
+def query(
+    values: Any,
+    argument: str,
+    unit: Unit | None,
+    against: Callable[[], Any],
+    kind: Kind = "number",
+    log: bool = False,
+) -> Query:
+    """Finite or missing values of the given kind. For dates, one ISO 8601 string will do too.
+
+    A quantity is converted to `unit`. Labelled values are matched to what `against` gives, unless
+    that is None.
+    """
+    values, given_unit = without_unit(values)
+    labels = None
+    if is_labelled(values):
+        if library(values) == "pandas":
+            values = as_column(values, argument).labels  # A frame's one column.
+        labels = values
+        if (theirs := against()) is not None:
+            values, labels = matched(values, theirs, argument)
     if kind == "date" and isinstance(values, str):
         values = iso_date(values, argument)
     shape: tuple[int, ...] | None = None
@@ -45,17 +68,29 @@ def query(values: Any, argument: str, kind: Kind = "number", log: bool = False) 
     column = as_column(values, argument)
     if column.kind != kind and not np.isnan(column.floats()).all():
         raise InputError(say.WRONG_KIND_OF_X(fitted=say.KINDS[kind], given=say.KINDS[column.kind]))
+    if argument == "sigma":
+        column = scaled(column, sigma_factor(given_unit, unit))
+    elif given_unit is not None and given_unit != unit:
+        column = as_column(converted(column.floats(), given_unit, unit, argument), argument)
     stored = column.fetch(ALL)[0]
     if stored.dtype.kind == "O" or (stored.dtype.kind == "f" and np.isinf(stored).any()):
         check_values([(column, column.floats())], ALL, missing=False, infinite=True)
-    return Query(logarithm(column) if log else column, (column.length,) if shape is None else shape)
+    shape = (column.length,) if shape is None else shape
+    return Query(logarithm(column) if log else column, shape, labels)
 
 
-def positive(values: Any, argument: str, partner: Query) -> Query:
-    """The weights or sigmas of new points."""
-    asked = query(values, argument)
-    if asked.column.labels is not None and partner.column.labels is not None:
-        check_paired([partner.column, asked.column])
+def positive(
+    values: Any, argument: str, unit: Unit | None, lines: Callable[[], Any], partner: Query
+) -> Query:
+    """The weights or sigmas of the new points in `partner`."""
+    against = lines if partner.labels is None else lambda: partner.labels
+    asked = query(values, argument, unit, against)
+    if asked.labels is not None:
+        if (theirs := against()) is not None and asked.labels.shape != theirs.shape:
+            raise InputError(many.NOTHING_TO_MATCH(argument=argument))
+    elif asked.shape and partner.labels is not None and lines() is not None:
+        # The partner has been rearranged, so positions no longer say what belongs together.
+        raise InputError(many.NEEDS_LABELS(argument=argument))
     if (asked.values <= 0).any():
         raise InputError(fitting.NOT_POSITIVE(argument=argument))
     return asked

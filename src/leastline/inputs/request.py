@@ -14,8 +14,9 @@ from leastline.inputs.column import Column, row_index
 from leastline.inputs.convert import as_column, library
 from leastline.inputs.labels import check_paired, implied_x, index_of
 from leastline.inputs.options import Log, Missing, Weighting, check_choice
-from leastline.inputs.points import WEIGHT_RULES, Points, logarithm, reciprocal
+from leastline.inputs.points import WEIGHT_RULES, Points, logarithm, reciprocal, scaled
 from leastline.inputs.streams import Stream, as_stream
+from leastline.inputs.units import sigma_factor, without_unit
 from leastline.messages import Phrase
 from leastline.messages import inputs as say
 from leastline.messages.text import listed, quoted
@@ -72,6 +73,16 @@ class Request:
         found = (library(value) for value in (self.data, self.y, self.x))
         return next((name for name in found if name not in ("", "numpy")), "")
 
+    def headers(self, x_name: str | None, y_name: str | None) -> tuple[str | None, str | None]:
+        """The names that picked columns out of a table, and so can be trusted for a unit.
+
+        A Series' own name cannot, since 1 / T keeps the name of T.
+        """
+        return (
+            x_name if isinstance(self.x, str) else None,
+            y_name if isinstance(self.y, str) else None,
+        )
+
     def batches(self, extra: Mapping[str, str] = {}) -> Iterator[tuple[Points, Any]]:
         """Each batch as points, and as a table with the `extra` columns. Memory is one batch."""
         if not self.streamed:
@@ -97,6 +108,8 @@ class Request:
                 raise InputError(say.STREAM_NEEDS_NAMES(argument=argument))
             if value not in known:
                 raise _no_such_column(value, argument, names)
+            if list(names).count(value) > 1:
+                raise InputError(say.REPEATED_COLUMN(name=quoted(value), argument=argument))
             yield value
 
     def points(self, table: Any, start: int = 0, locate: Locate = row_index) -> Points:
@@ -130,9 +143,13 @@ class Request:
         if is_rule(argument, given, table):
             source, power = WEIGHT_RULES[given]
             return replace(reciprocal(x if source == "x" else y, power, given), argument=argument)
-        if is_constant(argument, given, table):
-            given = np.broadcast_to(given, y.length)
-        return column_of(given, argument, table, locate)
+        numbers, unit = without_unit(given)
+        if is_constant(argument, numbers, None if unit else table):
+            w = column_of(np.broadcast_to(numbers, y.length), argument, table, locate)
+            w.unit = unit
+        else:
+            w = column_of(given, argument, table, locate)
+        return scaled(w, sigma_factor(w.unit, y.unit)) if argument == "sigma" else w
 
 
 def is_rule(argument: str, given: Any, table: Any) -> bool:

@@ -2,11 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from importlib.util import find_spec
 from typing import Any
 
+from leastline.errors import InputError
 from leastline.inputs.column import row_index
 from leastline.inputs.convert import library
 from leastline.messages import Phrase
+from leastline.messages import inputs as say
+from leastline.messages.text import quoted
 
 _BATCH_ROWS = 1 << 20
 
@@ -33,7 +37,13 @@ def as_stream(data: Any) -> Stream | None:
     if library(data) == "polars" and hasattr(data, "collect_schema") and not hasattr(data, "rows"):
         return _LazyFrame(data)
     in_memory = library(data) in ("pandas", "polars") or hasattr(data, "column_names")
-    return _ArrowStream(data) if hasattr(data, "__arrow_c_stream__") and not in_memory else None
+    if in_memory or not hasattr(data, "__arrow_c_stream__"):
+        return None
+    # Polars converts a stream's whole schema, and panics at a type that it lacks. So the columns
+    # are chosen before it sees them, wherever there is something else to choose them with.
+    if "duckdb" in type(data).__module__:
+        return _Query(data)
+    return _ArrowStream(data) if find_spec("pyarrow") else _Scan(data)
 
 
 class _LazyFrame(Stream):
@@ -55,10 +65,52 @@ class _LazyFrame(Stream):
             yield pl.DataFrame(schema=chosen.collect_schema())
 
 
-class _ArrowStream(_LazyFrame):
+class _Scan(_LazyFrame):
     repeatable = False
 
     def __init__(self, source: Any) -> None:
         import polars as pl
 
         super().__init__(pl.scan_arrow_c_stream(source))
+
+
+class _Query(Stream):
+    """A DuckDB relation."""
+
+    repeatable = False
+
+    def __init__(self, relation: Any) -> None:
+        self._relation, self.names = relation, relation.columns
+
+    def batches(self, names: Sequence[str]) -> Iterator[Any]:
+        chosen = self._relation.project(", ".join(f"#{self.names.index(n) + 1}" for n in names))
+        for name, kind in zip(names, map(str, chosen.types), strict=True):
+            if "INTERVAL" in kind or "UNION" in kind:
+                raise InputError(say.WRONG_TYPE(column=quoted(name), found=kind))
+        scan = _Scan(chosen)
+        for batch in scan.batches(scan.names):
+            yield dict(zip(names, batch.get_columns(), strict=True))
+
+
+class _ArrowStream(Stream):
+    repeatable = False
+
+    def __init__(self, source: Any) -> None:
+        import pyarrow as pa
+
+        self._reader = pa.RecordBatchReader.from_stream(source)
+        self.names = self._reader.schema.names
+
+    def batches(self, names: Sequence[str]) -> Iterator[Any]:
+        import pyarrow as pa
+
+        schema = pa.schema([self._reader.schema.field(name) for name in names])
+        waiting: list[Any] = []
+        rows = 0
+        for batch in self._reader:
+            if rows >= _BATCH_ROWS:
+                yield pa.Table.from_batches(waiting)
+                waiting, rows = [], 0
+            waiting.append(batch.select(names))
+            rows += len(batch)
+        yield pa.Table.from_batches(waiting) if waiting else schema.empty_table()

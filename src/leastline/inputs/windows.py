@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from leastline.errors import InputError
 from leastline.inputs.column import ALL, Column
 from leastline.inputs.convert import as_column
+from leastline.inputs.labels import implied_times
+from leastline.inputs.points import Points
 from leastline.inputs.times import DAYS_PER
 from leastline.messages import inputs
 from leastline.messages import many as say
@@ -57,8 +59,24 @@ def in_ticks(days: Fraction, times: Column) -> int:
     return min(math.ceil(days / times.tick), ENDLESS)
 
 
+def check_order(points: Points, on: Column | None, places: Any, ends: NDArray[np.int64]) -> None:
+    """Refuse a window of rows that would look ahead in time.
+
+    The time is `on`, or else an index of times. Dates as x need not be the rows' time, so they
+    count only where they never rise.
+    """
+    clock = implied_times(points.anchor.labels) if on is None else on
+    if clock is None and points.x.kind == "date":
+        sorted_times(points.x, places, ends, only_if_reversed=True)
+    elif clock is not None:
+        if clock.kind == "number":
+            ranks = np.unique(clock.fetch(ALL)[0], return_inverse=True)[1]
+            clock = clock.holding(ranks, np.isnan(clock.floats()))
+        sorted_times(clock, places, ends)
+
+
 def sorted_times(
-    times: Column, places: Any, ends: NDArray[np.int64]
+    times: Column, places: Any, ends: NDArray[np.int64], *, only_if_reversed: bool = False
 ) -> tuple[NDArray[np.int64], Any]:
     """The times in group order, checked to be sorted in each group, and where any is missing.
 
@@ -77,9 +95,9 @@ def sorted_times(
         source = np.where(gaps, 0, np.arange(len(ticks)))
         source[starts] = starts
         ticks = ticks[np.maximum.accumulate(source)]
-    backward = ticks[1:] < ticks[:-1]
-    backward[starts[starts > 0] - 1] = False
-    if backward.any():
+    backward, joins = ticks[1:] < ticks[:-1], starts[starts > 0] - 1
+    backward[joins] = False
+    if backward.any() and not (only_if_reversed and np.delete(ticks[1:] > ticks[:-1], joins).any()):
         row = int(backward.argmax()) + 1
         place = times.locate(row if places is None else int((places == row).argmax()))
         raise InputError(say.NOT_SORTED(column=times.title, place=place))

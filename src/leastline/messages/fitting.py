@@ -87,3 +87,11 @@ NEEDS_ONE_FIT = Message(
     "This takes the result of leastline.fit, not {found}.",
     "{found} ではなく、leastline.fit の結果を渡してください。",
 )
+SUMS_IN_UNLIKE_UNITS = Message(
+    "These sums are in different units ({left} against {right}). Convert the values first.",
+    "単位の異なる和は組み合わせられません（{left} と {right}）。先に値を換算してください。",
+)
+SUMS_WITH_UNITS = Message(
+    "Saved sums hold no units. Take the sums of plain numbers, in the unit that you choose.",
+    "保存する和には単位を記録できません。単位を決め、単位なしの数値から和を求めてください。",
+)

@@ -52,6 +52,29 @@ DIFFERENT_INDEXES = Message(
     "{first} と {second} のインデックスが異なるため、行の対応が分かりません。"
     "インデックスをそろえるか、位置で対応させるなら .to_numpy() を渡してください。",
 )
+LABELS_ARE_NOT_X = Message(
+    "x is None, but the labels of y are not one level of numbers or times. Convert them (for "
+    "dates as text, with pd.to_datetime), or pass x: one level of the index, or range(n) for "
+    "0, 1, 2 ...",
+    "x が None ですが、y のラベルが 1 階層の数値または時刻ではありません。ラベルを変換する"
+    "（文字列の日付なら pd.to_datetime）か、x にインデックスの 1 階層、"
+    "または 0, 1, 2 … なら range(n) を指定してください。",
+)
+UNIT_UNWANTED = Message(
+    "{argument} is in {unit}, but the values that it goes with have no unit to convert it to. "
+    "Give both a unit, or pass plain numbers in the same unit.",
+    "{argument} の単位は {unit} ですが、対応する値に単位がないため換算できません。"
+    "両方に単位を付けるか、同じ単位の数値を渡してください。",
+)
+UNIT_UNLIKE = Message(
+    "{argument} is in {unit}, which cannot be converted to {wanted}. Pass it in that unit.",
+    "{argument} の単位 {unit} は {wanted} に換算できません。{wanted} の値で渡してください。",
+)
+UNITS_IN_A_LIST = Message(
+    "{argument} is a list of quantities, whose units may differ. Join them with np.stack.",
+    "{argument} は単位付きの量のリストで、単位がそろっているとは限りません。"
+    "np.stack で 1 つにまとめてください。",
+)
 NAME_WITHOUT_DATA = Message(
     "{argument} is the string {name}. Pass its values, or pass data= to use it as a column name.",
     "{argument} に文字列 {name} が指定されています。"

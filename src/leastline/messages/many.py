@@ -7,6 +7,11 @@ BAD_KEYS = Message(
     "The keys in by must be numbers, strings or dates, of one kind in each column.",
     "by のキーは数値、文字列、日付のいずれかで、列ごとに同じ種類でなければなりません。",
 )
+INEXACT_KEYS = Message(
+    "No one type holds all the keys in by exactly, so groups could merge. Convert them to strings.",
+    "by のキーをすべて正確に表せる型がなく、別のグループが混ざるおそれがあります。"
+    "キーを文字列に変換してください。",
+)
 NO_KEYS = Message(
     "by must be a column of keys, one for each row, or several such columns.",
     "by には、行ごとのキーの列（複数でも可）を指定してください。",
@@ -42,6 +47,22 @@ DIFFERENT_COORDINATES = Message(
     "{argument} and y have different dimensions or coordinates. Align them first.",
     "{argument} と y の次元または座標が異なります。先にそろえてください。",
 )
+UNMATCHED_LABELS = Message(
+    "The labels of {argument} do not match one to one: {labels}. Give one value for each label, "
+    "or pass .to_numpy() to pair them by position.",
+    "{argument} のラベルが 1 対 1 に対応しません: {labels}。ラベルごとに値を 1 つずつ指定するか、"
+    "位置で対応させるなら .to_numpy() を渡してください。",
+)
+NOTHING_TO_MATCH = Message(
+    "The labels or dimensions of {argument} have nothing to be matched to. Use DataArrays with "
+    "the same names for their dimensions, or pass .to_numpy() to pair values by position.",
+    "{argument} のラベルまたは次元に対応するものがありません。次元名をそろえた DataArray を使うか、"
+    "位置で対応させるなら .to_numpy() を渡してください。",
+)
+NEEDS_LABELS = Message(
+    "The new points are matched by label, so {argument} must be one number or have labels too.",
+    "新しい点はラベルで対応づけるため、{argument} も 1 つの数値かラベル付きの値にしてください。",
+)
 CANNOT_BROADCAST = Message(
     "{argument} has shape {shape}, which does not broadcast against lines of shape {lines}.",
     "{argument} の形状 {shape} は、直線の形状 {lines} とブロードキャストできません。",
@@ -65,10 +86,6 @@ WINDOW_NEEDS_TIMES = Message(
     "times with on, or give the window as a number of rows.",
     "時間の窓には日付か時間の列が必要ですが、{column} は数値です。"
     "on で時刻の列を指定するか、窓を行数で指定してください。",
-)
-ON_NEEDS_DURATION = Message(
-    "on belongs to windows of time, such as 30d. A window of rows follows the order of the rows.",
-    "on を使えるのは 30d のような時間の窓だけです。行数の窓は行の順に従います。",
 )
 NOT_SORTED = Message(
     "{column} goes back in time ({place}). Sort the rows by it, within each group.",

@@ -11,11 +11,13 @@ from leastline.inputs.column import Floats, Kind
 from leastline.inputs.options import Log, check_count
 from leastline.inputs.queries import Query, positive, query
 from leastline.inputs.times import DAYS_PER, Per, as_times
+from leastline.inputs.units import Units
 from leastline.messages import Lang, many
 from leastline.messages import fitting as say
 from leastline.messages.dates import date_text
 from leastline.messages.numbers import significant
 from leastline.messages.summary import UNITS
+from leastline.messages.text import printable, split_unit
 from leastline.results.inference import Estimate, Interval, V, length
 
 
@@ -45,6 +47,23 @@ class Lines(Estimate[V]):
     zone: str | None
     x_name: str | None
     y_name: str | None
+    headers: tuple[str | None, str | None]  # Those of the names that can be trusted for a unit.
+
+    @property
+    @abstractmethod
+    def _units(self) -> Units: ...
+
+    @property
+    def unit_names(self) -> list[str]:
+        """The units of x and y as they were given, where that is certain. Otherwise empty."""
+        return [
+            printable(unit.name) if unit else split_unit(printable(header or ""))[1] or ""
+            for unit, header in zip(self._units[:2], self.headers, strict=True)
+        ]
+
+    def _labels(self) -> Any:
+        """What labelled arguments are matched to, if there is more than one line."""
+        return None
 
     @property
     @abstractmethod
@@ -106,7 +125,8 @@ class Lines(Estimate[V]):
         The interval is unbounded (NaT for times) where that of the slope holds 0.
         """
         check_count("replicates", replicates, 1)
-        asked = self._checked(query(y, "y", log="y" in (self.log or "")))
+        logged = "y" in (self.log or "")
+        asked = self._checked(query(y, "y", self._units.y, self._labels, log=logged))
         scatter = self._scatter(asked, weights, sigma) / math.sqrt(replicates)
         (x, deviation), critical = self._solutions(asked), self.spread.critical(level)
         slope: Any = self.slope
@@ -159,7 +179,8 @@ class Lines(Estimate[V]):
         return queries[-1]
 
     def _query_x(self, x: Any) -> Query:
-        return self._checked(query(x, "x", self.x_kind, log="x" in (self.log or "")))
+        logged = "x" in (self.log or "")
+        return self._checked(query(x, "x", self._units.x, self._labels, self.x_kind, log=logged))
 
     def _unlogged(self, axis: str, values: Floats) -> Floats:
         with np.errstate(over="ignore"):
@@ -182,7 +203,8 @@ class Lines(Estimate[V]):
                 raise InputError(say.UNWANTED_NEW_WEIGHT(argument=argument))
         if self.weighting is None:
             return self.residual_std
+        new, unit = (sigma, self._units.y) if weights is None else (weights, self._units.weights)
         given = self._checked(
-            asked, positive(sigma if weights is None else weights, self.weighting, asked)
+            asked, positive(new, self.weighting, unit, self._labels, asked)
         ).values
         return given if weights is None else self.residual_std / np.sqrt(given)

@@ -13,6 +13,7 @@ from leastline.exact.sums import Form
 from leastline.exact.table import Rules
 from leastline.inputs.keys import Key
 from leastline.inputs.times import Per
+from leastline.inputs.units import NO_UNITS, Units
 from leastline.kernels.pool import spans, spread
 from leastline.messages import many as say
 from leastline.results.robust import CLASSICAL, Method
@@ -30,6 +31,8 @@ class Setting:
     y_name: str | None = None
     zone: str | None = None
     method: Method = CLASSICAL
+    units: Units = NO_UNITS
+    headers: tuple[str | None, str | None] = (None, None)
 
 
 @dataclass(frozen=True)

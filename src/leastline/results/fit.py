@@ -18,8 +18,10 @@ from leastline.inputs.options import Log, Stderr, Weighting, check_count, langua
 from leastline.inputs.points import Points
 from leastline.inputs.queries import Query, exact_number
 from leastline.inputs.times import Per, in_units
+from leastline.inputs.units import Units
 from leastline.messages import Lang
 from leastline.messages import fitting as say
+from leastline.messages.text import Printout
 from leastline.results.answers import Lines
 from leastline.results.inference import Spread
 from leastline.results.robust import CLASSICAL, Method
@@ -27,7 +29,7 @@ from leastline.results.summary import summarise
 
 VALUES = (
     "slope", "intercept", "slope_stderr", "intercept_stderr", "r", "r2", "adjusted_r2", "rss",
-    "residual_std", "tvalue", "pvalue", "n", "dof", "dropped",
+    "residual_std", "tvalue", "pvalue", "n", "dof", "dropped", "test_dof",
 )  # fmt: skip
 
 SETTINGS = ("through_origin", "weighting", "per", "log", "stderr", "lags")
@@ -65,6 +67,7 @@ class Fit(Lines[float]):
     rows: Rows | None = None
     method: Method = CLASSICAL
     robust: Spread | None = None
+    headers: tuple[str | None, str | None] = (None, None)
 
     @property
     def slope(self) -> float:
@@ -204,10 +207,10 @@ class Fit(Lines[float]):
     def summary(self, lang: Lang | None = None, level: float = 0.95, digits: int = 2) -> str:
         """The result for a person, with uncertainties rounded to `digits` significant digits."""
         check_count("digits", digits, 1)
-        return summarise(self, language(lang), level, digits).text()
+        return Printout(summarise(self, language(lang), level, digits).text())
 
     def __str__(self) -> str:
-        return self.summary()
+        return str(self.summary())
 
     def __repr__(self) -> str:
         return f"Fit(slope={self.slope!r}, intercept={self.intercept!r}, n={self.n})"
@@ -245,6 +248,10 @@ class Fit(Lines[float]):
     def fitted_at(self, points: Points) -> Floats:
         heights = self._without_dropped(self.heights(points.x), points.y, points.w)
         return self._unlogged("y", heights)
+
+    @property
+    def _units(self) -> Units:
+        return self.sums.units
 
     def _still_has(self, points: Points) -> bool:
         try:

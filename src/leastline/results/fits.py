@@ -15,12 +15,14 @@ from leastline.exact.table import Table
 from leastline.inputs.column import Column, Floats, Kind
 from leastline.inputs.convert import as_column
 from leastline.inputs.frames import as_frame
+from leastline.inputs.labels import labelled
 from leastline.inputs.options import Log, Stderr, Weighting, language
 from leastline.inputs.queries import Query
+from leastline.inputs.units import Units
 from leastline.kernels import layout
 from leastline.messages import many as say
 from leastline.messages.numbers import significant
-from leastline.messages.text import aligned, printable
+from leastline.messages.text import aligned, encodable, printable
 from leastline.results.answers import Lines
 from leastline.results.arrangement import Arrangement, Setting, as_dataset
 from leastline.results.fit import VALUES
@@ -46,7 +48,7 @@ class Fits(Lines[Floats]):
     _rows: dict[int, Floats] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for name in "per", "zone", "x_name", "y_name":
+        for name in "per", "zone", "x_name", "y_name", "headers":
             object.__setattr__(self, name, getattr(self.setting, name))
 
     @property
@@ -194,7 +196,7 @@ class Fits(Lines[Floats]):
         heading = say.LINES.say(
             language(None), count=" × ".join(f"{n:,}" for n in self.shape or (1,))
         )
-        return "\n".join([f"Fits: {heading}", *aligned(rows)])
+        return encodable("\n".join([f"Fits: {heading}", *aligned(rows)]))
 
     @cached_property
     def table(self) -> Table:
@@ -244,7 +246,26 @@ class Fits(Lines[Floats]):
         return None if self.extents is None else self.extents()
 
     def _answer(self, asked: Query, values: Any, name: str) -> Any:
-        return np.asarray(values)
+        return labelled(np.asarray(values), asked.labels, name)
+
+    @property
+    def _units(self) -> Units:
+        return self.setting.units
+
+    def _labels(self) -> Any:
+        labels, keys = self.arrangement.labels, self.arrangement.keys
+        if not self.shape:
+            return None
+        if labels is not None:
+            return labels
+        if len(self.shape) > 1:
+            return self.slope
+        import pandas as pd
+
+        if not keys:
+            return pd.Series(self.slope)
+        levels = [pd.Index(key.to_numpy(), name=key.name) for key in keys]
+        return pd.Series(self.slope, levels if len(levels) > 1 else levels[0])
 
     def _stored(self, x: Column) -> tuple[Floats, Floats]:
         """x in the stored units of the fitted x: the nearest float64, and what that leaves."""

@@ -117,6 +117,11 @@ class Estimate(ABC, Generic[V]):
         return self._two_sided(self.tvalue)
 
     @cached_property
+    def test_dof(self) -> V:
+        """The degrees of freedom behind p-values and intervals; infinite for the normal."""
+        return self._value(np.full(np.shape(self.spread.slope), self.spread.dof, np.float64))
+
+    @cached_property
     def intercept_tvalue(self) -> V:
         return self._ratio(self.intercept, self.intercept_stderr)
 

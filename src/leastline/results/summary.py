@@ -21,7 +21,7 @@ from leastline.messages.numbers import (
     round_near,
     significant,
 )
-from leastline.messages.text import aligned, printable, split_unit
+from leastline.messages.text import aligned, is_time_unit, printable, split_unit
 
 if TYPE_CHECKING:
     from leastline.results.answers import Lines
@@ -123,10 +123,7 @@ def equation(fit: "Fit", digits: int = 2) -> str:
 def units(fit: "Lines[Any]", lang: Lang) -> tuple[str, str]:
     """The units of slope and intercept, from headers such as `current (mA)`. Empty if unknown."""
     log = fit.log or ""
-    x, y = (
-        (axis not in log and split_unit(printable(name or ""))[1]) or ""
-        for axis, name in (("x", fit.x_name), ("y", fit.y_name))
-    )
+    x, y = ("" if axis in log else unit for axis, unit in zip("xy", fit.unit_names, strict=True))
     if fit.per is not None:
         x = say.UNIT[fit.per].say(lang)
     if not x:
@@ -205,11 +202,13 @@ def _x_label(fit: "Fit") -> Words | None:
 
 
 def _growth(fit: "Fit", lang: Lang, digits: int) -> list[tuple[Words, Words]]:
-    if fit.log != "y" or not fit.slope:
+    unit = say.UNITS[fit.per].say(lang) if fit.per else fit.unit_names[0]
+    # A name that is too unsure to give a unit is still enough to doubt that x is a time.
+    hint = None if fit.per else unit or split_unit(fit.x_name or "")[1]
+    if fit.log != "y" or not fit.slope or (hint and not is_time_unit(hint)):
         return []
     time = math.log(2) / abs(fit.slope)
-    unit = say.UNITS[fit.per].say(lang) if fit.per else split_unit(printable(fit.x_name or ""))[1]
-    text = f"{measured(time, time * fit.slope_stderr / abs(fit.slope), digits)} {unit or ''}"
+    text = f"{measured(time, time * fit.slope_stderr / abs(fit.slope), digits)} {unit}"
     return [(say.DOUBLING_TIME if fit.slope > 0 else say.HALF_LIFE, text.rstrip())]
 
 

@@ -1,0 +1,53 @@
+"""Labelled values, put in the order of other labels: pandas' by index, and xarray's by name."""
+
+from typing import Any
+
+import numpy as np
+
+from leastline.errors import InputError
+from leastline.inputs.convert import library
+from leastline.inputs.labels import index_of
+from leastline.messages import many as say
+from leastline.messages.text import listed
+
+
+def matched(values: Any, labels: Any, argument: str) -> tuple[Any, Any]:
+    """A Series or DataArray, arranged to broadcast against `labels`, and the labels of the two.
+
+    `labels` is a Series or DataArray too, or a bare array where there are none to match.
+    """
+    if library(values) == library(labels) == "xarray":
+        return _by_dimension(values, labels, argument)
+    mine, theirs = (index_of(v) if v.ndim == 1 else None for v in (values, labels))
+    if mine is None or theirs is None:
+        raise InputError(say.NOTHING_TO_MATCH(argument=argument))
+    return getattr(values, "iloc", values)[_places(mine, theirs, argument)], labels
+
+
+def _by_dimension(values: Any, labels: Any, argument: str) -> tuple[Any, Any]:
+    """Dimensions that only the values have come first, as NumPy broadcasts."""
+    for dim in (dim for dim in labels.dims if dim in values.dims):
+        if dim in values.indexes and dim in labels.indexes:
+            values = values.isel({dim: _places(values.indexes[dim], labels.indexes[dim], argument)})
+        elif values.sizes[dim] != labels.sizes[dim]:
+            raise InputError(say.DIFFERENT_COORDINATES(argument=argument))
+    sizes = {dim: n for dim, n in values.sizes.items() if dim not in labels.dims} | {**labels.sizes}
+    blank = type(labels)(np.broadcast_to(np.nan, tuple(sizes.values())), dims=tuple(sizes))
+    theirs = labels.drop_vars(list(sizes.keys() - set(labels.dims)), errors="ignore").coords
+    both = blank.assign_coords(values.coords).assign_coords(theirs)
+    return values.variable.set_dims(tuple(sizes)).to_numpy(), both
+
+
+def _places(index: Any, wanted: Any, argument: str) -> Any:
+    """Where each wanted label stands in the index, which must hold just those, once each."""
+    if index.nlevels > 1 and set(index.names) == set(wanted.names) and None not in index.names:
+        index = index.reorder_levels(wanted.names)
+    if index.equals(wanted):
+        return np.arange(len(index))
+    odd = index[index.duplicated()]
+    if not len(odd):
+        places = index.to_flat_index().get_indexer(wanted.to_flat_index())
+        odd = [*index.delete(places[places >= 0])[:5], *wanted[places < 0][:5]]
+        if not odd:
+            return places
+    raise InputError(say.UNMATCHED_LABELS(argument=argument, labels=listed(list(odd), 5)))

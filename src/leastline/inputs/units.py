@@ -1,0 +1,77 @@
+"""The units of astropy's and Pint's quantities, which are known by their attributes alone."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from leastline.errors import InputError
+from leastline.messages import inputs as say
+from leastline.messages.text import quoted
+
+
+@dataclass(frozen=True)
+class Unit:
+    name: str  # Empty for a pure number.
+    zero: Any = field(compare=False)  # A quantity in this unit, through which its library converts.
+
+    def of(self, values: Any) -> Any:
+        return type(self.zero)(values, _unit_of(self.zero))
+
+
+class Units(NamedTuple):
+    """Those of the quantities that a line was fitted to. Its values are plain numbers in them."""
+
+    x: Unit | None = None
+    y: Unit | None = None
+    weights: Unit | None = None
+
+
+NO_UNITS = Units()
+
+
+def without_unit(values: Any) -> tuple[Any, Unit | None]:
+    """A quantity's numbers and unit, also from inside a DataArray. Anything else is left alone."""
+    if hasattr(type(values), "coords") and hasattr(type(values), "data"):
+        numbers, inner = without_unit(values.data)
+        return (values if inner is None else values.copy(deep=False, data=numbers)), inner
+    unit = _unit_of(values)
+    if unit is None:
+        return values, None
+    if hasattr(values, "magnitude"):  # Pint, where 0 × °C is an error.
+        name, zero = format(unit, "~P"), type(values)(0.0, unit)
+    else:
+        name, zero = str(unit), 0.0 * unit
+    return _numbers(values), Unit(name, zero)
+
+
+def converted(values: Any, unit: Unit, wanted: Unit | None, argument: str) -> Any:
+    """Numbers in one unit, as numbers in another."""
+    return _converted(unit.of(values), wanted and wanted.zero, unit, wanted, argument)
+
+
+def sigma_factor(unit: Unit | None, y: Unit | None) -> float:
+    """What puts sigma in y's unit. It is a difference, so 1 K is 1 °C and not −272.15 °C."""
+    if unit is None or unit == y:
+        return 1.0
+    return float(_converted(unit.of(1.0) - unit.zero, y and y.zero - y.zero, unit, y, "sigma"))
+
+
+def _converted(quantity: Any, like: Any, unit: Unit, wanted: Unit | None, argument: str) -> Any:
+    if wanted is None and not unit.name:
+        return _numbers(quantity)
+    if wanted is None:
+        raise InputError(say.UNIT_UNWANTED(argument=argument, unit=quoted(unit.name)))
+    try:
+        return _numbers(quantity.to(_unit_of(like)))
+    except (AttributeError, TypeError, ValueError):  # The first is for another library's unit.
+        names = {"unit": quoted(unit.name), "wanted": quoted(wanted.name)}
+        raise InputError(say.UNIT_UNLIKE(argument=argument, **names)) from None
+
+
+def _unit_of(values: Any) -> Any:
+    if not hasattr(type(values), "to"):  # pandas' times have a `unit` too.
+        return None
+    return getattr(values, "unit" if hasattr(type(values), "unit") else "units", None)
+
+
+def _numbers(quantity: Any) -> Any:
+    return quantity.magnitude if hasattr(quantity, "magnitude") else quantity.value
