@@ -5,7 +5,7 @@ import numpy as np
 import pint
 import pytest
 import xarray as xr
-from astropy.table import QTable, Table
+from astropy.table import Column, QTable, Table
 
 import leastline as ll
 
@@ -113,3 +113,8 @@ def test_a_list_of_quantities_is_refused(q):
 def test_a_pure_number_is_converted_too(q):
     assert ll.fit(q(X, "percent"), Y).predict(q(0.03, "")) == pytest.approx(4.3)
     assert ll.fit(X, Y).predict(q(3, "")) == pytest.approx(4.3)
+
+
+def test_magnitudes_and_units_that_astropy_does_not_know_are_fitted():
+    line = ll.fit(Column(X, unit="plates"), Y * u.ABmag, sigma=500 * u.mmag)
+    assert (line.slope, line.slope_stderr) == pytest.approx((1.1, 0.5 / 5**0.5))

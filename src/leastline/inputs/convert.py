@@ -61,8 +61,10 @@ def as_column(
             return _from_polars(blank, values)
         case "dask":
             raise InputError(cluster.NOT_FOR_DASK(argument=argument))
+        case "xarray" if hasattr(values, "data_vars"):
+            raise InputError(say.NOT_A_COLUMN(column=blank.title, found=type(values).__name__))
         case "xarray":
-            values = values[:, 0] if getattr(values, "shape", ())[1:] == (1,) else values
+            values = values[:, 0] if values.shape[1:] == (1,) else values
             blank.labels = values
             return _from_numpy(blank, values.to_numpy())
     if hasattr(values, "__arrow_c_array__") or hasattr(values, "__arrow_c_stream__"):

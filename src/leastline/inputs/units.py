@@ -36,32 +36,32 @@ def without_unit(values: Any) -> tuple[Any, Unit | None]:
     unit = _unit_of(values)
     if unit is None:
         return values, None
-    if hasattr(values, "magnitude"):  # Pint, where 0 × °C is an error.
-        name, zero = format(unit, "~P"), type(values)(0.0, unit)
-    else:
-        name, zero = str(unit), 0.0 * unit
+    name = format(unit, "~P") if hasattr(values, "magnitude") else str(unit)
+    zero = type(getattr(values, "quantity", values))(0.0, unit)  # A table's column holds one.
     return _numbers(values), Unit(name, zero)
 
 
 def converted(values: Any, unit: Unit, wanted: Unit | None, argument: str) -> Any:
     """Numbers in one unit, as numbers in another."""
-    return _converted(unit.of(values), wanted and wanted.zero, unit, wanted, argument)
+    return _converted(unit.of(values), wanted and _unit_of(wanted.zero), unit, wanted, argument)
 
 
 def sigma_factor(unit: Unit | None, y: Unit | None) -> float:
     """What puts sigma in y's unit. It is a difference, so 1 K is 1 °C and not −272.15 °C."""
     if unit is None or unit == y:
         return 1.0
-    return float(_converted(unit.of(1.0) - unit.zero, y and y.zero - y.zero, unit, y, "sigma"))
+    step = y and _unit_of(y.zero - y.zero)
+    step = getattr(step, "function_unit", step)  # That of astropy's mag(AB) is mag.
+    return float(_converted(unit.of(1.0) - unit.zero, step, unit, y, "sigma"))
 
 
-def _converted(quantity: Any, like: Any, unit: Unit, wanted: Unit | None, argument: str) -> Any:
+def _converted(quantity: Any, to: Any, unit: Unit, wanted: Unit | None, argument: str) -> Any:
     if wanted is None and not unit.name:
         return _numbers(quantity)
     if wanted is None:
         raise InputError(say.UNIT_UNWANTED(argument=argument, unit=quoted(unit.name)))
     try:
-        return _numbers(quantity.to(_unit_of(like)))
+        return _numbers(quantity.to(to))
     except (AttributeError, TypeError, ValueError):  # The first is for another library's unit.
         names = {"unit": quoted(unit.name), "wanted": quoted(wanted.name)}
         raise InputError(say.UNIT_UNLIKE(argument=argument, **names)) from None
