@@ -96,7 +96,7 @@ def test_a_workbook_beyond_the_limits_is_refused(fit, monkeypatch):
         sheet.write("A1", 1)
         sheet.write("XFD1048576", 1)
     fit(content.getvalue()).is_refusal("50,000,000 cells")
-    monkeypatch.setattr("leastline.files.workbook.MAX_WORKBOOK_BYTES", 10_000)
+    monkeypatch.setattr("leastline.files.archive.MAX_WORKBOOK_BYTES", 10_000)
     fit(workbook(S=ROWS)).is_refusal("unpacks to more")
 
 

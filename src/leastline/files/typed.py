@@ -1,6 +1,7 @@
 """Formats that name their own columns, as grids: Parquet, Arrow and JSON Lines."""
 
 import json
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
@@ -11,13 +12,18 @@ import polars as pl
 
 from leastline.errors import InputError
 from leastline.files.grid import SAMPLE_LINES, Block, Cells, Grid, Words, check_width, sampled
+from leastline.files.spelling import RAISED_POINT
 from leastline.files.text import line_count
 from leastline.messages import files as say
 from leastline.messages import formats as say_formats
-from leastline.messages.text import printable
+from leastline.messages.text import printable, quoted
 
 _BATCH_ROWS = 1 << 19
 _SAMPLE_ROWS = 200
+_LAST_TICK = 2**63 - 1
+_TEXTS = pl.String, pl.Categorical, pl.Enum, pl.Null
+# Without these, Polars opens no file with an interval or a zone such as +05:30 in any column.
+_LENIENCE = "POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "POLARS_IMPORT_INTERVAL_AS_STRUCT"
 
 SCANS: dict[str, Callable[[Path], pl.LazyFrame]] = {
     "Parquet": lambda path: pl.scan_parquet(path, glob=False, hive_partitioning=False),
@@ -32,13 +38,19 @@ class Columnar(Grid):
 
     def __init__(self, path: Path, format: str, title: Words, report: Callable[[float], None]):
         self.title, self._format, self._report = title, format, report
+        for switch in _LENIENCE:
+            os.environ.setdefault(switch, "1")
+        pl.Config.reload_env_vars()
         with self._reading():
             self._frame = SCANS[format](path.resolve())
-            self.names = self._frame.collect_schema().names()
+            schema = self._frame.collect_schema()
+            self.names: list[str] = schema.names()
             check_width(len(self.names), title)
             self._height = self._frame.select(pl.len()).collect().item()
-            head = self._frame.head(_SAMPLE_ROWS).collect()
-        self.sample = sampled(enumerate(zip(*map(_examples, head), strict=True), 1))
+        self._worded = [at for at, dtype in enumerate(schema.dtypes()) if dtype in _TEXTS]
+        texts, rows = self._texts(self._worded, 0, _SAMPLE_ROWS), min(self._height, _SAMPLE_ROWS)
+        head = (texts.get(at, [_example(dtype)] * rows) for at, dtype in enumerate(schema.dtypes()))
+        self.sample = sampled(enumerate(zip(*head, strict=True), 1))
 
     def blocks(self, start: int, width: int, positions: Sequence[int]) -> Iterator[Block]:
         with self._reading():
@@ -46,9 +58,34 @@ class Columnar(Grid):
                 chunk_size=_BATCH_ROWS
             ):
                 columns = dict(zip(positions, map(_decoded, frame), strict=True))
+                for at, column in columns.items():
+                    self._check_times(column, self.names[at], start)
                 yield Cells(columns, range(start, start + frame.height))
                 start += frame.height
                 self._report((start - 1) / max(self._height, 1))
+
+    def texts(self, line: int) -> list[str]:
+        """The text cells of one row."""
+        row = self._texts(self._worded, line - 1, 1)
+        return [cell for cells in row.values() for cell in cells if cell]
+
+    def _texts(self, positions: list[int], first: int, rows: int) -> dict[int, list[str]]:
+        """Rows of those columns of text that can be read. The others matter only if chosen."""
+        try:
+            frame = self._frame.select(pl.nth(positions)).slice(first, rows).collect()
+        except pl.exceptions.PolarsError:
+            each = (self._texts([at], first, rows) for at in positions if len(positions) > 1)
+            return {at: cells for some in each for at, cells in some.items()}
+        cells = (_decoded(column).fill_null("").to_list() for column in frame)
+        return dict(zip(positions, cells, strict=True))
+
+    def _check_times(self, column: pl.Series, name: str, start: int) -> None:
+        """Polars gives the last nanosecond that it has for an INT96 time beyond its range."""
+        if isinstance(column.dtype, pl.Datetime) and column.dtype.time_unit == "ns":
+            ticks = column.to_physical()
+            if (clamped := (ticks >= _LAST_TICK) | (ticks <= -_LAST_TICK)).any():
+                place = self.place(start + clamped.arg_true()[0])
+                raise InputError(say_formats.TIME_OUT_OF_RANGE(place=place, column=quoted(name)))
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -62,24 +99,29 @@ class Columnar(Grid):
 
 def _decoded(column: pl.Series) -> pl.Series:
     column = column.alias("")  # Polars would take a name such as * for a pattern.
-    return column.cast(pl.String) if column.dtype in (pl.Categorical, pl.Enum, pl.Null) else column
+    dtype = column.dtype
+    if isinstance(dtype, pl.Datetime) and (dtype.time_zone or "").startswith(("+", "-")):
+        return column.to_physical().cast(pl.Datetime(dtype.time_unit, "UTC"))
+    return column.cast(pl.String) if dtype in _TEXTS else column
 
 
-def _examples(column: pl.Series) -> list[str]:
-    """Text of the same kind as each value."""
-    column = _decoded(column)
-    if column.dtype == pl.String:
-        return column.fill_null("").to_list()
-    example = "0" if column.dtype.is_numeric() else "1970-01-01"
-    usable = column.dtype.is_numeric() or column.dtype.is_temporal()
-    return [example if usable else "other"] * len(column)
+def _example(dtype: pl.DataType) -> str:
+    """Text of the same kind as a value."""
+    return "0" if dtype.is_numeric() else "1970-01-01" if dtype.is_temporal() else "other"
+
+
+class _Number(str):
+    """A JSON number as it was typed."""
 
 
 class JsonLines(Grid):
+    """Numbers keep their digits, and get a raised point: text may use "." in another way."""
+
     def __init__(self, pieces: Iterator[bytes], title: Words) -> None:
         self.title = title
         head = next(pieces)
         self._pieces = chain([head], pieces)
+        self._latest = 1, head
         objects = dict(self._objects(head.split(b"\n")[:SAMPLE_LINES], 1))
         self.names: list[str] = list(dict.fromkeys(chain.from_iterable(objects.values())))
         check_width(len(self.names), title)
@@ -89,20 +131,29 @@ class JsonLines(Grid):
     def blocks(self, start: int, width: int, positions: Sequence[int]) -> Iterator[Block]:
         names = [self.names[position] for position in positions]
         for piece in self._pieces:
-            lines: range | pl.Series = range(start, start + line_count(piece))
-            # Polars reads a number before it makes text of it, so the first piece, which may be
-            # the whole of a small file, keeps its digits by way of Python.
-            frame = None if start == 1 else _parsed(piece, names)
-            if frame is None or frame.height != len(lines):
+            count = line_count(piece)
+            lines: range | pl.Series = range(start, start + count)
+            columns = _parsed(piece, names, count)
+            if columns is None:
                 objects = dict(self._objects(piece.split(b"\n"), start))
-                texts = {n: [_text(row.get(n)) for row in objects.values()] for n in names}
-                frame = pl.DataFrame(texts, dict.fromkeys(names, pl.String))
+                texts = ([_text(row.get(name)) for row in objects.values()] for name in names)
+                columns = [pl.Series(cells, dtype=pl.String) for cells in texts]
                 lines = pl.Series(list(objects), dtype=pl.Int64)
-            yield Cells(dict(zip(positions, frame, strict=True)), lines)
-            start += line_count(piece)
+            self._latest = start, piece
+            yield Cells(dict(zip(positions, columns, strict=True)), lines)
+            start += count
+
+    def texts(self, line: int) -> list[str]:
+        """The text cells of one row of the latest block. A row of any other has none."""
+        start, piece = self._latest
+        lines = piece.split(b"\n")[line - start :][:1] if line >= start else []
+        rows = (row.values() for _, row in self._objects(lines, line))
+        return [_text(cell) for cell in chain.from_iterable(rows) if cell and type(cell) is str]
 
     def _objects(self, lines: list[bytes], first: int) -> Iterator[tuple[int, dict[str, Any]]]:
-        decode = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str).decode
+        decode = json.JSONDecoder(
+            parse_float=_Number, parse_int=_Number, parse_constant=_Number
+        ).decode
         for number, line in enumerate(lines, first):
             if line.strip():
                 try:
@@ -114,13 +165,52 @@ class JsonLines(Grid):
                 yield number, value
 
 
-def _parsed(piece: bytes, names: list[str]) -> pl.DataFrame | None:
+def _parsed(piece: bytes, names: list[str], count: int) -> list[pl.Series] | None:
+    """The columns as Python would give them, only sooner. None where that is not certain.
+
+    Polars reads a number before it makes text of it, so the digits come from the piece itself.
+    """
+    text = pl.DataFrame({"piece": [piece]}).cast(pl.String)
+    lists = text.select(_typed_values(name).alias(str(at)) for at, name in enumerate(names))
+    found = [column[0] for column in lists]
+    if any(typed.is_in(["[", "{"]).any() for typed in found):
+        return None
+    dtypes = [pl.String if t.is_in(['"', "true", "false"]).any() else pl.Float64 for t in found]
     try:
-        return pl.read_ndjson(piece, schema=dict.fromkeys(names, pl.String))
+        frame = pl.read_ndjson(piece, schema=dict(zip(names, dtypes, strict=True)))
     except pl.exceptions.PolarsError:
         return None
+    # A key may also stand in an inner object, or be spelled with other escapes.
+    if frame.height != count or [cells.count() for cells in frame] != list(map(len, found)):
+        return None
+    return list(map(_with_digits, frame, found))
+
+
+def _with_digits(cells: pl.Series, typed: pl.Series) -> pl.Series:
+    bare = typed != '"'
+    if bare.sum() == len(cells):
+        return typed
+    rows = cells.is_not_null().arg_true().filter(bare)
+    return cells.alias("").cast(pl.String).scatter(rows, typed.filter(bare))
+
+
+def _typed_values(name: str) -> pl.Expr:
+    """What follows each use of this key: a number or a truth, or how another value starts."""
+    spellings = {json.dumps(name), json.dumps(_text(name), ensure_ascii=False)}
+    key = "|".join(map(pl.escape_regex, spellings))
+    pairs = pl.col("piece").str.extract_all(
+        rf'(?:{key})[ \t]*:[ \t]*(?:[-+.0-9eE]+|true|false|["\[{{])'
+    )
+    value = pl.element()
+    for spelling in spellings:
+        value = value.str.strip_prefix(spelling)
+    return pairs.list.eval(
+        value.str.strip_chars_start(": \t").str.replace(".", RAISED_POINT, literal=True)
+    )
 
 
 def _text(value: Any) -> str:
+    if isinstance(value, _Number):
+        return value.replace(".", RAISED_POINT)
     text = "" if value is None else value if isinstance(value, str) else json.dumps(value)
     return text.encode(errors="replace").decode()  # JSON can spell half a surrogate pair.

@@ -1,25 +1,38 @@
-"""One sheet of an xlsx, xls or ods workbook as a grid."""
+"""One sheet of an xlsx, xls or ods workbook as a grid.
+
+python-calamine gives the sheets, the merged ranges and each cell's type. It takes any time below
+one day for a time of day, and has no 29 February 1900, so fastexcel rereads what lies so early.
+"""
 
 import io
 import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
-from typing import Any
+from datetime import date, time, timedelta
+from decimal import Decimal
+from typing import Literal
+from xml.parsers.expat import ExpatError
 
-import fastexcel
+import numpy as np
 import polars as pl
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from leastline.errors import InputError
+from leastline.files.archive import Archive, Merge, opened
 from leastline.files.choice import comparable
 from leastline.files.grid import SAMPLE_LINES, Block, Cells, Grid, Words, check_width, sampled
-from leastline.files.settings import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES, MIB, Settings
+from leastline.files.settings import Settings
 from leastline.files.spelling import RAISED_POINT
 from leastline.messages import files as say
 from leastline.messages import formats as say_formats
 from leastline.messages.text import listed, printable, quoted
 
-_FILLED_CELL = re.compile(rb'[<:]c r="([A-Z]{1,3})([0-9]{1,10})"[^>/]*>')
+_DAY = 86_400_000  # In milliseconds.
+_EARLY_DAYS, _EARLY_YEAR = 3653, 1914  # Ten years from the day 0 of either date system.
+_PLAIN = frozenset([float, int, type(None)])
+_OTHER_MARKS = r"[0-9][,，][0-9]|[0-9][.．][0-9]{3}(?:[^0-9]|$)"
+_ISO_DURATION = re.compile(r"(-?)P(?:(\d+)D)?T(?=\d)(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?")
 
 
 class Workbook(Grid):
@@ -27,117 +40,203 @@ class Workbook(Grid):
 
     def __init__(self, chunks: Iterator[bytes], file: Words, settings: Settings) -> None:
         try:
-            self._book = fastexcel.read_excel(_within_limits(chunks, file))
-            names = self._book.sheet_names
-            self.sheet: str = _sheet_name(names, settings.sheet, file)
+            archive = opened(chunks, file)
+            book = CalamineWorkbook.from_filelike(io.BytesIO(archive.content))
+            self.sheet: str = self._choose_sheet(book, settings.sheet, file)
             self.title = say.SHEET(file=file, sheet=quoted(self.sheet))
-            self._columns = self._cells(settings)
+            self._load(book, archive, settings)
+        except InputError:
+            raise
         except (
-            fastexcel.FastExcelError,
+            CalamineError,
+            ExpatError,
             zipfile.BadZipFile,
             zlib.error,
             EOFError,
+            KeyError,
+            ValueError,
+            OverflowError,
             RuntimeError,  # From zipfile, for a password or an unknown compression.
         ) as error:
             reason = printable(str(error).partition("\n")[0])
             raise InputError(
                 say.DAMAGED(file=file, format=say_formats.A_WORKBOOK, reason=reason)
             ) from None
-        if settings.sheet is None:
-            self.other_sheets = names[1:]
         first = settings.header_row or 1
-        head = pl.DataFrame(self._columns).slice(first - 1, SAMPLE_LINES).fill_null("")
-        self.sample = sampled(enumerate(head.iter_rows(), first))
+        head = (cells.slice(first - 1, SAMPLE_LINES).fill_null("") for cells in self._columns)
+        self.sample = sampled(enumerate(zip(*head, strict=True), first))
 
     def blocks(self, start: int, width: int, positions: Sequence[int]) -> Iterator[Block]:
-        columns = {at: column[start - 1 :] for at, column in enumerate(self._columns)}
-        yield Cells(columns, range(start, start + len(columns[0])), marked=True)
+        # Only now do values spread sideways: in the sample, a title would pass for a header.
+        columns = _filled(self._columns, self._merges, "across")
+        cells = {at: column[start - 1 :] for at, column in enumerate(columns)}
+        yield Cells(cells, range(start, start + len(cells[0])), marked=True)
 
-    def _load(self, dtype: Any) -> list[pl.Series]:
-        sheet = self._book.load_sheet(self.sheet, header_row=None, skip_rows=0, dtypes=dtype)
-        check_width(sheet.width, self.title)
-        return sheet.to_polars().get_columns()
+    def _choose_sheet(self, book: CalamineWorkbook, asked: str | None, file: Words) -> str:
+        """A position counts the tabs that a person sees. A hidden sheet answers to its name."""
+        tabs = [s for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        tables = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+        if asked is None:
+            found = [tab.name for tab in tabs if tab.name in tables]
+            self.other_sheets = [name for name in tables if name not in found[:1]]
+        else:
+            found = [name for name in book.sheet_names if name == asked]
+            found += [name for name in book.sheet_names if comparable(name) == comparable(asked)]
+            found += [tab.name for at, tab in enumerate(tabs, 1) if str(at) == asked]
+            if not found:
+                names = listed(book.sheet_names)
+                raise InputError(
+                    say_formats.NO_SUCH_SHEET(file=file, sheet=quoted(asked), names=names)
+                )
+        if not tables:
+            raise InputError(say.EMPTY(file=file))
+        if not found:
+            raise InputError(say_formats.ALL_HIDDEN(file=file, names=listed(tables)))
+        if found[0] not in tables:
+            sheet = say.SHEET(file=file, sheet=quoted(found[0]))
+            raise InputError(say_formats.NO_CELLS(sheet=sheet, names=listed(tables)))
+        return found[0]
 
-    def _cells(self, settings: Settings) -> list[pl.Series]:
-        """Every cell as text that loses nothing. fastexcel's own text has nine decimals."""
-        texts = self._load("string")
-        if not texts:
-            return []
-        columns = list(map(_with_all_digits, texts, self._load("float")))
-        if settings.decimal or any(text.str.contains("[0-9][,，][0-9]").any() for text in texts):
-            # Text may use the point in another way than numbers do. Only a number has a truth.
-            columns = [
-                cells.zip_with(truth.is_null(), cells.str.replace(".", RAISED_POINT, literal=True))
-                for cells, truth in zip(columns, self._load("boolean"), strict=True)
-            ]
-        return list(map(_with_durations, columns))
-
-
-def _with_all_digits(texts: pl.Series, floats: pl.Series) -> pl.Series:
-    rounded = (texts.cast(pl.Float64, strict=False) != floats).fill_null(False)
-    return floats.cast(pl.String).zip_with(rounded, texts)
-
-
-def _with_durations(cells: pl.Series) -> pl.Series:
-    """A time without a date comes as a time on day 0. Spell a column of those as h:mm:ss."""
-    if not cells.str.starts_with("1899-12-31 ").any():
-        return cells
-    times = cells.str.to_datetime("%Y-%m-%d %H:%M:%S%.f", time_unit="ms", strict=False)
-    time = pl.lit(times)
-    hours = (time - pl.datetime(1899, 12, 31, time_unit="ms")).dt.total_hours()
-    clock = hours.cast(pl.String) + time.dt.strftime(":%M:%S%.f")
-    spelled = pl.when(time.dt.year().is_between(1899, 1900)).then(clock).otherwise(cells)
-    return pl.select(spelled.alias(cells.name)).to_series()
-
-
-def _sheet_name(names: list[str], asked: str | None, file: Words) -> str:
-    wanted = "1" if asked is None else asked
-    if asked in names:
-        return wanted
-    by_name = [name for name in names if asked and comparable(name) == comparable(asked)]
-    by_position = [name for position, name in enumerate(names, 1) if str(position) == wanted]
-    if not by_name + by_position:
-        raise InputError(
-            say_formats.NO_SUCH_SHEET(file=file, sheet=quoted(wanted), names=listed(names))
+    def _load(self, book: CalamineWorkbook, archive: Archive, settings: Settings) -> None:
+        """Every cell from A1 on, as text that loses nothing."""
+        ods = archive.merges is not None
+        sheet = book.get_sheet_by_name(self.sheet, load_merged_cells=not ods)
+        check_width(sheet.end[1] + 1 if sheet.end else 0, self.title)
+        values = list(zip(*sheet.to_python(skip_empty_area=False, empty_as_none=True), strict=True))
+        others = [_others(column) for column in values]
+        height = len(values[0]) if values else 0
+        texts = [_texts(some, height, ods=ods) for some in others]
+        # Text may use the point in another way than numbers do.
+        raised = bool(settings.decimal) or any(t.str.contains(_OTHER_MARKS).any() for t in texts)
+        moments = [_moments(some, height) for some in others]
+        early = [at for at, some in enumerate(others) if any(map(_is_early, some.values()))]
+        for at, (days, dates) in _reread(archive.content, self.sheet, [] if ods else early).items():
+            timed = timedelta in map(type, values[at])
+            moments[at] = _early_moments(days, dates, archive.shown, timed=timed)
+        columns = [
+            text.fill_null(_numbers(column, raised=raised)).fill_null(moment)
+            for column, text, moment in zip(values, texts, moments, strict=True)
+        ]
+        self._merges = (
+            sheet.merged_cell_ranges
+            if archive.merges is None
+            else archive.merges.get(self.sheet, [])
         )
-    return (by_name + by_position)[0]
+        self._columns = _filled(columns, self._merges, "down")
 
 
-def _within_limits(chunks: Iterator[bytes], file: Words) -> bytes:
-    """The file's content, unless opening it would take memory beyond the limits."""
-    too_large = InputError(
-        say_formats.WORKBOOK_TOO_LARGE(file=file, limit=MAX_WORKBOOK_BYTES // MIB)
-    )
-    content = io.BytesIO()
-    for chunk in chunks:
-        content.write(chunk)
-        if content.tell() > MAX_WORKBOOK_BYTES:
-            raise too_large
-    if content.getvalue().startswith(b"PK"):
-        with zipfile.ZipFile(content) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
-                raise too_large
-            if any(_span(archive, member) > MAX_SHEET_CELLS for member in archive.infolist()):
-                raise InputError(say_formats.SHEET_TOO_LARGE(file=file, limit=MAX_SHEET_CELLS))
-    return content.getvalue()
+def _others(values: Sequence[object]) -> dict[int, object]:
+    """By row, the cells that are neither numbers nor empty."""
+    return {row: value for row, value in enumerate(values) if type(value) not in _PLAIN}
 
 
-def _span(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> int:
-    """The cells from A1 to a sheet's last row and column, all of which fastexcel allocates.
+def _column(cells: dict[int, str], height: int) -> pl.Series:
+    column = pl.Series(dtype=pl.String).clear(height)
+    return column.scatter(list(cells), list(cells.values())) if cells else column
 
-    Reading a member to its end also proves the size that it declares.
+
+def _texts(others: dict[int, object], height: int, *, ods: bool) -> pl.Series:
+    texts = _column({row: v for row, v in others.items() if v and type(v) is str}, height)
+    if ods:  # Its times of a day or more come as they are stored, such as PT36H00M00S.
+        for index in texts.str.contains("^-?P[0-9DT]").arg_true():
+            if match := _ISO_DURATION.fullmatch(texts[index]):
+                days, hours, minutes, seconds = (Decimal(n or 0) for n in match.groups()[1:])
+                whole = ((days * 24 + hours) * 60 + minutes) * 60 + seconds
+                texts[index] = match[1] + _clock(round(whole * 1_000_000))
+    return texts
+
+
+def _numbers(values: Sequence[object], *, raised: bool) -> pl.Series:
+    numbers = [value if type(value) in _PLAIN else None for value in values]
+    texts = pl.Series(numbers, dtype=pl.Float64).cast(pl.String).str.strip_suffix(".0")
+    return texts.str.replace(".", RAISED_POINT, literal=True) if raised else texts
+
+
+def _moments(others: dict[int, object], height: int) -> pl.Series:
+    """Dates, times and truth values."""
+
+    def spelled(value: object) -> str:
+        if isinstance(value, timedelta):
+            return _clock(value // timedelta(microseconds=1))
+        return f"{value} 00:00:00" if type(value) is date else str(value)
+
+    return _column({row: spelled(v) for row, v in others.items() if type(v) is not str}, height)
+
+
+def _clock(microseconds: int) -> str:
+    seconds, fraction = divmod(abs(microseconds), 1_000_000)
+    clock = f"{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}"
+    return "-" * (microseconds < 0) + clock + (f".{fraction:06}" if fraction else "")
+
+
+def _is_early(value: object) -> bool:
+    return isinstance(value, time) or (isinstance(value, date) and value.year <= _EARLY_YEAR)
+
+
+def _reread(
+    content: bytes, sheet: str, positions: list[int]
+) -> dict[int, tuple[pl.Series, pl.Series]]:
+    """The cells of these columns as time since day 0, where they are times, and as text."""
+    if not positions:
+        return {}
+    import fastexcel
+
+    def load(dtype: Literal["duration", "string"]) -> pl.DataFrame:
+        return book.load_sheet(
+            sheet,
+            header_row=None,
+            skip_rows=0,
+            use_columns=lambda column: column.absolute_index in positions,
+            dtypes=dtype,
+        ).to_polars()
+
+    try:
+        book = fastexcel.read_excel(content)
+        return dict(zip(positions, zip(load("duration"), load("string"), strict=True), strict=True))
+    except fastexcel.FastExcelError as error:
+        raise ValueError(error) from None
+
+
+def _early_moments(
+    elapsed: pl.Series, dates: pl.Series, shown: set[str], *, timed: bool
+) -> pl.Series:
+    """A workbook stores 36 hours and noon on its day 1 as the same number. Which is meant?"""
+    ticks = elapsed.dt.total_milliseconds()
+    known = ticks.drop_nulls()
+    if timed or shown == {"clock"}:
+        durations = True
+    elif 2 * (known.abs() <= 366 * _DAY).sum() <= len(known):
+        durations = False
+    elif (known.abs() < _DAY).any():  # Day 0 is no date.
+        durations = True
+    else:
+        durations = shown != {"calendar"} and (known % _DAY != 0).any()
+    clocks = ticks.abs() < _EARLY_DAYS * _DAY if durations else ticks.is_between(0, _DAY - 1)
+    if not clocks.any():
+        return dates
+    return dates.scatter(clocks.arg_true(), [_clock(1000 * t) for t in ticks.filter(clocks)])
+
+
+def _filled(
+    columns: list[pl.Series], merges: list[Merge], way: Literal["down", "across"]
+) -> list[pl.Series]:
+    """Each merged cell with its value, in the rows that hold something else.
+
+    So a banner across the table, or a row made tall by merging, gives no extra point.
     """
-    rows = columns = 0
-    with archive.open(member) as stream:
-        rest = b""
-        while chunk := stream.read(MIB):
-            if found := _FILLED_CELL.findall(rest + chunk):
-                letters, numbers = map(set, zip(*found, strict=True))
-                rows = max(rows, *map(int, numbers))
-                columns = max(columns, *map(_column_number, letters))
-            rest = chunk[-200:]
-    return rows * columns
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("@")) * 26**power for power, letter in enumerate(reversed(letters)))
+    if not merges or not columns:
+        return columns
+    held = np.sum([column.is_not_null().to_numpy() for column in columns], axis=0).tolist()
+    fills: dict[int, dict[int, str]] = {}
+    for (top, left), (bottom, right) in merges:
+        if top < len(held) and left < len(columns) and (value := columns[left][top]) is not None:
+            rows = range(top, min(bottom + 1, len(held)))
+            if way == "down":
+                fills.setdefault(left, {}).update({row: value for row in rows if held[row]})
+            else:
+                for at in range(left + 1, min(right + 1, len(columns))):
+                    fills.setdefault(at, {}).update({row: value for row in rows if held[row] > 1})
+    return [
+        _column(dict(sorted(fills.get(at, {}).items())), len(held)).fill_null(column)
+        for at, column in enumerate(columns)
+    ]
