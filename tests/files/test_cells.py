@@ -1,29 +1,12 @@
 """Numbers and dates are read as they were meant, or refused."""
 
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime
 from decimal import Decimal
-from fractions import Fraction
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-
-
-def column(cells, separator=","):
-    """A table of these cells as y, against 0, 1, 2, ..."""
-    return f"x{separator}y\n" + "".join(f'{i}{separator}"{c}"\n' for i, c in enumerate(cells))
-
-
-def dated(cells, name="when"):
-    return f"{name},y\n" + "".join(f'"{cell}",{i * i}\n' for i, cell in enumerate(cells))
-
-
-def days(moments):
-    moments = [m if isinstance(m, datetime) else datetime(m.year, m.month, m.day) for m in moments]
-    elapsed = (
-        m.replace(tzinfo=m.tzinfo or UTC) - datetime(1970, 1, 1, tzinfo=UTC) for m in moments
-    )
-    return [Fraction(e // timedelta(microseconds=1), 86_400_000_000) for e in elapsed]
+from written import column, dated, days
 
 
 @pytest.mark.parametrize(
@@ -40,7 +23,7 @@ def days(moments):
         (["12,34,567", "1,000", "5"], "1234567 1000 5"),
         (["$5", "-$1,200.50", "$ -3"], "5 -1200.5 -3"),
         (["5%", "7.5 %", "-1%"], "5 7.5 -1"),
-        (["5,5 €", "7 €", "100円"], "5.5 7 100"),
+        (["5,5 €", "7 €", "100 EUR"], "5.5 7 100"),
         (["−1.5", "１２．５", " +3 "], "-1.5 12.5 3"),
         (["1e-3", "2.5E+2", "5."], ".001 250 5"),
         (["9007199254740993", "9007199254740995", "9007199254740999"], None),
@@ -215,7 +198,6 @@ def test_an_open_order_of_day_and_month_stops_the_fit(fit):
         ["2020-01-05 10:00", "2020-01-06 10:00", "2020-01-07 10:00+09:00"],
         ["13/01/2020", "14/01/2020", "2020-01-02"],
         ["1970-01-01 00:00:00.000000001", "1970-01-02", "1500-01-01"],
-        ["1/15/70", "1/15/69", "1/15/68"],
     ],
 )
 def test_a_date_unlike_its_column_is_refused(fit, cells):

@@ -36,7 +36,7 @@ def table(y, late="", separator=","):
     ("late", "extra"),
     [
         ("s,500,2.5\n", [2.5]),
-        ('s,500,"$1,000.5"\n', [1000.5]),
+        ('s,500,"1,000.5"\n', [1000.5]),
         ("s,500,−２\n", [-2]),
         ('5" pipe,500,3\n', [3]),
         ('"' + "long\n" * 200 + '",500,3\n', [3]),
@@ -53,7 +53,9 @@ def test_a_late_change_is_read_as_an_early_one(fit, y, late, extra):
 
 
 @pytest.mark.parametrize("y", [Y, QUARTERS], ids=["integers", "floats"])
-@pytest.mark.parametrize("late", ["s,5,abc", "s,5,1e999", "s,5,1e-999", "s,5,1,000", "Note,a,b"])
+@pytest.mark.parametrize(
+    "late", ["s,5,abc", "s,5,1e999", "s,5,1e-999", "s,5,1,000", "s,5,7%", "Note,a,b"]
+)
 def test_a_late_fault_is_named_by_its_line(fit, y, late):
     fit(table(y, late + "\n")).is_refusal("line 302")
     fit(table(y, late + "\n"), "--skip-bad-rows").is_line_of(X, y)
@@ -177,3 +179,15 @@ def test_a_key_may_be_x(tmp_path):
 def test_a_late_key_is_never_merged_with_a_number(tmp_path):
     with pytest.raises(InputError, match="line 302"):
         keys_of(tmp_path, ["7"] * 300 + ["007"])
+
+
+@pytest.mark.parametrize("change", [("s,7,", "s,8,"), ("s,399,", "s,abc,"), ("n,x,y", "n,a,b")])
+def test_a_file_that_changes_between_passes_is_refused(tmp_path, change):
+    path = tmp_path / "data.csv"
+    path.write_text(table(Y))
+    with opened(Source([str(path)]), Model(), Display(), needs_rows=True) as source:
+        source.fit(Model())
+        assert sum(len(points) for points, _ in source.request.batches()) == len(X)
+        path.write_text(table(Y).replace(*change))
+        with pytest.raises(InputError, match="changed while it was being read"):
+            list(source.request.batches())

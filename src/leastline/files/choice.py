@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from leastline.errors import InputError
 from leastline.files.grid import Words
+from leastline.files.units import standard, stated_unit
 from leastline.messages import Lang, Phrase
 from leastline.messages import files as say
 from leastline.messages.text import listed, quoted, split_unit
@@ -91,6 +92,12 @@ def _position(
                 name, first = quoted(asked), matches[0] + 1
                 note(say.REPEATED_NAME(file=file, count=len(matches), name=name, position=first))
             return matches[0]
+    if column.name and (unit := stated_unit(column.name)):
+        # The same quantity in another unit is found, so that it is refused for that reason.
+        for at, name in enumerate(heading.names):
+            other = standard(stated_unit(name) or unit) != standard(unit)
+            if other and comparable(split_unit(name)[0]) == comparable(split_unit(column.name)[0]):
+                return at
     known = {comparable(label): label for label in labels}
     close = difflib.get_close_matches(comparable(column.asked), known, 1)
     hint = say.DID_YOU_MEAN(name=quoted(known[close[0]])) if close else ""

@@ -1,4 +1,4 @@
-"""Which form a column has: for values, for keys, and for one more x."""
+"""Which form a column has: for its cells, and for one more x."""
 
 import re
 from collections import Counter
@@ -11,17 +11,17 @@ from typing import Any
 import polars as pl
 
 from leastline.errors import InputError
-from leastline.files.dates import Clocks, Dates, are_years, given_form
-from leastline.files.forms import Form, Parsed
+from leastline.files.dates import Clocks, Dates
+from leastline.files.forms import Form
 from leastline.files.grid import Row
 from leastline.files.numbers import Numbers
 from leastline.files.settings import SERIAL, Settings
-from leastline.files.spelling import CLOCK, MISSING, kind_of, plain_cells, whole
+from leastline.files.spelling import CLOCK, MISSING, kind_of, plain_cells, western_cells, whole
+from leastline.files.strftime import given_form
 from leastline.messages import cells as say
 from leastline.messages.text import quoted
 
 EXAMPLES = 200
-_CODE = r"^[-+]?0[0-9]|[0-9]{20}"  # Digits that name something, and that a number would alter.
 
 
 def examples(cells: pl.Series) -> pl.Series:
@@ -45,26 +45,8 @@ def form_of(
     kinds = Counter(map(kind_of, shown))
     if kinds["d"] <= kinds["n"]:
         return Numbers(settings, separator, sample)
-    clocks = 2 * shown.str.contains(whole(CLOCK)).sum() > kinds["d"]
+    clocks = 2 * western_cells(shown).str.contains(whole(CLOCK)).sum() > kinds["d"]
     return (Clocks if clocks else Dates)(replace(settings, date_format=None))
-
-
-def key_form(keys: pl.Series, settings: Settings) -> Form | None:
-    """The form that reads every key and merges no two. None where keys must stay text."""
-    distinct = keys.drop_nulls().unique(maintain_order=True)
-    form = form_of(shown := examples(distinct), settings)
-    if form.study(distinct) is not None or (are_years(shown) and not settings.date_format):
-        return None
-    values, bad, _ = read_keys(distinct, form)
-    merged = isinstance(form, Numbers) and values.drop_nulls().n_unique() < values.count()
-    return None if bad is not None or merged or not values.count() else form
-
-
-def read_keys(keys: pl.Series, form: Form) -> Parsed:
-    parsed = form.read(keys)
-    if isinstance(form, Numbers) and (codes := keys.str.contains(_CODE).fill_null(False)).any():
-        return parsed._replace(bad=codes if parsed.bad is None else codes | parsed.bad)
-    return parsed
 
 
 def likely_gap(values: pl.Series) -> float | None:
@@ -90,15 +72,17 @@ def as_typed(values: pl.Series, digits: pl.Series | None) -> list[Any]:
 def one_more(text: str, option: str, form: Form, dtype: pl.DataType) -> Any:
     """A value that the user gave, read as a cell of the column is. An ISO date always serves."""
     cell, zone = pl.Series([text]), getattr(dtype, "time_zone", None)
-    forms = [deepcopy(form)] if dtype.is_numeric() or not isinstance(form, Numbers) else []
+    forms = [] if isinstance(form, Numbers) else [deepcopy(form)]
+    if isinstance(form, Numbers) and dtype.is_numeric():
+        forms = [form.for_options()]
     if dtype.is_temporal():
         forms.append((Dates if dtype == pl.Datetime else Clocks)(Settings()))
     for candidate in forms:
         if (question := candidate.study(cell)) is not None:
             raise InputError(say.IN_OPTION(option=option, problem=question))
-        values, _, digits = candidate.read(cell)
+        values, bad, digits = candidate.read(cell)
         zoned = getattr(values.dtype, "time_zone", None) is not None
-        if values.count() and (zone is not None or not zoned):
+        if values.count() and bad is None and (zone is not None or not zoned):
             if zone is not None and not zoned:
                 values = _in_zone(values, zone, form, option)
             return values if dtype.is_temporal() else as_typed(values, digits)
@@ -113,7 +97,7 @@ def one_duration(text: str, option: str) -> Any:
 
 def _in_zone(times: pl.Series, zone: str, form: Form, option: str) -> pl.Series:
     """Times on the column's own clock."""
-    if isinstance(form, Dates):
+    if isinstance(form, Dates) and form.offsets:
         if len(form.offsets) == 1:
             return (times - min(form.offsets)).dt.replace_time_zone("UTC")
     else:

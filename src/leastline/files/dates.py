@@ -9,14 +9,15 @@ import polars as pl
 
 from leastline.files.forms import Form, Parsed, bad_cells, blanked, unread
 from leastline.files.numbers import Numbers
-from leastline.files.settings import SERIAL, Settings
+from leastline.files.settings import Settings
 from leastline.files.spelling import (
     CLOCK,
-    ERA_YEARS,
     WEEKDAY,
+    YEAR,
     date_match,
     plain,
     plain_cells,
+    western_cells,
     whole,
 )
 from leastline.messages import Message, Phrase
@@ -31,17 +32,7 @@ _ORDERS = "evident", "day", "month", "year"
 _NANOSECONDS = r":[0-9]{2}[.,][0-9]{6}[0-9]{0,2}[1-9]"
 _END_OF_DAY = r"([ T])24(:00(?::00)?|時)$"
 _SERIAL_OF_EPOCH = 25569
-_DATE_NAME = re.compile(r"(?i)(?<![a-z])(?:date|datum|datetime)(?![a-z])|日付|年月日|日時")
-_YEAR, _MONTH = "(?:1[89]|20)[0-9]{2}", "(?:0[1-9]|1[0-2])"
-_DAY, _HOUR, _SIXTY = "(?:0[1-9]|[12][0-9]|3[01])", "(?:[01][0-9]|2[0-4])", "[0-5][0-9]"
-_DISGUISES = {
-    "%Y%m": _YEAR + _MONTH,
-    "%Y.%m": rf"{_YEAR}\.{_MONTH}",
-    "%Y%m%d": _YEAR + _MONTH + _DAY,
-    "%Y%m%d%H": _YEAR + _MONTH + _DAY + _HOUR,
-    "%Y%m%d%H%M": _YEAR + _MONTH + _DAY + _HOUR + _SIXTY,
-    "%Y%m%d%H%M%S": _YEAR + _MONTH + _DAY + _HOUR + _SIXTY * 2,
-}
+_FIRST_YEAR = 1969  # Of two digits, as in Python.
 
 
 class Dates(Form):
@@ -49,8 +40,9 @@ class Dates(Form):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings.na)
-        # Python's ".%f" is a fraction of a second; to Polars it would be a count of nanoseconds.
-        self._given = settings.date_format and settings.date_format.replace(".%f", "%.f")
+        self._first_year, self._year_given = settings.first_year or _FIRST_YEAR, settings.first_year
+        self.short_years = False  # Whether the century of some year has been assumed.
+        self.last_sure_year = 2044  # Beyond it, nothing tells 1950 from 2050.
         self._order: str | None = None
         self._counts = dict.fromkeys(_ORDERS, 0)
         self._question: Phrase | None = None
@@ -63,11 +55,9 @@ class Dates(Form):
         if self._unit is None:
             self._unit = "ns" if cells.str.contains(_NANOSECONDS).any() else "us"
             zones = [_zone_of(plain(cell)) for cell in cells.drop_nulls().head(200)]
-            self.offsets = {_offset(zone) for zone in zones if zone}
+            self.offsets = {as_offset(zone) for zone in zones if zone}
             self.zoned = sum(map(bool, zones)) > zones.count("")
-            if self._given:
-                self.zoned = bool(re.search("%[:#]*z|%\\+", self._given))
-        if self._order or self._given:
+        if self._order:
             return None
         readings = {order: self._by_shape(cells, order)[0] for order in _ORDERS}
         for order, values in readings.items():
@@ -75,6 +65,7 @@ class Dates(Form):
         best = [order for order in _ORDERS if self._counts[order] == max(self._counts.values())]
         if len(best) == 1:
             self._order, self._question = best[0], None
+            self.precedent.proven.update({self._order} - {"evident"})
         elif self._question is None:
             differ = reduce(
                 pl.Series.__or__, (readings[best[0]].ne_missing(readings[o]) for o in best[1:])
@@ -83,21 +74,13 @@ class Dates(Form):
                 cell = plain(cells.filter(differ)[0])
                 formats = filter(None, (_format_of(cell, order) for order in best))
                 self._question = _which(cell, list(dict.fromkeys(formats)))
+        if self._question and (order := self.precedent.settles(best) or ""):
+            self._order, self.assumed, self._question = order, (order, self._question), None
         return self._question
 
     def read(self, cells: pl.Series) -> Parsed:
         cells = self._without_na(cells)
-        if self._given:
-            values = self._parse(plain_cells(cells), self._given)
-        else:
-            values = self._parse(cells, self._usual) if self._usual else self._nothing(len(cells))
-            if len(odd := unread(cells, values)):
-                order = self._order or max(_ORDERS, key=self._counts.__getitem__)
-                found, usual = self._by_shape(cells.gather(odd), order)
-                values = values.scatter(odd, found)
-                self._usual = self._usual or usual
-        if self._unit == "us" and (cells.str.len_bytes() > 23).any():
-            values = blanked(values, cells.str.contains(_NANOSECONDS))
+        values = self._values(cells)
         if self.zoned and len(self.offsets) == 1:
             # Answers are then on the file's own clock. Polars names whole hours only, in reverse.
             hours, rest = divmod(min(self.offsets), timedelta(hours=1))
@@ -107,6 +90,17 @@ class Dates(Form):
 
     def fault(self, cell: str) -> Message:
         return say.NOT_A_DATE
+
+    def _values(self, cells: pl.Series) -> pl.Series:
+        values = self._parse(cells, self._usual) if self._usual else self._nothing(len(cells))
+        if len(odd := unread(cells, values)):
+            order = self._order or max(_ORDERS, key=self._counts.__getitem__)
+            found, usual = self._by_shape(cells.gather(odd), order)
+            values = values.scatter(odd, found)
+            self._usual = self._usual or usual
+        if self._unit == "us" and (cells.str.len_bytes() > 23).any():
+            values = blanked(values, cells.str.contains(_NANOSECONDS))
+        return values
 
     def _by_shape(self, cells: pl.Series, order: str) -> tuple[pl.Series, str | None]:
         """The values, and the commonest format. Cells of one shape share a format."""
@@ -133,7 +127,7 @@ class Dates(Form):
 
     def _parse(self, texts: pl.Series, format: str) -> pl.Series:
         # Polars wants a year with a month, and an hour with its minutes.
-        for absent, code, value in (("%[mbBjFDs+]", "%m", "1"), ("%[dejFDs+]", "%d", "1")):
+        for absent, code, value in (("%[mbB]", "%m", "1"), ("%d", "%d", "1")):
             if not re.search(absent, format):
                 texts, format = texts + f"|{value}", f"{format}|{code}"
         if re.search("%[HI]", format) and "%M" not in format:
@@ -144,12 +138,16 @@ class Dates(Form):
         except pl.exceptions.PolarsError:
             return self._nothing(len(texts))
         year = values.dt.year()
-        # %Y would take "20" for the year 20, and %y cannot tell 1950 from 2050.
-        doubtful = year.is_between(2045, 2068) if "%y" in format else year < 1000
         if self._unit == "ns":  # Beyond their range, nanoseconds wrap around.
             values = blanked(parse(time_unit="ns"), ~year.is_between(1678, 2261))
-        if not (self._given and "%y" in format) and doubtful.any():
-            values = blanked(values, doubtful)
+        if "%y" in format:
+            self.short_years |= values.count() > 0 and not self._year_given
+            years = self._first_year + (year - self._first_year) % 100 - year
+            if (years != 0).any():
+                moved = values.dt.offset_by(years.cast(pl.String) + "y")
+                values = blanked(moved, moved.dt.day() != values.dt.day())  # 1900 was no leap year.
+        elif (year < 1000).any():  # %Y would take "20" for the year 20.
+            values = blanked(values, year < 1000)
         return values.dt.replace_time_zone("UTC" if self.zoned else None)
 
     def _nothing(self, length: int) -> pl.Series:
@@ -169,12 +167,14 @@ class Clocks(Form):
         self._with_seconds = self._with_seconds or cells.str.contains("[:：][0-9]+[:：]").any()
         if self._given or self._with_seconds:
             return None
-        short = cells.filter(~cells.str.contains("[MmＭ]") & cells.str.contains("[0-9０-９][:：]"))
+        short = cells.filter(
+            ~cells.str.contains("[MmＭ午]") & cells.str.contains("[0-9０-９][:：]")
+        )
         return _which(plain(short[0]), ["%H:%M", "%M:%S"]) if len(short) else None
 
     def read(self, cells: pl.Series) -> Parsed:
         cells = self._without_na(cells)
-        fields = plain_cells(cells).str.extract_groups(whole(CLOCK)).struct.unnest()
+        fields = western_cells(cells).str.extract_groups(whole(CLOCK)).struct.unnest()
         first, second, third = (pl.nth(index).cast(pl.Int64) for index in range(3))
         noon = pl.nth(4).str.to_lowercase()
         twelve = pl.when(first <= 12).then(first % 12 + 12 * (noon == "p"))
@@ -224,44 +224,17 @@ def are_years(cells: pl.Series) -> bool:
 
 
 def _first_years(cells: pl.Series) -> pl.Series:
-    span = whole(rf"(?:FY ?)?({_YEAR})(?:年度|[-/]([0-9]{{2}}|{_YEAR}))?")
-    texts = _western(plain_cells(cells))
+    span = whole(rf"(?:FY ?)?({YEAR})(?:年度|[-/]([0-9]{{2}}|{YEAR}))?")
+    texts = western_cells(cells)
     first, last = (texts.str.extract(span, group).cast(pl.Int64) for group in (1, 2))
     consecutive = ((last == first + 1) | (last == (first + 1) % 100)).fill_null(True)
     return blanked(first.cast(pl.String), ~consecutive | (texts.str.len_chars() == 4))
 
 
-def given_form(settings: Settings) -> Form:
-    """The form that `date_format` asks for."""
-    if settings.date_format == SERIAL:
-        return Serials(settings)
-    dated = re.search("%[YyFDs+]", settings.date_format or "")
-    return Dates(settings) if dated else Clocks(settings)
-
-
-def disguised_date(cells: pl.Series, name: str) -> Phrase | None:
-    """The question to ask if these numbers may be dates: 20200105, or 43835 under "date"."""
-    numbers = cells.filter(cells.str.contains(whole("[-+.,·0-9eE]*[0-9]")))  # Not the footnotes.
-    if len(numbers) < 3:
-        return None
-    cell = quoted(numbers[0])
-    for format, pattern in _DISGUISES.items() if re.match(_YEAR, numbers[0]) else ():
-        # Within one year, months are as evenly spaced as numbers. A typo does not settle it.
-        matters = "%d" in format or numbers.str.head(4).n_unique() > 1
-        if matters and numbers.str.contains(whole(pattern)).sum() > 0.9 * len(numbers):
-            return say.DATE_OR_NUMBER(cell=cell, format=f'"{format}"')
-    if (
-        _DATE_NAME.search(name)
-        and numbers.str.contains(whole(r"[2-5][0-9]{4}([.,·][0-9]+)?")).all()
-    ):
-        return say.DATE_OR_NUMBER(cell=cell, format=SERIAL)
-    return None
-
-
 def _respelled(cells: pl.Series) -> pl.Series:
     """Dates as strftime can spell them: no weekday, era or decimal comma, a quarter as a month."""
-    texts = (
-        _western(plain_cells(cells)).str.replace(WEEKDAY, "").str.replace(r"(?i)\bsept\b", "Sep")
+    texts = western_cells(plain_cells(cells).str.replace(WEEKDAY, "")).str.replace(
+        r"(?i)\bsept\b", "Sep"
     )
     texts = texts.str.replace("(:[0-9]{2}),([0-9])", "${1}.${2}")
     if texts.str.contains("[Qq]").any():
@@ -271,21 +244,20 @@ def _respelled(cells: pl.Series) -> pl.Series:
     return texts
 
 
-def _western(texts: pl.Series) -> pl.Series:
-    return texts.str.replace_many(ERA_YEARS) if texts.str.contains("^[明大昭平令]").any() else texts
-
-
-def _offset(zone: str) -> timedelta:
+def as_offset(zone: str) -> timedelta:
     digits = "0000" if zone.isalpha() else zone[1:].replace(":", "").ljust(4, "0")
     offset = timedelta(hours=int(digits[:2]), minutes=int(digits[2:]))
     return -offset if zone[0] == "-" else offset
 
 
+def format_options(formats: list[str]) -> Phrase | str:
+    first, *others = formats
+    option = f'--date-format "{first}"' if "%" in first else f"--date-format {first}"
+    return say.EITHER(first=option, second=format_options(others)) if others else option
+
+
 def _which(cell: str, formats: list[str]) -> Phrase:
-    options: Phrase | str = f'--date-format "{formats[-1]}"'
-    for format in reversed(formats[:-1]):
-        options = say.EITHER(first=f'--date-format "{format}"', second=options)
-    return say.WHICH_DATE(cell=quoted(cell), options=options)
+    return say.WHICH_DATE(cell=quoted(cell), options=format_options(formats))
 
 
 def _zone_of(text: str) -> str | None:

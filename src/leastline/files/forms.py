@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import polars as pl
@@ -11,9 +12,28 @@ from leastline.messages import Message, Phrase
 
 
 class Parsed(NamedTuple):
-    values: pl.Series  # Null where a cell is missing or bad.
+    values: pl.Series  # Null where a cell is missing, or bad for more than its unit.
     bad: pl.Series | None = None
     digits: pl.Series | None = None  # Numbers as `Decimal` takes them.
+
+
+@dataclass
+class Precedent:
+    """What the files so far have shown of one column."""
+
+    proven: set[str] = field(default_factory=set)  # Decimal marks, or orders of day and month.
+    assumed: dict[str, Phrase] = field(default_factory=dict)  # Each with the question passed over.
+    unit: tuple[str, bool, object] | None = None  # With whether cells carry it, and in which file.
+    unitless: object = None  # A file that has no unit for it.
+
+    def settles(self, choices: Sequence[str]) -> str | None:
+        """The one of these that other files have proven, if they agree."""
+        known = self.proven.intersection(choices)
+        return min(known) if len(known) == 1 else None
+
+    def doubt(self) -> Phrase | None:
+        """The question that one file passed over, if another file answers it differently."""
+        return next((asked for one, asked in self.assumed.items() if self.proven - {one}), None)
 
 
 class Form(ABC):
@@ -21,6 +41,8 @@ class Form(ABC):
 
     def __init__(self, na: Sequence[str]) -> None:
         self._na = [plain(mark) for mark in na]
+        self.precedent = Precedent()
+        self.assumed: tuple[str, Phrase] | None = None  # What no cell proves, and its question.
 
     @abstractmethod
     def study(self, cells: pl.Series) -> Phrase | None:

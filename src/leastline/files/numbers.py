@@ -1,8 +1,8 @@
 """Numbers as they are typed, and the evidence for a column's decimal mark."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
+from copy import deepcopy
 
 import polars as pl
 
@@ -13,17 +13,21 @@ from leastline.files.spelling import (
     INFINITY,
     NUMBER,
     RAISED_POINT,
-    SYMBOL,
+    SUPERSCRIPTS,
+    TIMES_TEN,
+    is_unit,
     kind_of,
-    plain,
     plain_cells,
     whole,
 )
+from leastline.files.units import Unit, split_cells, standard, usual_unit
 from leastline.messages import Message, Phrase
 from leastline.messages import cells as say
 from leastline.messages.text import quoted
 
 _OTHER = {".": ",", ",": "."}
+_FAR = 20  # A whole number this many times the others suggests that they are thousands.
+_RESPELLED = SUPERSCRIPTS | {",": ".", RAISED_POINT: ".", "d": "e", "D": "e"}
 _ENOUGH = 2  # One cell may be a slip, which must not make thousands of the others.
 
 
@@ -38,6 +42,8 @@ class Evidence:
         cells = plain_cells(cells.filter(cells.str.contains("[.,．，]")))
         if cells.is_empty():
             return
+        if cells.str.contains("[^-+.,0-9eE]").any():
+            cells = split_cells(cells)[0].drop_nulls()
         fits = {mark: cells.str.contains(whole(pattern)) for mark, pattern in NUMBER.items()}
         for mark, other in _OTHER.items():
             only = cells.filter(fits[mark] & ~fits[other])
@@ -54,6 +60,8 @@ class Numbers(Form):
     ) -> None:
         super().__init__(settings.na)
         self.mark = settings.decimal
+        self.unit: Unit | None = None
+        self._largest = 0  # Of the whole numbers, while the mark is open.
         self._separator, self._sample = separator, sample
         self._own = Evidence()
         self._dtype: pl.DataType = pl.String()
@@ -63,25 +71,61 @@ class Numbers(Form):
         return self._dtype
 
     def study(self, cells: pl.Series) -> Phrase | None:
-        if self.mark is not None or cells.dtype != pl.String:
+        if (
+            self.unit is None
+            and cells.dtype.is_numeric()
+            and len(shown := cells.filter(cells != 0))
+        ):
+            self.unit = Unit("", str(shown[0]))
+        if cells.dtype != pl.String or (self.mark is not None and self.unit is not None):
             return None
-        self._own.add(self._without_na(cells))
-        if self._own.votes.total() or self._own.either:
-            self.mark = self._decided()
-            if self.mark is None:
-                mark, cell = min(self._own.either.items())
-                return say.WHICH_MARK(cell=quoted(cell), mark=mark)
-        return None
+        cells = self._without_na(cells)
+        if self.unit is None:
+            self.unit = usual_unit(cells.filter(cells.str.contains("[1-9１-９]")).head(200))
+        if self.mark is not None:
+            return None
+        self._own.add(cells)
+        if self._largest < 1000:
+            numbers = split_cells(cells)[0] if self.unit and self.unit.text else cells
+            self._largest = max(
+                [self._largest, *numbers.cast(pl.Int64, strict=False).drop_nulls().abs().top_k(1)]
+            )
+        if not (self._own.votes.total() or self._own.either):
+            return None
+        mark, cell = min(self._own.either.items(), default=("", ""))
+        question = say.WHICH_MARK(cell=quoted(cell), mark=mark)
+        if self._own.votes.total() or _table_votes(self._sample).total():
+            self.mark = self._proven()
+            self.precedent.proven.update(self.mark or "")
+        elif mark == "." and not self._may_be_thousands(cells):
+            self.mark, self.assumed = ".", (".", question)
+        elif mark := self.precedent.settles(".,") or "":
+            self.mark, self.assumed = mark, (mark, question)
+        return None if self.mark else question
 
-    def _decided(self) -> str | None:
+    def _may_be_thousands(self, cells: pl.Series) -> bool:
+        """Whether anything speaks for 1.002 as 1002: semicolons, euros, or a 998 beside it."""
+        if self._separator == ";" or (self.unit and standard(self.unit.text) == "€"):
+            return True
+        if not _FAR < self._largest < 1000:
+            return False
+        numbers = split_cells(cells.filter(cells.str.contains("[.．]")))[0]
+        sizes = numbers.cast(pl.Float64, strict=False).drop_nulls().abs().sort()
+        return bool(len(sizes) and self._largest > _FAR * sizes[len(sizes) // 2])
+
+    def for_options(self) -> "Numbers":
+        """The same form for a value that the user types, and that need not repeat the unit."""
+        form = deepcopy(self)
+        form._largest, form.unit = 0, (self.unit or Unit("", "0"))._replace(optional=True)
+        return form
+
+    def _proven(self) -> str | None:
         own, either = self._own.votes, self._own.either
         if own.total():
             mark = max(NUMBER, key=own.__getitem__)
             if _OTHER[mark] not in either or own[mark] >= _ENOUGH:
                 return mark
         table = _table_votes(self._sample) | own
-        if not table.total():
-            return "." if "," not in either and self._separator != ";" else None
         if table["."] and table[","]:
             return None
         mark = "." if table["."] else ","
@@ -100,8 +144,10 @@ class Numbers(Form):
             digits = digits.str.replace(",", ".", literal=True)
         values = digits.cast(pl.Float64, strict=False)
         odd = unread(cells, values)
+        units = None
         if len(odd):
-            digits = digits.clone().scatter(odd, self._digits(cells.gather(odd)))
+            numbers, units = self._digits(cells.gather(odd))
+            digits = digits.clone().scatter(odd, numbers)
             values = digits.cast(pl.Float64, strict=False)
         values = _in_range(values, digits).fill_nan(None)
         if (values.drop_nulls().head(1).cast(pl.Float64) % 1 == 0).all():
@@ -110,17 +156,42 @@ class Numbers(Form):
                 if integers.null_count() == values.null_count():
                     values = integers
                     break
+        needs_unit = self.unit is not None and bool(self.unit.text) and not self.unit.optional
         plainly = not len(odd) and (self.mark is not None or values.dtype.is_integer())
-        self._dtype = values.dtype if plainly and not self._na else pl.String()
-        return Parsed(self._present(values), bad_cells(cells, values), digits)
+        self._dtype = values.dtype if plainly and not (self._na or needs_unit) else pl.String()
+        bad, values = bad_cells(cells, values), self._present(values)
+        if needs_unit or (units is not None and (units != "").any()):
+            written = pl.repeat("", len(cells), eager=True)
+            written = written if units is None else written.scatter(odd, units)
+            if (unlike := self._unlike(written, values)).any():
+                bad = unlike if bad is None else bad | unlike
+        return Parsed(values, bad, digits)
 
-    def _digits(self, cells: pl.Series) -> pl.Series:
-        """Numbers without their signs of currency and grouping. Null for anything else."""
-        mark = self.mark or "."
-        cells = plain_cells(cells)
+    def _digits(self, cells: pl.Series) -> tuple[pl.Series, pl.Series]:
+        """Numbers as Polars takes them, and their units. Null for anything else."""
+        mark, own = self.mark or ".", self.unit.text if self.unit else ""
+        cells, units = plain_cells(cells), pl.repeat("", len(cells), eager=True)
+        if cells.str.contains(f"[^-+.,{RAISED_POINT}0-9eE]").any():
+            numbers, units = split_cells(cells)
+            found = (
+                pl.DataFrame({"unit": units, "cell": cells})
+                .drop_nulls()
+                .unique("unit", keep="first")
+            )
+            known = [u for u, cell in found.iter_rows() if u in ("", own) or is_unit(u, cell)]
+            cells = numbers.zip_with(units.is_in(known).fill_null(False), cells)
         cells = blanked(cells, ~cells.str.contains(whole(f"{NUMBER[mark]}|{INFINITY}")))
-        cells = cells.str.replace_all(f"{SYMBOL}|[{_OTHER[mark]} ']", "")
-        return cells.str.replace_many([",", RAISED_POINT], [".", "."])
+        if cells.str.contains(r"10[-^*⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹]").any():
+            cells = cells.str.replace(rf"{TIMES_TEN}(?:\^|\*\*|([-⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹]))", "e${1}")
+        cells = cells.str.replace_all(f"[{_OTHER[mark]} '(){{}}]", "")
+        return cells.str.replace_many(_RESPELLED), units.fill_null("")
+
+    def _unlike(self, units: pl.Series, values: pl.Series) -> pl.Series:
+        """Which numbers are not in the column's unit. They keep their values, as they are data."""
+        unit = self.unit or Unit("", "0")
+        own = [each for each in units.unique() if standard(each) == standard(unit.text)]
+        bare = (units == "") & ((values == 0) | unit.optional)
+        return (values.is_not_null() & ~units.is_in(own) & ~bare).fill_null(False)
 
     def _present(self, values: pl.Series) -> pl.Series:
         """Without NaN, and without numbers that stand for a gap, however many zeros they have."""
@@ -138,7 +209,10 @@ class Numbers(Form):
         mark = self.mark or "."
         if len(cell) > MAX_NUMBER_LENGTH:
             return say.TOO_LONG(limit=MAX_NUMBER_LENGTH)
-        if re.fullmatch(NUMBER[mark], plain(cell)):
+        digits = self._digits(pl.Series([cell]))[0]
+        if _in_range(digits.cast(pl.Float64, strict=False), digits).count():
+            return say.OTHER_UNIT(example=quoted(self.unit.example.strip() if self.unit else "0"))
+        if digits.count():
             return say.OUT_OF_RANGE
         return say.OTHER_MARK(mark=mark) if kind_of(cell) == "n" else say.NOT_A_NUMBER
 

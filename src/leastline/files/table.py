@@ -1,7 +1,7 @@
 """The chosen columns of one open file, in batches."""
 
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
@@ -9,16 +9,20 @@ from itertools import islice
 import polars as pl
 
 from leastline.errors import InputError
-from leastline.files.choice import Note, Wanted, choose
+from leastline.files.choice import Heading, Note, Wanted, choose
 from leastline.files.columns import EXAMPLES, examples, form_of
-from leastline.files.dates import Years, are_years, disguised_date, given_form
-from leastline.files.forms import Form
+from leastline.files.dates import Years, are_years
+from leastline.files.disguises import disguised_date
+from leastline.files.forms import Form, Precedent
 from leastline.files.grid import Block, Cells, Grid
 from leastline.files.layout import find_layout
 from leastline.files.numbers import Numbers
 from leastline.files.rows import Batch, Shape, Sifter
 from leastline.files.settings import EXACT_ROWS, SERIAL, Settings
 from leastline.files.shelf import Shelf
+from leastline.files.spelling import plain_cells
+from leastline.files.strftime import given_form
+from leastline.files.units import Unit, standard, stated_unit, usual_unit, with_units_judged
 from leastline.kernels.pool import thread_count
 from leastline.messages import Lang, Phrase
 from leastline.messages import cells as say_cells
@@ -26,26 +30,42 @@ from leastline.messages import files as say
 from leastline.messages.text import listed, quoted
 
 _MOST_THREADS = 4  # Each holds a block in memory, and Polars spreads a block over all cores.
+_MOST_SEARCHED = 50_000  # Rows of a typed column, for digits that spell dates.
 _Plan = tuple[dict[int, pl.DataType], str]  # Types by position, and the decimal mark.
 
 
 class Table:
     def __init__(
-        self, grid: Grid, settings: Settings, wanted: Sequence[Wanted], lang: Lang, note: Note
+        self,
+        grid: Grid,
+        settings: Settings,
+        wanted: Sequence[Wanted],
+        lang: Lang,
+        note: Note,
+        precedents: dict[str, Precedent],
     ) -> None:
         self.grid, self._settings, self._note = grid, settings, note
         try:
-            self._shape = _find_shape(grid, settings, wanted, lang, note)
+            shape, self._heading = _find_shape(grid, settings, wanted, lang, note)
         except InputError as error:
             if not grid.other_sheets:
                 raise
             others = listed(grid.other_sheets)
             raise InputError(say.OTHER_SHEETS(problem=error.phrase, names=others)) from None
+        self._units = _sampled_units(shape, settings)
+        if wanted[0].label is None:
+            shape = replace(shape, chosen=_with_unit_labels(shape.chosen, self._units))
+        self._shape = shape
         self.columns = tuple(column for _, column in self._shape.chosen)
         self._measured = {at: column for at, column in self._shape.chosen if not column.key}
         self._x = self._shape.chosen[0][0]
         self._forms: dict[int, Form] = {}
         self._plan: _Plan | None = None
+        self._precedents = {
+            at: precedents.setdefault(str(column.label), Precedent())
+            for at, column in self._measured.items()
+        }
+        self._asked: dict[int, tuple[Phrase, Phrase]] = {}  # A question, and it with its place.
 
     @property
     def x_form(self) -> Form:
@@ -101,20 +121,55 @@ class Table:
 
     def _study(self, cells: Cells) -> Phrase | None:
         questions = []
-        for at, column in self._measured.items():
-            if at not in self._forms and (form := self._form(at, cells.columns[at])):
-                self._forms[at] = form
-            if at in self._forms and (problem := self._forms[at].study(cells.columns[at])):
-                questions.append(self._about(column, problem))
+        for at, precedent in self._precedents.items():
+            is_new = at not in self._forms
+            if (form := self._form(at, cells) if is_new else self._forms[at]) is None:
+                continue
+            self._forms[at], form.precedent = form, precedent
+            if is_new and isinstance(form, Numbers):
+                form.unit = self._units.get(at)
+            if problem := form.study(cells.columns[at]):
+                questions.append(self._about(at, problem, cells))
+            if form.assumed and form.assumed[0] not in precedent.assumed:
+                precedent.assumed[form.assumed[0]] = self._about(at, form.assumed[1], cells)
+            if doubt := precedent.doubt():
+                raise InputError(doubt)
+            if is_new and isinstance(form, Numbers) and not cells.columns[at].dtype.is_temporal():
+                self._check_unit(at, form.unit, cells)
         return questions[0] if questions else None
 
-    def _form(self, at: int, cells: pl.Series) -> Form | None:
-        settings = self._settings
-        if cells.dtype != pl.String:
+    def _check_unit(self, at: int, carried: Unit | None, cells: Cells) -> None:
+        """Hold this file to the unit of the others. A header may leave it out, but cells not."""
+        precedent, heading = self._precedents[at], self._heading
+        in_cells = bool(carried and carried.text)
+        others = [names[at] for names in heading.other_names]
+        unit = carried.text if carried and in_cells else stated_unit(heading.names[at], others)
+        if unit and precedent.unit is None:
+            precedent.unit = unit, in_cells, self.grid.title
+        if not unit and (carried or cells.columns[at].dtype != pl.String):
+            precedent.unitless = self.grid.title
+        if precedent.unit is None:
+            return
+        first, first_in_cells, file = precedent.unit
+        if unit and standard(unit) != standard(first):
+            other: object = quoted(first)
+        elif precedent.unitless and (in_cells or (first_in_cells and not unit)):
+            other, file = (say_cells.NO_UNIT, precedent.unitless) if unit else (quoted(first), file)
+        else:
+            return
+        own = quoted(unit) if unit else say_cells.NO_UNIT
+        raise InputError(
+            self._about(at, say_cells.UNLIKE_UNITS(own=own, other=other, file=file), cells)
+        )
+
+    def _form(self, at: int, block: Cells) -> Form | None:
+        settings, cells = self._settings, block.columns[at]
+        is_text = cells.dtype == pl.String
+        if not is_text and (at != self._x or not cells.dtype.is_numeric()):
             return Numbers(settings)
-        if (shown := examples(cells)).is_empty():
-            return None
-        column = self._measured[at]
+        cells = cells if is_text else cells.drop_nulls().head(_MOST_SEARCHED)
+        if (shown := examples(cells if is_text else cells[:EXAMPLES].cast(pl.String))).is_empty():
+            return None if is_text else Numbers(settings)
         if at != self._x:
             settings = replace(settings, date_format=None)
         elif settings.date_format:  # With keys, the format may be meant for one of them.
@@ -122,19 +177,27 @@ class Table:
                 return given_form(settings)
         else:
             # A table sorted by x may repeat its first value for hundreds of rows.
-            varied = examples(cells.unique(maintain_order=True)) if len(cells) > EXAMPLES else shown
+            varied = examples(cells.unique(maintain_order=True).cast(pl.String))
             if are_years(varied):
-                self._note(self._about(column, say_cells.FIRST_YEAR(cell=quoted(shown[0]))))
+                self._note(self._about(at, say_cells.FIRST_YEAR(cell=quoted(shown[0])), block))
                 return Years(settings)
-            for some in () if settings.decimal else (shown, varied):
-                if problem := disguised_date(some, str(column.label)):
-                    raise InputError(self._about(column, problem))
+            name = str(self._measured[at].label)
+            if not settings.decimal and (problem := disguised_date(varied, name, settings.na)):
+                raise InputError(self._about(at, problem, block))
         return form_of(shown, settings, self.grid.separator, self._shape.sample)
 
-    def _about(self, column: Wanted, problem: Phrase) -> Phrase:
-        return say_cells.IN_COLUMN(
-            file=self.grid.title, column=quoted(column.label), problem=problem
-        )
+    def _about(self, at: int, problem: Phrase, cells: Cells) -> Phrase:
+        """The problem with its column, and the first row that has the cell which it quotes."""
+        if at not in self._asked or self._asked[at][0] != problem:
+            texts = plain_cells(cells.columns[at].cast(pl.String))
+            found = texts.str.contains(str(problem.fields.get("cell", "")).strip('"'), literal=True)
+            place = self.grid.place(cells.lines[found.arg_max() or 0])
+            column = quoted(self._measured[at].label)
+            self._asked[at] = (
+                problem,
+                say_cells.IN_COLUMN(place=place, column=column, problem=problem),
+            )
+        return self._asked[at][1]
 
     def _split(self) -> Iterator[tuple[Block, Cells, bool]]:
         """Each block with its cells, and whether those are of the chosen columns only."""
@@ -163,13 +226,38 @@ def _split(block: Block, plan: _Plan | None) -> tuple[Block, Cells, bool]:
     return (block, block.whole(), False) if cells is None else (block, cells, True)
 
 
+def _sampled_units(shape: Shape, settings: Settings) -> dict[int, Unit]:
+    """By position, for the columns of numbers whose first rows show one."""
+    units = {}
+    for at in (at for at, column in shape.chosen if not column.key):
+        rows = (row for row in shape.sample if row.among([at]) <= {"n", "t"} and not row.commented)
+        cells = [row.cell(at) for row in rows if row.cell(at) not in settings.na]
+        if unit := usual_unit(pl.Series(cells, dtype=pl.String)):
+            units[at] = unit
+    return units
+
+
+def _with_unit_labels(
+    chosen: Sequence[tuple[int, Wanted]], units: Mapping[int, Unit]
+) -> list[tuple[int, Wanted]]:
+    """Results take a unit from the column's name, so the cells' unit is put there."""
+    labels = {at: str(column.label) for at, column in chosen}
+    for at, (unit, _, _) in units.items():
+        label = f"{labels[at]} ({unit})"
+        is_stated = standard(stated_unit(labels[at]) or "") == standard(unit)
+        if unit and not is_stated and label not in labels.values():
+            labels[at] = label
+    return [(at, replace(column, label=labels[at])) for at, column in chosen]
+
+
 def _find_shape(
     grid: Grid, settings: Settings, wanted: Sequence[Wanted], lang: Lang, note: Note
-) -> Shape:
+) -> tuple[Shape, Heading]:
+    grid.sample = with_units_judged(grid.sample)
     asked = [name for column in wanted if (name := column.name or column.asked)]
     layout = find_layout(grid, settings.header_row, asked)
     chosen = choose(layout.heading, wanted, grid.title, lang, note)
     sample = layout.data(chosen[0][0], chosen[1][0], grid, note)
     if layout.header is None and not layout.settled and sample:
         note(say.NO_HEADER(file=grid.title, line=sample[0].line))
-    return Shape(grid, chosen, layout.width, sample, layout.comments)
+    return Shape(grid, chosen, layout.width, sample, layout.comments), layout.heading

@@ -23,13 +23,21 @@ class Days:
         self._last = np.empty(0, np.int64)
         self._passed = 0
         self._fell = False
+        self._leap: Phrase | None = None  # It matters once a row with a y follows it.
 
-    def counted(self, clock: pl.Series, locate: Callable[[int], Phrase]) -> pl.Series:
+    def counted(self, clock: pl.Series, y: pl.Series, locate: Callable[[int], Phrase]) -> pl.Series:
         """The next times, from the start of the first day."""
-        if self._midnight == "same-day" or not clock.count():
+        if self._midnight == "same-day":
             return clock
-        rows = clock.is_not_null().arg_true()
-        times = clock.drop_nulls().dt.total_nanoseconds().to_numpy()
+        measured = y.is_not_null()
+        # A logger pads its table with rows at 00:00:00, and a form has times that nobody got to.
+        counts = clock.is_not_null() & (measured | (clock.to_physical() != 0))
+        if self._midnight is None and not len(self._last):
+            counts &= measured.cum_sum() > 0
+        rows = counts.arg_true()
+        if rows.is_empty():
+            return clock
+        times = clock.gather(rows).dt.total_nanoseconds().to_numpy()
         steps = np.diff(times, prepend=self._last if len(self._last) else times[:1])
         self._last = times[-1:]
         if self._midnight == "next-day":
@@ -39,8 +47,11 @@ class Days:
         # In a log with the newest row first, midnight is a leap forward.
         self._fell |= bool((steps < 0).any())
         leaps = (abs(steps) > _DAY // 2) & (np.maximum(times, times - steps) <= _DAY)
-        if self._fell and leaps.any():
-            raise InputError(say.MIDNIGHT(place=locate(rows[int(leaps.argmax())])))
+        if self._fell and leaps.any() and self._leap is None:
+            row = rows[int(leaps.argmax())]
+            self._leap, measured = locate(row), measured[row:]
+        if self._leap is not None and measured.any():
+            raise InputError(say.MIDNIGHT(place=self._leap))
         return clock
 
 

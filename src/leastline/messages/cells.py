@@ -24,11 +24,22 @@ KEY_CHANGES = Message(
     "{place}, column {column}: {cell} is unlike the numbers or dates in the rows before it.",
     "{place}、列 {column}: {cell} は、それまでの行の数値や日付と形式が異なります。",
 )
-IN_COLUMN = Message("{file}, column {column}: {problem}", "{file} の列 {column}: {problem}")
+IN_COLUMN = Message("{place}, column {column}: {problem}", "{place}、列 {column}: {problem}")
 IN_OPTION = Message("{option}: {problem}", "{option}: {problem}")
 NEEDS_OFFSET = Message(
     "the offset from UTC changes in this column. Give the time with its own, such as +09:00.",
     "この列は途中で UTC との時差が変わります。+09:00 のように時差を付けて指定してください。",
+)
+OTHER_UNIT = Message(
+    "differs in its unit, currency or percent sign from {example} in its column",
+    "、同じ列の {example} と単位（通貨記号や % を含む）が異なります",
+)
+NO_UNIT = Message("none", "「なし」")
+UNLIKE_UNITS = Message(
+    "the unit is {own} here, but {other} in {file}. "
+    "Convert the values to one unit, and write it alike in every file.",
+    "単位は {own} ですが、{file} では {other} です。"
+    "値を同じ単位に換算し、どのファイルでも同じ表記にしてください。",
 )
 WHICH_MARK = Message(
     '{cell} can be read in two ways, since "{mark}" may mark decimals or thousands. '
@@ -43,9 +54,84 @@ WHICH_DATE = Message(
 EITHER = Message("{first} or {second}", "{first} か {second}")
 DATE_OR_NUMBER = Message(
     "{cell} may be a date or a plain number. "
-    'Give --date-format {format} for dates, or --decimal "." for numbers.',
+    'Give {options} for dates, or --decimal "." for numbers.',
     "{cell} は日付とも数値とも読めます。"
-    '日付なら --date-format {format}、数値なら --decimal "." を指定してください。',
+    '日付なら {options}、数値なら --decimal "." を指定してください。',
+)
+UNKNOWN_CODE = Message(
+    "--date-format cannot read the code {code}. The codes are: {known}.",
+    "--date-format では {code} を使えません。使えるコード: {known}",
+)
+PARTIAL_FORMAT = Message(
+    "--date-format {format} does not fix a date or a time. A date needs its year, a day its "
+    "month, and %I and %p each other; no field may come twice.",
+    "--date-format {format} では日付や時刻が定まりません。日付には年が、日には月が必要です。"
+    "%I と %p は組で使い、同じ項目は 1 回だけ書いてください。",
+)
+WHICH_ZONE = Message(
+    "has a zone's short name, which does not fix its offset "
+    "(give the zone that uses it, as in --timezone America/New_York)",
+    "、タイムゾーンの略称だけでは時差が定まりません"
+    "（--timezone Asia/Tokyo のように、その略称を使う地域を指定します）",
+)
+BAD_ZONE = Message(
+    "--timezone {name} is not a time zone. Give a name such as Europe/Paris or UTC.",
+    "--timezone {name} というタイムゾーンはありません。"
+    "Asia/Tokyo や UTC のように指定してください。",
+)
+CLOCK_GOES_BACK = Message(
+    "{place}, column {column}: {time} follows {before}, as if the clock went back an hour when "
+    "summer time ended. Give the clock's zone, as in --timezone America/New_York, or "
+    "--timezone UTC to take the times as they are.",
+    "{place}、列 {column}: {before} の次が {time} で、夏時間の終了で時計が 1 時間戻ったようです。"
+    "--timezone America/New_York のようにタイムゾーンを指定してください。"
+    "時刻をそのまま読むなら --timezone UTC を指定します。",
+)
+SKIPPED_TIME = Message(
+    "{place}, column {column}: there was no {time} in {zone}, as the clocks went forward. "
+    "Correct it or, if this clock ignores summer time, give a fixed zone such as --timezone UTC.",
+    "{place}、列 {column}: {time} は、{zone} では時計が進められたため存在しない時刻です。"
+    "修正するか、夏時間のない時計であれば --timezone UTC など時差が一定のものを指定してください。",
+)
+REPEATED_TIME = Message(
+    "{place}, column {column}: {time} came twice in {zone}, and the order of the rows does not "
+    "show which is meant. Write the times with their offsets, such as -05:00, remove that hour's "
+    "rows or, if this clock ignores summer time, give a fixed zone such as --timezone UTC.",
+    "{place}、列 {column}: {time} は {zone} では 2 回あり、行の順序からはどちらか分かりません。"
+    "時刻に -05:00 のような時差を付けるか、この 1 時間の行を除いてください。"
+    "夏時間のない時計であれば --timezone UTC など時差が一定のものを指定します。",
+)
+WHICH_CENTURY = Message(
+    "{place}, column {column}: the years have two digits, and reading this one as {time.year} "
+    "after {before.year} breaks the order of the rows. Give the earliest that a year can be, as "
+    "in --first-year 1900, or --first-year 1969 to keep this reading.",
+    "{place}、列 {column}: 年が 2 桁で、{before.year} 年の次を {time.year} 年と読むと行の順序が"
+    "崩れます。--first-year 1900 のように、ありうる最初の年を指定してください。"
+    "このまま読むなら --first-year 1969 を指定します。",
+)
+FAR_YEAR = Message(
+    "{place}, column {column}: the year has two digits, and may be {time.year} or a century "
+    "before. Give the earliest that a year can be, as in --first-year 1900 or --first-year 2000.",
+    "{place}、列 {column}: 年が 2 桁で、{time.year} 年ともその 100 年前とも読めます。"
+    "--first-year 1900 や --first-year 2000 のように、ありうる最初の年を指定してください。",
+)
+NO_KEYS = Message(
+    "{file}, column {column} has no values, so it cannot group or order the rows. "
+    "Choose another column.",
+    "{file} の列 {column} には値がなく、行のグループ分けや順序付けに使えません。"
+    "別の列を選んでください。",
+)
+LIKE_KEYS = Message(
+    "Column {column} holds {first} and {second}, which differ only in case or width. "
+    "They are separate groups.",
+    "列 {column} の {first} と {second} は、大文字・小文字または全角・半角だけが異なります。"
+    "別のグループとして扱います。",
+)
+FILE_CHANGED = Message(
+    "{file} changed while it was being read, so its rows may not be those that were fitted. "
+    "Run the command again, on a copy if the file is still being written.",
+    "{file} が読み込み中に変更されたため、当てはめに使った行と一致しない可能性があります。"
+    "もう一度実行してください。書き込み中のファイルであれば、コピーを使ってください。",
 )
 MIDNIGHT = Message(
     "{place}: the time of day jumps, as it does at midnight. Give --midnight next-day if each "

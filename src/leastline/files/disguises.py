@@ -1,0 +1,77 @@
+"""Numbers that may be dates: 20200105, 240129, or 43835 under the name "date"."""
+
+import re
+from collections.abc import Sequence
+
+import polars as pl
+
+from leastline.files.dates import format_options
+from leastline.files.settings import SERIAL
+from leastline.files.spelling import DAY, HOUR, MONTH, SIXTY, YEAR, whole
+from leastline.messages import Phrase
+from leastline.messages import cells as say
+from leastline.messages.text import quoted
+
+_DATE_NAME = re.compile(
+    r"(?i)(?<![a-z])(?:date|datum|datetime|fecha|ymd)(?![a-z])|mmdd|ddmm|日付|日時|.日$"
+)
+_CODES = {"%Y": YEAR, "%y": "[0-9]{2}", "%m": MONTH, "%d": DAY, "%H": HOUR, "%M": SIXTY}
+_CODES |= {"%S": SIXTY, "%j": "(?:[0-2][0-9]{2}|3[0-6][0-9])"}
+# Each format, with the distinct values that it takes to rule out chance, unless the name tells.
+_FORMATS = {"%Y%m": 3, "%Y.%m": 3, "%Y%m%d": 2, "%Y%m%d%H": 2, "%Y%m%d%H%M": 2, "%Y%m%d%H%M%S": 2}
+_FORMATS |= {"%d%m%Y": 3, "%m%d%Y": 3, "%y%m%d": 4, "%d%m%y": 6, "%m%d%y": 6, "%Y%j": 12}
+_FORMATS |= {"%y%m%d%H": 6, "%y%m%d%H%M": 6, "%y%m%d%H%M%S": 6}
+
+
+def disguised_date(cells: pl.Series, name: str, na: Sequence[str]) -> Phrase | None:
+    """The question to ask if these cells, which are distinct, may be dates."""
+    numbers = [cell for cell in cells if re.fullmatch("[-+.,·0-9eE]*[0-9]", cell)]  # No footnotes.
+    numbers = [cell for cell in numbers if cell not in na and re.search("[1-9]", cell)]
+    digits = [re.sub("(?<=[0-9]{5})[.,·]0+$", "", cell).replace("·", ".") for cell in numbers]
+    if len(numbers) < 2 or 2 * sum(len(each) >= 5 for each in digits) < len(digits):
+        return None
+    named = _DATE_NAME.search(name) is not None
+    formats = [
+        format
+        for format, least in _FORMATS.items()
+        if (named or len(digits) >= least) and _spell(digits, format, named=named)
+    ]
+    if named and pl.Series(numbers).str.contains(whole(r"[2-5][0-9]{4}([.,·][0-9]+)?")).all():
+        formats.insert(0, SERIAL)
+    if not formats:
+        return None
+    return say.DATE_OR_NUMBER(cell=quoted(digits[0]), options=format_options(formats))
+
+
+def _spell(digits: list[str], format: str, *, named: bool) -> bool:
+    pattern = re.sub("%.", lambda code: f"(?P<{code[0][1]}>{_CODES[code[0]]})", re.escape(format))
+    width = len(re.sub("%Y", "YYYY", format))
+    if format == "%Y.%m" and any(".0" in each for each in digits):
+        digits = [re.sub(r"\.1$", ".10", each) for each in digits]
+    elif (
+        named or "%Y" in format or any(len(each) == width for each in digits)
+    ):  # A number loses a leading zero.
+        digits = [each.zfill(width) if len(each) == width - 1 else each for each in digits]
+    dates = list(filter(None, map(re.compile(pattern).fullmatch, digits)))
+    if len(dates) <= 0.9 * len(digits):  # A typo does not settle it.
+        return False
+
+    def varies(fields: str) -> bool:
+        return len({date.group(*fields) for date in dates}) > 1
+
+    if format in ("%Y%m", "%Y.%m"):  # Within one year, months are as evenly spaced as numbers.
+        return varies("Y")
+    if named or format.startswith("%Y%m"):
+        return True
+    # Any run of numbers spells a few short dates. Only dates skip the rest of each hundred.
+    if format == "%Y%j":
+        return varies("Y") and len({date["j"][-1] for date in dates}) > 2
+    return varies("m") and (format[:2] == "%y" or _in_order(dates))
+
+
+def _in_order(dates: list[re.Match[str]]) -> bool:
+    """Whether these rise or fall as dates, and do not as numbers."""
+    year = "Y" if "Y" in dates[0].re.groupindex else "y"
+    days, numbers = [date.group(year, "m", "d") for date in dates], [date[0] for date in dates]
+    as_dates = sorted(days) in (days, days[::-1])
+    return as_dates and (year == "Y" or sorted(numbers) not in (numbers, numbers[::-1]))

@@ -1,0 +1,214 @@
+"""What the order of the rows says of their times: the century, and a clock that goes back."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
+
+import polars as pl
+
+from leastline.errors import InputError
+from leastline.files.dates import Dates
+from leastline.files.forms import Form
+from leastline.messages import Message, Phrase
+from leastline.messages import cells as say
+from leastline.messages.text import quoted
+
+Locate = Callable[[int], Phrase]
+
+_HOUR, _YEAR, _NO_TIME = timedelta(hours=1), timedelta(days=365), timedelta(0)
+_TIME, _BEFORE, _STEP = pl.col("time"), pl.col("before"), pl.col("step")
+
+
+def check_zone(name: str) -> None:
+    try:
+        ZoneInfo(name)
+        pl.Series([0], dtype=pl.Datetime).dt.replace_time_zone(name)
+    except (KeyError, ValueError, OSError, pl.exceptions.PolarsError):
+        raise InputError(say.BAD_ZONE(name=quoted(name))) from None
+
+
+class Beside(NamedTuple):
+    """What else a batch says of the rows that the times are in."""
+
+    groups: Sequence[pl.Series]
+    y: Sequence[object] | pl.Series
+    locate: Locate
+
+
+@dataclass
+class _RepeatedHour:
+    """One group's rows in an hour that the clock shows twice."""
+
+    problem: Phrase
+    first: datetime
+    last: datetime
+    rows: int = 1
+    turned: bool = False  # Whether the rows have gone from one showing to the other.
+
+
+class Timeline:
+    """One pass over a column of times without a zone. Rows follow each other within their group."""
+
+    def __init__(self, column: str, zone: str | None, earlier: "Timeline | None" = None) -> None:
+        self._column, self._zone = quoted(column), zone
+        # The direction of the rows, and how many share a time. A second pass must keep to both.
+        self._habit: tuple[int, int] | None = earlier._habit if earlier else None
+        self._latest: pl.DataFrame | None = None  # Each group's last two rows.
+        self._first: datetime | None = None
+        self._last: datetime | None = None
+        self._steps: Counter[int] = Counter()  # By sign.
+        self._signs: dict[tuple[Message, int], tuple[Phrase, int]] = {}  # The first, and how many.
+        self._hours: dict[tuple[Any, ...], _RepeatedHour] = {}
+
+    def follow(self, times: pl.Series, rest: Beside, form: Form | None) -> pl.Series:
+        """The next times, in the zone if one is given."""
+        groups, _, locate = rest
+        short_years = isinstance(form, Dates) and form.short_years
+        if not (short_years or self._zone) and self._is_quiet(times, grouped=bool(groups)):
+            return times
+        rows = self._stepped(times, groups)
+        if isinstance(form, Dates) and short_years:
+            self._watch_century(rows, form.last_sure_year, locate)
+        if self._zone is not None:
+            return self._zoned(times, rows, rest.y, locate)
+        self._watch_clock(rows, locate)
+        return times
+
+    def finish(self) -> None:
+        """Stop for what only the whole column could show."""
+        for hour in self._hours.values():
+            if not hour.turned:
+                raise InputError(hour.problem)
+        for (message, sign), (problem, count) in self._signs.items():
+            others = self._steps[sign] - count
+            if message is say.WHICH_CENTURY:
+                # A table that only starts over, as for its next site, gets back to where it was.
+                assert self._first is not None
+                assert self._last is not None
+                is_sign = not others and sign * (self._last - self._first) > _NO_TIME
+            else:  # A table of several runs has a few other steps back.
+                is_sign = others <= self._steps[self._way] / (3 if sign else 20)
+            if is_sign and sign != self._way:
+                raise InputError(problem)
+
+    @property
+    def _way(self) -> int:
+        """1 if the times mostly rise, and -1 if the newest row comes first."""
+        return 1 if self._steps[1] >= self._steps[-1] else -1
+
+    def _is_quiet(self, times: pl.Series, *, grouped: bool) -> bool:
+        """A quick look for the usual cases: whole days, or one series that only rises."""
+        ticks = times.drop_nulls().to_physical().to_numpy()
+        day = 86_400 * (10**9 if getattr(times.dtype, "time_unit", None) == "ns" else 10**6)
+        if not (ticks[:100] % day).any() and not (ticks % day).any():
+            return True
+        if grouped or self._last is None or not (ticks[1:] > ticks[:-1]).all():
+            return False
+        if (times := times.drop_nulls())[0] <= self._last or len(times) < 2:
+            return False
+        self._steps[1] += len(times)
+        self._latest, self._last = times[-2:].to_frame("time"), times[-1]
+        return True
+
+    def _stepped(self, times: pl.Series, groups: Sequence[pl.Series]) -> pl.DataFrame:
+        """The rows that have a time, each with the step to it and the step before that."""
+        keys = {f"key {index}": key for index, key in enumerate(groups)}
+        rows = pl.DataFrame({"time": times, **keys}).with_row_index().drop_nulls("time")
+        if self._latest is not None:
+            rows = pl.concat([self._latest, rows], how="diagonal_relaxed")
+        latest = rows.group_by(list(keys)).tail(2) if keys else rows.tail(2)
+        self._latest = latest.drop("index")
+        before, second = (
+            _TIME.shift(n).over(list(keys)) if keys else _TIME.shift(n) for n in (1, 2)
+        )
+        rows = rows.with_columns(before=before, usual=second).drop_nulls("index")
+        rows = rows.with_columns(step=_TIME - _BEFORE, usual=(_BEFORE - pl.col("usual")).abs())
+        signs = rows["step"].to_physical().sign()
+        self._steps.update({sign: int((signs == sign).sum()) for sign in (-1, 0, 1)})
+        if rows.height:
+            self._first, self._last = self._first or rows["time"][0], rows["time"][-1]
+        return rows
+
+    def _problem(self, message: Message, row: dict[str, Any], locate: Locate) -> Phrase:
+        time, before = (row[name] or row["time"] for name in ("time", "before"))
+        where = {"place": locate(row["index"]), "column": self._column, "zone": self._zone}
+        return message(time=time, before=before, **where)
+
+    def _suspect(self, message: Message, rows: pl.DataFrame, locate: Locate) -> None:
+        signs = rows["step"].to_physical().sign()
+        for sign in signs.unique(maintain_order=True):
+            own = rows.filter(signs == sign)
+            first = self._problem(message, own.row(0, named=True), locate), 0
+            problem, count = self._signs.get((message, sign), first)
+            self._signs[message, sign] = problem, count + own.height
+
+    def _watch_century(self, rows: pl.DataFrame, last_year: int, locate: Locate) -> None:
+        beyond = rows.filter(_TIME.dt.year().is_between(last_year + 1, 2068))
+        if beyond.height:
+            raise InputError(self._problem(say.FAR_YEAR, beyond.row(0, named=True), locate))
+        leaps = rows.filter(
+            (_STEP.abs() > 30 * _YEAR) & ((_TIME.dt.year() < 2000) != (_BEFORE.dt.year() < 2000))
+        )
+        if (ends := leaps.filter(_STEP.abs() > 90 * _YEAR)).height:
+            raise InputError(self._problem(say.WHICH_CENTURY, ends.row(0, named=True), locate))
+        self._suspect(say.WHICH_CENTURY, leaps, locate)
+
+    def _watch_clock(self, rows: pl.DataFrame, locate: Locate) -> None:
+        """A clock that goes back takes an hour off one step, within the hour that it repeats."""
+        start = pl.min_horizontal(_TIME, _BEFORE).dt.truncate("1h")
+        size, usual = _STEP.abs(), pl.col("usual")
+        # Steps with the run of the rows are by far the most, and none of them is a sign.
+        rows = rows.filter(_STEP.to_physical() * self._way <= 0, size < _HOUR)
+        rows = rows.filter(
+            start.dt.hour().is_in([23, 0, 1, 2, 3]),
+            pl.max_horizontal(_TIME, _BEFORE) <= start + _HOUR,
+        )
+        # Clocks change in the night to a Sunday, in autumn. On other nights a sign must be plain.
+        likely = (start + _HOUR).dt.weekday().eq(7) & start.dt.month().is_in([2, 3, 4, 9, 10, 11])
+        regular = (_HOUR - size).is_between(usual / 2, usual * 1.5)
+        plain = (size >= _HOUR / 2) & (likely | _TIME.ne(self._first))
+        self._suspect(say.CLOCK_GOES_BACK, rows.filter(plain | (likely & regular)), locate)
+
+    def _zoned(
+        self, times: pl.Series, rows: pl.DataFrame, y: Sequence[object] | pl.Series, locate: Locate
+    ) -> pl.Series:
+        early, late = (
+            times.dt.replace_time_zone(self._zone, ambiguous=which, non_existent="null")
+            for which in ("earliest", "latest")
+        )
+        for row in rows.filter(early.gather(rows["index"]).is_null()).iter_rows(named=True):
+            if y[row["index"]] is not None:  # A table may keep an empty row for the lost hour.
+                raise InputError(self._problem(say.SKIPPED_TIME, row, locate))
+        twice = (early != late).fill_null(False).gather(rows["index"])
+        if self._habit is None:
+            once = rows.filter(~twice)["step"]
+            distinct = max(1, len(once) - int((once == _NO_TIME).sum()))
+            self._habit = self._way, max(1, round(len(once) / distinct))
+        rising = self._habit[0] > 0
+        repeated = rows.filter(twice).iter_rows(named=True)
+        later = [row["index"] for row in repeated if self._turned(row, locate) == rising]
+        return early.scatter(later, late.gather(later)) if later else early
+
+    def _turned(self, row: dict[str, Any], locate: Locate) -> bool:
+        """Whether this row of a repeated hour lies past the one step that goes against the rest."""
+        assert self._habit is not None
+        (way, copies), time = self._habit, row["time"]
+        key = tuple(value for name, value in row.items() if name.startswith("key "))
+        hour = self._hours.get(key)
+        if hour is None or hour.last != row["before"] or abs(row["step"]) > _HOUR:
+            if hour is not None and not hour.turned:
+                raise InputError(hour.problem)
+            self._hours[key] = _RepeatedHour(
+                self._problem(say.REPEATED_TIME, row, locate), time, time
+            )
+            return False
+        again = time == hour.first == hour.last and hour.rows == copies  # As in an hourly log.
+        if again or way * row["step"] < _NO_TIME:
+            if hour.turned:
+                raise InputError(hour.problem)
+            hour.turned = True
+        hour.last, hour.rows = time, hour.rows + 1
+        return hour.turned
