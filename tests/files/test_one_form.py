@@ -174,3 +174,22 @@ def test_a_key_column_without_values_is_refused(fit, small_blocks, rows):
 def test_numbered_labels_are_no_third_column_of_numbers(fit, end):
     outcome = fit(keyed(f"{n}{end}" for n in (1, 2, 3)))
     outcome.is_line_of([0, 1, 2], [0, 1, 4])
+
+
+@pytest.mark.parametrize(
+    "content", ["x y\n1 12 mV\n2 15 mV\n4 {}\n", "x,y,u\n1,12,mV\n2,15,mV\n4,{}\n"]
+)
+def test_units_in_the_next_column_must_agree_too(fit, content):
+    gap = content[1]
+    fit(content.format(f"0.019{gap}V")).is_refusal("line 4", '"0.019 V"', '"12 mV"')
+    fit(content.format(f"19{gap}mV")).is_line_of([1, 2, 4], [12, 15, 19])
+
+
+@pytest.mark.parametrize("unit", ["m s-1", "mg/100 mL", "kJ mol⁻¹"])
+def test_a_unit_may_have_several_words(fit, unit):
+    fit(column(f"{y} {unit}" for y in (1, 2, 5))).is_line_of(range(3), [1, 2, 5])
+
+
+def test_whole_numbers_in_an_earlier_file_speak_for_thousands(fit_files):
+    contents = ["t\ty\n1\t998\n2\t999\n", "t\ty\n3\t1.000\n4\t1.002\n"]
+    fit_files(contents).is_refusal('"b.csv", line 2', "--decimal")

@@ -19,8 +19,8 @@ _CODES = {"%Y": YEAR, "%y": "[0-9]{2}", "%m": MONTH, "%d": DAY, "%H": HOUR, "%M"
 _CODES |= {"%S": SIXTY, "%j": "(?:[0-2][0-9]{2}|3[0-6][0-9])"}
 # Each format, with the distinct values that it takes to rule out chance, unless the name tells.
 _FORMATS = {"%Y%m": 3, "%Y.%m": 3, "%Y%m%d": 2, "%Y%m%d%H": 2, "%Y%m%d%H%M": 2, "%Y%m%d%H%M%S": 2}
-_FORMATS |= {"%d%m%Y": 3, "%m%d%Y": 3, "%y%m%d": 4, "%d%m%y": 6, "%m%d%y": 6, "%Y%j": 12}
-_FORMATS |= {"%y%m%d%H": 6, "%y%m%d%H%M": 6, "%y%m%d%H%M%S": 6}
+_FORMATS |= {"%d%m%Y": 3, "%m%d%Y": 3, "%y%m%d": 3, "%d%m%y": 6, "%m%d%y": 6, "%Y%j": 12}
+_FORMATS |= {"%y%m%d%H": 4, "%y%m%d%H%M": 4, "%y%m%d%H%M%S": 4}
 
 
 def disguised_date(cells: pl.Series, name: str, na: Sequence[str]) -> Phrase | None:
@@ -66,7 +66,9 @@ def _spell(digits: list[str], format: str, *, named: bool) -> bool:
     # Any run of numbers spells a few short dates. Only dates skip the rest of each hundred.
     if format == "%Y%j":
         return varies("Y") and len({date["j"][-1] for date in dates}) > 2
-    return varies("m") and (format[:2] == "%y" or _in_order(dates))
+    if format.startswith("%y"):
+        return varies("md" if "%H" in format else "m") or ("%M" in format and varies("H"))
+    return varies("m") and _in_order(dates)
 
 
 def _in_order(dates: list[re.Match[str]]) -> bool:

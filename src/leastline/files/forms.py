@@ -24,6 +24,7 @@ class Precedent:
     proven: set[str] = field(default_factory=set)  # Decimal marks, or orders of day and month.
     assumed: dict[str, Phrase] = field(default_factory=dict)  # Each with the question passed over.
     unit: tuple[str, bool, object] | None = None  # With whether cells carry it, and in which file.
+    largest: int = 0  # Of the whole numbers seen while the decimal mark was open.
     unitless: object = None  # A file that has no unit for it.
 
     def settles(self, choices: Sequence[str]) -> str | None:

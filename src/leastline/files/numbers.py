@@ -61,7 +61,6 @@ class Numbers(Form):
         super().__init__(settings.na)
         self.mark = settings.decimal
         self.unit: Unit | None = None
-        self._largest = 0  # Of the whole numbers, while the mark is open.
         self._separator, self._sample = separator, sample
         self._own = Evidence()
         self._dtype: pl.DataType = pl.String()
@@ -85,11 +84,10 @@ class Numbers(Form):
         if self.mark is not None:
             return None
         self._own.add(cells)
-        if self._largest < 1000:
+        if self.precedent.largest < 1000:
             numbers = split_cells(cells)[0] if self.unit and self.unit.text else cells
-            self._largest = max(
-                [self._largest, *numbers.cast(pl.Int64, strict=False).drop_nulls().abs().top_k(1)]
-            )
+            sizes = numbers.cast(pl.Int32, strict=False).cast(pl.Int64).drop_nulls().abs()
+            self.precedent.largest = max([self.precedent.largest, *sizes.top_k(1)])
         if not (self._own.votes.total() or self._own.either):
             return None
         mark, cell = min(self._own.either.items(), default=("", ""))
@@ -107,16 +105,16 @@ class Numbers(Form):
         """Whether anything speaks for 1.002 as 1002: semicolons, euros, or a 998 beside it."""
         if self._separator == ";" or (self.unit and standard(self.unit.text) == "€"):
             return True
-        if not _FAR < self._largest < 1000:
+        if not _FAR < self.precedent.largest < 1000:
             return False
         numbers = split_cells(cells.filter(cells.str.contains("[.．]")))[0]
         sizes = numbers.cast(pl.Float64, strict=False).drop_nulls().abs().sort()
-        return bool(len(sizes) and self._largest > _FAR * sizes[len(sizes) // 2])
+        return bool(len(sizes) and self.precedent.largest > _FAR * sizes[len(sizes) // 2])
 
     def for_options(self) -> "Numbers":
         """The same form for a value that the user types, and that need not repeat the unit."""
         form = deepcopy(self)
-        form._largest, form.unit = 0, (self.unit or Unit("", "0"))._replace(optional=True)
+        form.precedent.largest, form.unit = 0, (self.unit or Unit("", "0"))._replace(optional=True)
         return form
 
     def _proven(self) -> str | None:

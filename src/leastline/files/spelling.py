@@ -31,9 +31,9 @@ SYMBOL = r"(?:[$€£¥₩₹\\%円]|US\$|R\$|USD|EUR|GBP|JPY|CHF)"
 _SI = (
     r"(?:[TGMkhdcmµμunp]?(?:[mgsAVNWJLΩ]|Pa|Hz|mol|eV|Wh|Ah|bar|cal|rad|Bq|Sv|Gy|ohm)"
     r"|[mµμun][MFHTSl]|[kMGT]B|[°º] ?[CF]?|[℃℉‰Å]|[KCFMThdt]|min|sec|hrs?|days?|yr|pp[mbt]|rpm"
-    r"|dBm?|atm|psi|mmHg|ft|lbs?|oz|mph|deg[CF]?)(?:\^?-?[23]|⁻?[¹²³])?"
+    r"|dBm?|atm|psi|mmHg|ft|lbs?|oz|mph|deg[CF]?)(?:\^?[23]|\^?-[123]|⁻?[¹²³])?"
 )
-KNOWN_UNIT = f"{_SI}(?:[/·⋅*]{_SI})*"
+KNOWN_UNIT = f"{_SI}(?:(?:[/·⋅* ]|/100 ?){_SI})*"
 # These letters are slips for digits, and these words belong to a date or a time of day.
 _NO_UNIT = re.compile(r"[OoIl]+|(?i:[ap]\.?m\.?)|[年月日時]|年度|午.*")
 _UNIT_WORD = r"(?:[^\W\d_]|[°/%$€£¥\u3300-\u33ff])+(?:\^?-?[23])?\.?"

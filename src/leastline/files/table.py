@@ -22,7 +22,14 @@ from leastline.files.settings import EXACT_ROWS, SERIAL, Settings
 from leastline.files.shelf import Shelf
 from leastline.files.spelling import plain_cells
 from leastline.files.strftime import given_form
-from leastline.files.units import Unit, standard, stated_unit, usual_unit, with_units_judged
+from leastline.files.units import (
+    Unit,
+    standard,
+    stated_unit,
+    unlike_beside,
+    usual_unit,
+    with_units_judged,
+)
 from leastline.kernels.pool import thread_count
 from leastline.messages import Lang, Phrase
 from leastline.messages import cells as say_cells
@@ -232,6 +239,11 @@ def _sampled_units(shape: Shape, settings: Settings) -> dict[int, Unit]:
     for at in (at for at, column in shape.chosen if not column.key):
         rows = (row for row in shape.sample if row.among([at]) <= {"n", "t"} and not row.commented)
         cells = [row.cell(at) for row in rows if row.cell(at) not in settings.na]
+        grouped = any(column.key for _, column in shape.chosen)  # Each group may have its unit.
+        if not grouped and (pair := unlike_beside(shape.sample, at)):
+            first, cell = (quoted(f"{row.cell(at)} {row.cell(at + 1)}") for row in pair)
+            place = shape.grid.place(pair[1].line)
+            raise InputError(say_cells.UNITS_BESIDE(place=place, cell=cell, example=first))
         if unit := usual_unit(pl.Series(cells, dtype=pl.String)):
             units[at] = unit
     return units

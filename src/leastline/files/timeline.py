@@ -11,7 +11,7 @@ import polars as pl
 
 from leastline.errors import InputError
 from leastline.files.dates import Dates
-from leastline.files.forms import Form
+from leastline.files.forms import Form, blanked
 from leastline.messages import Message, Phrase
 from leastline.messages import cells as say
 from leastline.messages.text import quoted
@@ -67,7 +67,11 @@ class Timeline:
         """The next times, in the zone if one is given."""
         groups, _, locate = rest
         short_years = isinstance(form, Dates) and form.short_years
-        if not (short_years or self._zone) and self._is_quiet(times, grouped=bool(groups)):
+        if not (short_years or self._zone):
+            if not self._is_quiet(times, grouped=bool(groups)):
+                # Steps within groups are slow to find, and a clock goes back only at night.
+                night = blanked(times, times.dt.hour().is_between(5, 21))
+                self._watch_clock(self._stepped(night, groups), locate)
             return times
         rows = self._stepped(times, groups)
         if isinstance(form, Dates) and short_years:
@@ -158,6 +162,8 @@ class Timeline:
 
     def _watch_clock(self, rows: pl.DataFrame, locate: Locate) -> None:
         """A clock that goes back takes an hour off one step, within the hour that it repeats."""
+        if rows.is_empty():
+            return
         start = pl.min_horizontal(_TIME, _BEFORE).dt.truncate("1h")
         size, usual = _STEP.abs(), pl.col("usual")
         # Steps with the run of the rows are by far the most, and none of them is a sign.

@@ -18,6 +18,7 @@ from leastline.files.spelling import (
     plain_cells,
     unit_after,
     whole,
+    with_point,
 )
 from leastline.messages.text import split_unit
 
@@ -49,7 +50,7 @@ def usual_unit(cells: pl.Series) -> Unit | None:
         return Unit("", shown[0]) if len(shown) else None
     units = [
         Unit(unit, cell)
-        for cell, number, unit in zip(cells, *split_cells(cells), strict=True)
+        for cell, number, unit in zip(with_point(cells), *split_cells(cells), strict=True)
         if number and (is_unit(unit, cell) if unit else re.search("[1-9]", number))
     ]
     if not units:
@@ -86,6 +87,20 @@ def stated_unit(name: str, other_names: Sequence[str] = ()) -> str | None:
         return match[1]
     matches = (re.fullmatch(rf"[(\[]?{known}[)\]]?", plain(other)) for other in other_names)
     return next((match[1] for match in matches if match), None)
+
+
+def unlike_beside(sample: Sequence[Row], at: int) -> tuple[Row, Row] | None:
+    """Two rows that disagree, if the cells to the right of this column are all units."""
+    rows = [row for row in sample if row.among([at]) == {"n"} and row.cell(at + 1)]
+    firsts = {plain(row.cell(at + 1)): row for row in reversed(rows)}
+    # Single letters are as likely to be flags.
+    if (
+        not all(re.fullmatch(KNOWN_UNIT, unit) for unit in firsts)
+        or max(map(len, firsts), default=0) < 2
+    ):
+        return None
+    usual = standard(rows[0].cell(at + 1))
+    return next(((rows[0], row) for row in rows if standard(row.cell(at + 1)) != usual), None)
 
 
 def with_units_judged(sample: list[Row]) -> list[Row]:

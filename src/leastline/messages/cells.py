@@ -34,6 +34,10 @@ OTHER_UNIT = Message(
     "differs in its unit, currency or percent sign from {example} in its column",
     "、同じ列の {example} と単位（通貨記号や % を含む）が異なります",
 )
+UNITS_BESIDE = Message(
+    "{place}: {cell} is not in the unit of {example} above it. Convert the values to one unit.",
+    "{place}: {cell} は、上の {example} と単位が異なります。値を同じ単位に換算してください。",
+)
 NO_UNIT = Message("none", "「なし」")
 UNLIKE_UNITS = Message(
     "the unit is {own} here, but {other} in {file}. "
