@@ -275,10 +275,5 @@ def test_days_are_counted_across_blocks(fit, small_blocks):
 
 
 @pytest.mark.parametrize("mark", ["-99.99", "-999", "9999.9"])
-def test_a_number_that_may_mark_a_gap_gets_a_note(fit, mark):
-    content = column(["1", mark, "2", "5"])
-    outcome = fit(content)
-    outcome.is_line_of(range(4), [1, mark, 2, 5])
-    assert f"--na {mark}" in outcome.said
-    assert not fit(content, "--na", mark).said
-    assert not fit(column(["-900", mark, "9000"])).said
+def test_nines_among_values_of_their_size_are_values(fit, mark):
+    fit(column(["-900", mark, "9000"])).is_line_of(range(3), [-900, mark, 9000])

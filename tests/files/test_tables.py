@@ -159,7 +159,7 @@ def test_a_typo_in_any_row_is_named_or_counted(fit, line, row, cell):
         (CLEAN + "8 15\n", "line 6"),
         (CLEAN + "#####,15\n", "line 6"),
         ("t,v\n1,2\nfoo,bar\n" + ROWS, "line 3"),
-        (CLEAN + "\nt,v\n" + ROWS, "line 7"),
+        (CLEAN + "\nRun 2\nt,v\n" + ROWS, "line 7"),
         (CLEAN + "8,1,234.5\n", "line 6"),
         ("t,v\n1,5,2,5\n2,5,4,5\n3,5,7,5\n", "line 2"),
         ("t u v\n1 5 2\n2 4\n3 6 7\n4 1 9\n", "line 3"),

@@ -247,3 +247,8 @@ def test_rows_that_pad_a_table_do_not_pass_midnight(fit, at):
     content = "t,y\n" + "".join(rows) + "23:00:00,\n01:00:00,\n"
     fit(content, "--per", "hour").is_line_of([13, 14, 16], [0, 1, 4])
     fit(content + "02:00:00,9\n").is_refusal("--midnight")
+
+
+def test_a_duration_may_be_negative(fit):
+    content = "t,y\n-6:00:00,1\n-0:30:00,2\n0:00:00,4\n3:00:00,5\n"
+    fit(content, "--per", "hour").is_line_of([-6, "-0.5", 0, 3], [1, 2, 4, 5])

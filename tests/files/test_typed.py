@@ -10,9 +10,6 @@ import pyarrow.parquet as pq
 import pytest
 from pyarrow import feather
 
-from leastline.files.opening import open_grid
-from leastline.files.settings import Settings
-
 X, Y = [1, 2, 4], [3, 4, 9]
 WRITERS = {"Parquet": pq.write_table, "Arrow": feather.write_feather}
 ODD = {
@@ -75,16 +72,6 @@ def test_json_numbers_keep_digits_beyond_float64_in_every_piece(fit, monkeypatch
     y = [f"1.0000000000000000{i * i:04}" for i in range(30)]
     lines = [f'{{"x": {x}, "y": {value}}}' for x, value in enumerate(y)]
     fit("\n".join(lines)).is_line_of(range(30), y)
-
-
-def test_the_text_cells_of_a_row_are_at_hand(tmp_path):
-    table = pa.table({"id": ["a", "Total", None], "x": X, "note": ["b", None, "c"]})
-    pq.write_table(table, tmp_path / "a")
-    (tmp_path / "b").write_text("\n".join(map(json.dumps, table.to_pylist())))
-    for name in "ab":
-        with open_grid(str(tmp_path / name), Settings(), lambda share: None) as grid:
-            next(grid.blocks(1, 3, [1]))
-            assert [grid.texts(line) for line in (1, 2)] == [["a", "b"], ["Total"]]
 
 
 @pytest.mark.parametrize("y", ['"9"', "9"])

@@ -49,6 +49,9 @@ class Source:
     sheet: Annotated[
         str | None, _reading(metavar="NAME", help="A sheet's name or position. Else the first.")
     ] = None
+    table: Annotated[
+        int | None, _reading(min=1, metavar="N", help="Which of several tables in a file, from 1.")
+    ] = None
     separator: Annotated[
         str | None, _reading(metavar="CHAR", help="One character, tab or space.")
     ] = None
@@ -80,7 +83,13 @@ class Source:
         bool, _reading("--skip-bad-rows", help="Drop and count rows that cannot be read.")
     ] = False
     keep_totals: Annotated[
-        bool, _reading("--keep-totals", help="Take rows labelled as totals for data.")
+        bool, _reading("--keep-totals", help="Take rows that look like totals for data.")
+    ] = False
+    drop_totals: Annotated[
+        bool, _reading("--drop-totals", help="Leave out rows that look like totals or statistics.")
+    ] = False
+    keep_fill_values: Annotated[
+        bool, _reading("--keep-fill-values", help="Take a far-off -999 or the like for a value.")
     ] = False
 
     @cached_property
@@ -94,12 +103,15 @@ class Source:
             raise InputError(say.BAD_SEPARATOR(value=quoted(separator)))
         if self.date_format not in (None, SERIAL) and "%" not in str(self.date_format):
             raise InputError(say.BAD_DATE_FORMAT(value=quoted(self.date_format)))
+        if self.keep_totals and self.drop_totals:
+            raise InputError(files.KEEP_OR_DROP())
         try:
             "".encode(self.encoding or "utf-8")
         except (LookupError, ValueError):
             raise InputError(say.BAD_ENCODING(value=quoted(self.encoding))) from None
         return Settings(
             sheet=self.sheet,
+            table=self.table,
             separator=separator,
             decimal=self.decimal,
             header_row=self.header_row,
@@ -111,6 +123,8 @@ class Source:
             na=tuple(self.na or ()),
             skip_bad_rows=self.skip_bad_rows,
             keep_totals=self.keep_totals,
+            drop_totals=self.drop_totals,
+            keep_fill_values=self.keep_fill_values,
         )
 
     def check_output(self, path: str | os.PathLike[str]) -> None:

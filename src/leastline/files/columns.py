@@ -1,6 +1,5 @@
 """Which form a column has: for its cells, and for one more x."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from copy import deepcopy
@@ -47,19 +46,6 @@ def form_of(
         return Numbers(settings, separator, sample)
     clocks = 2 * western_cells(shown).str.contains(whole(CLOCK)).sum() > kinds["d"]
     return (Clocks if clocks else Dates)(replace(settings, date_format=None))
-
-
-def likely_gap(values: pl.Series) -> float | None:
-    """A value such as -999 that stands far from all the others, as marks for missing do."""
-    if not values.dtype.is_numeric() or not values.count():
-        return None
-    numbers = values.cast(pl.Float64).drop_nulls().to_numpy()
-    for end in numbers.min(), numbers.max():
-        if re.fullmatch(r"-99\.9+|-?999+\.(?:0|9+)", str(float(end))):
-            others = numbers[numbers != end]
-            if len(others) > 1 and abs(others - end).min() > 2 * (others.max() - others.min()):
-                return float(end)
-    return None
 
 
 def as_typed(values: pl.Series, digits: pl.Series | None) -> list[Any]:

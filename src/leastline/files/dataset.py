@@ -11,18 +11,19 @@ from functools import cached_property, partial
 from itertools import chain
 from typing import Any, NamedTuple
 
+import numpy as np
 import polars as pl
 
 from leastline.errors import InputError
 from leastline.files.choice import Note, Wanted
-from leastline.files.columns import as_typed, likely_gap, one_more
+from leastline.files.columns import as_typed, one_more
 from leastline.files.dates import Clocks, Dates
+from leastline.files.fills import Fills
 from leastline.files.forms import Form, Precedent
-from leastline.files.grid import Words
+from leastline.files.grid import Batch, Words
 from leastline.files.keys import composed, key_form, lookalikes, read_keys
 from leastline.files.opening import open_grid
 from leastline.files.paths import is_pipe, title_of
-from leastline.files.rows import Batch
 from leastline.files.settings import EXACT_ROWS, KEPT_ROWS, Settings
 from leastline.files.shelf import Shelf
 from leastline.files.table import Table
@@ -190,9 +191,6 @@ class Dataset(Stream):
         columns: Columns = {name: self._joined(batches, name) for name in self.names}
         keys = set(self._keys)
         measured = {str(column.label) for column in self.columns if not column.key}
-        for name in (name for name in self.names if name in measured):
-            if (gap := likely_gap(columns[name])) is not None:
-                self._note(say.LIKELY_GAP(column=quoted(name), value=f"{gap:.15g}"))
         for name in keys - measured if self._files.key_forms is None else ():
             self._study_key(name, composed(columns[name]))
         for name in measured if rows <= self._files.exact_rows else ():
@@ -283,6 +281,9 @@ class Dataset(Stream):
     ) -> Generator[Batch, None, None]:
         """One pass over the files, of which the first may be open already."""
         self._spans, rows, days = [], 0, Days(self._files.settings.midnight)
+        x, y = (str(column.label) for column in self.columns[:2])
+        watched = {} if self._files.settings.keep_fill_values else {x: y, y: x}
+        fills, sums = {name: Fills(name) for name in watched}, np.zeros(3)
         for index in range(len(self._files.paths)):
             with opened[1] if opened and not index else ExitStack() as stack:
                 if opened and not index:
@@ -290,7 +291,7 @@ class Dataset(Stream):
                 else:
                     table = stack.enter_context(self._table(index, self.columns, note))
                 grid = table.grid
-                for batch in stack.enter_context(closing(table.batches())):
+                for batch in stack.enter_context(closing(table.batches(sums))):
                     if not len(batch.lines):
                         continue
                     values = {n: self._common(n, v, grid.title) for n, v in batch.values.items()}
@@ -298,14 +299,17 @@ class Dataset(Stream):
                     self._remember(_Span(rows, grid.row_word, grid.title, batch.lines))
                     if isinstance(table.x_form, Dates) and table.x_form.short_years:
                         self._short_years = table.x_form
-                    x, y = (str(column.label) for column in self.columns[:2])
+                    locate = partial(self._locate_after, rows)
+                    for name, partner in watched.items():
+                        fills[name].add(values[name], values[partner], locate)
                     if isinstance(table.x_form, Clocks) or batch.values[x].dtype == pl.Time:
-                        locate = partial(self._locate_after, rows)
                         values[x] = days.counted(values[x], values[y], locate)
                     rows += len(batch.lines)
                     self._progress(self._share, rows)
                     yield Batch(values, batch.digits if grid.typed_by_hand else {}, batch.lines)
         self._progress(1.0, rows)
+        for column in fills.values():
+            column.check()
 
     def _locate_after(self, start: int, index: int) -> Phrase:
         return self.locate(start + index)

@@ -174,7 +174,8 @@ class Clocks(Form):
 
     def read(self, cells: pl.Series) -> Parsed:
         cells = self._without_na(cells)
-        fields = western_cells(cells).str.extract_groups(whole(CLOCK)).struct.unnest()
+        texts = western_cells(cells)
+        fields = texts.str.extract_groups(whole(CLOCK)).struct.unnest()
         first, second, third = (pl.nth(index).cast(pl.Int64) for index in range(3))
         noon = pl.nth(4).str.to_lowercase()
         twelve = pl.when(first <= 12).then(first % 12 + 12 * (noon == "p"))
@@ -184,7 +185,8 @@ class Clocks(Form):
         fraction = pl.nth(3).str.pad_end(9, "0").cast(pl.Int64).fill_null(0)
         # A fraction belongs to seconds, so 1:30.5 is not an hour and a half.
         sound = third.is_not_null() | pl.nth(3).is_null() | (short == 1)
-        ticks = pl.when(sound).then(seconds * 10**9 + fraction).cast(pl.Duration("ns"))
+        sign = pl.when(texts.str.starts_with("-")).then(-1).otherwise(1)
+        ticks = pl.when(sound).then(sign * (seconds * 10**9 + fraction)).cast(pl.Duration("ns"))
         values = fields.select(ticks).to_series()
         return Parsed(values, bad_cells(cells, values))
 

@@ -5,27 +5,52 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from leastline.errors import InputError
-from leastline.files.grid import SAMPLE_LINES, Block, Cells, Grid, Words
-from leastline.files.records import OpenQuote, best_split, is_aligned, one_byte, records
+from leastline.files.grid import SAMPLE_LINES, Block, Cells, Grid, Row, Words
+from leastline.files.records import (
+    REMARK,
+    SCALE,
+    OpenQuote,
+    best_split,
+    is_aligned,
+    one_byte,
+    records,
+)
+from leastline.files.row_labels import CLOSING_WORDS, SUMMARY_WORDS
 from leastline.files.settings import MAX_LINE_BYTES, Settings
-from leastline.files.summaries import SUMMARY_WORDS
-from leastline.files.text import line_count
+from leastline.files.shelf import Shelf
+from leastline.files.spelling import MISSING, whole
+from leastline.files.text import byte_count, line_count, mentions
 from leastline.messages import files as say
 
 _BLOCK_CELLS = 1 << 20
 _LEAST_BLOCK_ROWS = 256
+_TAIL_BYTES = 2048
+_REMARK_NAME = re.compile("(?i)note|remark|comment|memo|備考|メモ|コメント|注記")
 
 
 class Delimited(Grid):
     def __init__(self, pieces: Iterator[bytes], title: Words, settings: Settings) -> None:
-        self.title = title
+        self.title, self._given = title, settings.separator
         self._first = settings.header_row or 1
         pieces = _without_lines(pieces, self._first - 1)
+        self._again: Iterator[bytes] = iter(())
+        if settings.table:  # The search for a table reads through it, and a pipe cannot go back.
+            shelf = Shelf[bytes]()
+            self._again, pieces = chain(shelf, pieces), shelf.keeping(pieces)
+        self._start(pieces)
+
+    def narrow(self, start: int, stop: int | None) -> None:
+        pieces = _without_lines(self._again, start - self._first)
+        self._first = start
+        self._start(pieces if stop is None else _first_lines(pieces, stop - start))
+
+    def _start(self, pieces: Iterator[bytes]) -> None:
         head = b""
         while line_count(head) < SAMPLE_LINES and len(head) < MAX_LINE_BYTES:
             if (piece := next(pieces, None)) is None:
@@ -33,12 +58,13 @@ class Delimited(Grid):
             head += piece
         self._pieces = chain([head], pieces)
         sample = head[: _after_lines(head, SAMPLE_LINES)]
-        split = best_split(sample, self._first, settings.separator, title)
+        split = best_split(sample, self._first, self._given, self.title)
         self.separator: str = split.separator
         self.sample = split.rows
 
     def blocks(self, start: int, width: int, positions: Sequence[int]) -> Iterator[Block]:
         aligned = is_aligned(self.separator)
+        size = _RowSize(_least_cells(self.sample, start, width, aligned=aligned), width, aligned)
         # Polars takes the number of columns from the first line. One more shows any overflow.
         names = [str(position) for position in range(width + 1)]
         line, unfinished = start, b""
@@ -49,7 +75,7 @@ class Delimited(Grid):
             piece, separator = one_byte(piece, self.separator)
             if not unfinished and _regular(piece, separator):
                 header = f"{separator.join(names)}\n".encode()
-                yield Lines(header + piece, range(line, line + count), separator, width, aligned)
+                yield Lines(header + piece, range(line, line + count), separator, size)
                 line += count
                 continue
             piece = unfinished + piece
@@ -62,10 +88,29 @@ class Delimited(Grid):
                 if quote.swallows or len(unfinished) > MAX_LINE_BYTES:
                     raise InputError(say.OPEN_QUOTE(place=self.place(end))) from None
             if found:
-                yield _from_records(found, width, aligned)
+                yield _from_records(found, size)
             line, unfinished = end, piece[_after_lines(piece, end - line) :]
         if unfinished:
             raise InputError(say.OPEN_QUOTE(place=self.place(line)))
+
+
+class _RowSize(NamedTuple):
+    """How many cells a row has."""
+
+    least: int
+    width: int
+    aligned: bool  # Whether an empty cell leaves no trace.
+
+
+def _least_cells(sample: Sequence[Row], start: int, width: int, *, aligned: bool) -> int:
+    """As many cells as most rows have, not counting remarks that several go without."""
+    rows = [row for row in sample if row.line >= start and row.values]
+    sizes = sorted(len(row.kinds.rstrip() if aligned else row.kinds) for row in rows) or [width]
+    least = min(sizes[(len(sizes) - 1) // 2], width)
+    names = [row.cell(least - 1) for row in sample if row.line < start]
+    if sizes.count(least - 1) > 1 and any(map(_REMARK_NAME.search, names)):
+        return least - 1
+    return least
 
 
 @dataclass(frozen=True)
@@ -75,33 +120,51 @@ class Lines:
     text: bytes
     lines: range
     separator: str
-    width: int
-    aligned: bool
+    size: _RowSize
 
     def whole(self) -> Cells:
-        frame = self._parse(dict.fromkeys(range(self.width + 1), pl.String()), ".")
-        return _cells(frame, self.lines, self.aligned, self._marked)
+        frame = self._parse(dict.fromkeys(range(self.size.width + 1), pl.String()), ".")
+        return _cells(frame, self.lines, self.size, self._short(frame), marked=self._marked)
 
     def glance(self, dtypes: Mapping[int, pl.DataType], mark: str) -> Cells | None:
         if self._marked:
             return None
         if mark == "," and b"." in self.text:  # Polars would take a point for a decimal mark too.
             dtypes = {at: pl.String() if kind.is_float() else kind for at, kind in dtypes.items()}
-        last = {self.width - 1: pl.String()} if self.aligned else {}
+        least, width, aligned = self.size
+        # Overflow is rare, so the cheapest type serves: text in it fails the whole parse.
+        last = {least - 1: pl.String(), width: pl.String()} if aligned else {width: pl.UInt8()}
         try:
-            # Overflow is rare, so the cheapest type serves: text in it fails the whole parse.
-            frame = self._parse({**last, **dtypes, self.width: pl.UInt8()}, mark)
+            frame = self._parse(last | dict(dtypes), mark)
         except pl.exceptions.ComputeError:
             return None
-        cells = _cells(frame, self.lines, self.aligned, marked=False)
+        cells = _cells(frame, self.lines, self.size, self._short(frame), marked=False)
         floats = (column for column in cells.columns.values() if column.dtype.is_float())
-        return None if cells.ragged is not None or any(map(self._clipped, floats)) else cells
+        uneven = cells.ragged is not None or cells.short is not None
+        return None if uneven or any(map(self._clipped, floats)) else cells
+
+    def _short(self, frame: pl.DataFrame) -> pl.Series | None:
+        """The rows with too few separators. To Polars, an absent cell is an empty one."""
+        last = frame.get_column(str(self.size.least - 1), default=None)
+        if self.size.aligned or (last is not None and not last.has_nulls()):
+            return None
+        quoted, mark = b'"' in self.text, ord(self.separator)
+        expected = self.size.width + len(self.lines) * (self.size.least - 1)
+        full = not quoted and self.size.least == self.size.width
+        if full and byte_count(self.text, mark) == expected:
+            return None
+        codes = np.frombuffer(self.text, np.uint8)
+        marks = np.flatnonzero(codes == mark)
+        if quoted:
+            marks = marks[np.searchsorted(np.flatnonzero(codes == ord('"')), marks) % 2 == 0]
+        counts = np.diff(np.searchsorted(marks, np.flatnonzero(codes == ord("\n"))))
+        return pl.Series(counts < self.size.least - 1)
 
     def _parse(self, dtypes: Mapping[int, pl.DataType], mark: str) -> pl.DataFrame:
         return pl.read_csv(
             self.text,
             columns=sorted(dtypes),
-            schema={str(at): dtypes.get(at, pl.String()) for at in range(self.width + 1)},
+            schema={str(at): dtypes.get(at, pl.String()) for at in range(self.size.width + 1)},
             separator=self.separator,
             quote_char='"' if b'"' in self.text else None,
             decimal_comma=mark == ",",
@@ -114,38 +177,64 @@ class Lines:
 
     @cached_property
     def _marked(self) -> bool:
-        if b"#" in self.text and _mentions(self.text, r'\n[ "]*#'):
+        if b"#" in self.text and mentions(self.text, r'\n[ "]*#'):
             return True
-        return self._has_letters and _mentions(self.text, SUMMARY_WORDS)
+        if not self._has_letters:
+            return False
+        tail = b"\n".join(self.text[-_TAIL_BYTES:].splitlines()[1:][-2:])
+        return mentions(self.text, SUMMARY_WORDS) or mentions(tail, CLOSING_WORDS)
 
     def _clipped(self, floats: pl.Series) -> bool:
         """Whether an exponent beyond the range of float64 may have given infinity or 0."""
         if not self._has_letters:
             return False
         values = floats.to_numpy()
-        tiny = (values == 0).any() and _mentions(self.text, "[eE]-[0-9]{3}")
+        tiny = (values == 0).any() and mentions(self.text, "[eE]-[0-9]{3}")
         return bool(tiny or np.isinf(values).any())
 
 
-def _cells(frame: pl.DataFrame, lines: range | pl.Series, aligned: bool, marked: bool) -> Cells:
+def _cells(
+    frame: pl.DataFrame,
+    lines: range | pl.Series,
+    size: _RowSize,
+    short: pl.Series | None,
+    *,
+    marked: bool,
+) -> Cells:
     *columns, overflow = frame.get_columns()
-    ragged = None
-    if aligned or overflow.null_count() < len(overflow):
-        ragged = (overflow.cast(pl.String).str.strip_chars() != "").fill_null(False)
-        if aligned:  # Nothing shows which of a short row's cells is the absent one.
-            ragged |= columns[-1].is_null()
     found = {int(column.name): column.rechunk() for column in columns}
-    return Cells(found, lines, ragged if ragged is not None and ragged.any() else None, marked)
+    ragged = None
+    if size.aligned or overflow.null_count() < len(overflow):
+        overflow = overflow.cast(pl.String).str.strip_chars()
+        ragged = (overflow != "").fill_null(False)
+    if size.aligned and ragged is not None:
+        flag = overflow.str.contains("^[A-Z]$")  # More likely than a unit, on some rows only.
+        remarks = overflow.str.contains(f"^{REMARK}") & (
+            flag | ~overflow.str.contains(whole(SCALE))
+        )
+        # Nothing shows which of a short row's cells is the absent one.
+        last = found[size.least - 1]
+        ragged = (ragged & ~remarks.fill_null(False)) | last.is_null()
+        if size.least < size.width and last.dtype == pl.String:  # A remark may have moved up.
+            worded = last.str.contains(r"^\p{L}+$") & ~last.str.contains(whole(MISSING))
+            ragged |= worded.fill_null(False) & (worded.mean() < 0.5)  # type: ignore[operator]
+    return Cells(found, lines, _if_any(ragged), marked, _if_any(short))
 
 
-def _from_records(found: list[tuple[int, list[str]]], width: int, aligned: bool) -> Cells:
+def _if_any(rows: pl.Series | None) -> pl.Series | None:
+    return rows if rows is not None and rows.any() else None
+
+
+def _from_records(found: list[tuple[int, list[str]]], size: _RowSize) -> Cells:
+    width = size.width
     rows = [
-        [*cells[:width], *[None] * (width - len(cells)), "".join(cells[width:])]
+        [*cells[:width], *[None] * (width - len(cells)), next(filter(str.strip, cells[width:]), "")]
         for _, cells in found
     ]
     columns = enumerate(zip(*rows, strict=True))
     frame = pl.DataFrame([pl.Series(str(at), cells, pl.String) for at, cells in columns])
-    return _cells(frame, pl.Series([line for line, _ in found]), aligned, marked=True)
+    short = pl.Series([len(cells) < size.least for _, cells in found])
+    return _cells(frame, pl.Series([line for line, _ in found]), size, short, marked=True)
 
 
 def _regular(piece: bytes, separator: str) -> bool:
@@ -153,11 +242,7 @@ def _regular(piece: bytes, separator: str) -> bool:
     if b'"' not in piece:
         return True
     ends = rf"\x{ord(separator):02x}\n"
-    return _mentions(piece, rf'\A(?:(?:(?:"[^"\n]*")+|[^"{ends}]*)[{ends}])*\z')
-
-
-def _mentions(text: bytes, pattern: str) -> bool:
-    return bool(pl.Series([text]).cast(pl.String).str.contains(pattern).item())
+    return mentions(piece, rf'\A(?:(?:(?:"[^"\n]*")+|[^"{ends}]*)[{ends}])*\z')
 
 
 def _after_lines(piece: bytes, count: int) -> int:
@@ -173,6 +258,12 @@ def _without_lines(pieces: Iterator[bytes], count: int) -> Iterator[bytes]:
             piece, count = piece[_after_lines(piece, min(count, present)) :], count - present
         if piece:
             yield piece
+
+
+def _first_lines(pieces: Iterator[bytes], count: int) -> Iterator[bytes]:
+    while count > 0 and (piece := next(pieces, None)) is not None:
+        yield piece[: _after_lines(piece, count)]
+        count -= line_count(piece)
 
 
 def _bounded(pieces: Iterable[bytes], width: int) -> Iterator[tuple[bytes, int]]:

@@ -42,15 +42,20 @@ class Row(NamedTuple):
         return {self.kinds[position : position + 1] or " " for position in positions}
 
 
+def rows_of(records: Iterable[tuple[int, Sequence[str]]]) -> Iterator[Row]:
+    """The rows that are not blank, from their lines and cells."""
+    for line, cells in records:
+        cells = [cell.strip()[:_SAMPLE_CHARACTERS] for cell in cells]
+        if (kinds := "".join(map(kind_of, cells))).strip():
+            yield Row(line, cells, kinds)
+
+
 def sampled(records: Iterable[tuple[int, Sequence[str]]]) -> list[Row]:
     """Enough of the first rows that are not blank to show where the table is and what it holds."""
     rows: list[Row] = []
     data_rows = values = 0
-    for line, cells in records:
-        cells = [cell.strip()[:_SAMPLE_CHARACTERS] for cell in cells]
-        row = Row(line, cells, "".join(map(kind_of, cells)))
-        if row.kinds.strip():
-            rows.append(row)
+    for row in rows_of(records):
+        rows.append(row)
         data_rows, values = data_rows + (row.values > 1), values + row.values
         if data_rows >= _SAMPLE_DATA_ROWS or values >= _SAMPLE_VALUES:
             break
@@ -78,11 +83,12 @@ class Cells:
     lines: range | pl.Series
     ragged: pl.Series | None = None  # The rows with too many cells, or too few to be placed.
     marked: bool = False  # Whether some row might be a total or a comment.
+    short: pl.Series | None = None  # The rows with fewer cells than most have.
 
     def count(self, pattern: str, positions: Iterable[int] | None = None) -> pl.Series:
         """How many cells of each row the pattern is found in, of these columns or of all."""
-        chosen = (self.columns[at] for at in (self.columns if positions is None else positions))
-        filled = [column for column in chosen if column.null_count() < len(column)]
+        chosen = map(self.columns.get, self.columns if positions is None else positions)
+        filled = [c for c in chosen if c is not None and c.dtype == pl.String and c.count()]
         if not filled:
             return pl.zeros(len(self.lines), pl.Int64, eager=True)
         # As one long column, a wide table does not compile the pattern again and again.
@@ -94,6 +100,18 @@ class Cells:
 
     def glance(self, dtypes: Mapping[int, pl.DataType], mark: str) -> None:
         return None
+
+
+class Batch(NamedTuple):
+    """Rows of data. Both mappings are by label."""
+
+    values: dict[str, pl.Series]  # Keys from text are still text.
+    digits: dict[str, pl.Series]
+    lines: range | pl.Series
+
+    def filter(self, kept: pl.Series) -> "Batch":
+        values, digits = ({n: c.filter(kept) for n, c in part.items()} for part in self[:2])
+        return Batch(values, digits, pl.Series(self.lines).filter(kept))
 
 
 class Grid(ABC):
@@ -111,6 +129,10 @@ class Grid(ABC):
     @abstractmethod
     def blocks(self, start: int, width: int, positions: Sequence[int]) -> Iterator[Block]:
         """The rows from line `start`, with at least these of the table's `width` columns."""
+
+    def narrow(self, start: int, stop: int | None) -> None:
+        """Keep to the lines from `start` up to `stop`, where there can be several tables."""
+        raise NotImplementedError
 
     def place(self, line: int) -> Phrase:
         return self.row_word(file=self.title, line=line)

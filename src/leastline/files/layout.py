@@ -210,9 +210,15 @@ def _counts_columns(rows: list[Row], index: int, columns: list[int]) -> bool:
     first, second = rows[index : index + 2]
     if list(first.cells) == ["", *map(str, range(len(first.cells) - 1))]:
         return second.cell(0) != ""
-    years = [first.cell(at) for at in columns]
-    ordered = all(map(_YEAR.fullmatch, years)) and years == sorted(set(years))
-    return ordered and not any(_YEAR.fullmatch(second.cell(at)) for at in columns)
+    return names_years(first, columns) and not any(
+        _YEAR.fullmatch(second.cell(at)) for at in columns
+    )
+
+
+def names_years(row: Row, columns: Sequence[int]) -> bool:
+    """Whether these cells are two or more years in order, as they are in a header."""
+    years = [row.cell(at) for at in columns]
+    return len(years) > 1 and all(map(_YEAR.fullmatch, years)) and years == sorted(set(years))
 
 
 def _names(row: Row | None, width: int) -> list[str]:

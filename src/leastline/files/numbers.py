@@ -140,6 +140,7 @@ class Numbers(Form):
         if self.mark == ",":
             digits = blanked(cells, cells.str.contains(".", literal=True))
             digits = digits.str.replace(",", ".", literal=True)
+        digits = digits.str.replace(RAISED_POINT, ".", literal=True)
         values = digits.cast(pl.Float64, strict=False)
         odd = unread(cells, values)
         units = None

@@ -12,7 +12,7 @@ import polars as pl
 from leastline.errors import InputError
 from leastline.files.grid import Row, Words, check_width, sampled
 from leastline.files.settings import MAX_LINE_BYTES, SPACES
-from leastline.files.spelling import is_unsplit, kind_of
+from leastline.files.spelling import KNOWN_UNIT, is_unsplit, kind_of
 from leastline.messages import Phrase
 from leastline.messages import files as say
 
@@ -24,6 +24,12 @@ _CELL_BETWEEN = {
 _CANDIDATES = ["\t", ";", "|", ",", "，", SPACES, GAPS]
 # What may stand before aligned names without being a column: "# t v", or "Data: t v".
 _LEAD = r"^\s*(?:#\s+|[A-Za-z]+:\s+([^0-9]*)$)"
+# After an aligned row's last cell: words, but no value, and nothing that would scale one.
+REMARK = r"[^\s0-9+\-−.,$€£¥]"
+SCALE = (
+    r"(?i:[×x*] ?10.*|[×xk%]|[ed][-+]?[0-9]+|thousand|[mb]illion|[千万億兆].?|n/?a|nan)"
+    f"|{KNOWN_UNIT}"
+)
 _R_TABLE = re.compile(rb'(?:"[^"\n]*"[ \t,;])+"[^"\n]*"\n"[^"\n]*"[^\n]*?[ \t,;][-0-9N]')
 
 
@@ -59,15 +65,20 @@ def records(piece: bytes, separator: str, first: int) -> Iterator[tuple[int, lis
         cells = next(reader)
         if reader.line_num > len(lines):
             raise OpenQuote(first + done)
-        if reader.line_num > done + 1 and any(_holds_rows(cell, separator) for cell in cells):
+        if reader.line_num > done + 1 and _are_rows(
+            lines[done : reader.line_num], separator, cells
+        ):
             raise OpenQuote(first + done, swallows=True)
         yield first + done, cells
         done = reader.line_num
 
 
-def _holds_rows(cell: str, separator: str) -> bool:
-    later = (line.split(separator) for line in cell.split("\n")[1:])
-    return any(sum(kind_of(part) in "nd" for part in parts) > 1 for parts in later)
+def _are_rows(lines: list[str], separator: str, record: list[str]) -> bool:
+    """Whether the lines of one record are rows by themselves, between two stray quotes."""
+    rows = [line.replace('"', "").split(separator) for line in lines]
+    valued = [sum(kind_of(cell) in "nd" for cell in row) > 1 for row in rows]
+    width = min(len(record), len(rows[0])) if valued[0] else len(record)
+    return sum(own and len(row) >= width for row, own in zip(rows, valued, strict=True)) > 1
 
 
 class Split(NamedTuple):
@@ -109,6 +120,8 @@ def best_split(head: bytes, first: int, given: str | None, file: Words) -> Split
         split = _with_row_names(_split(head, separator, first, file), head)
         if separator == SPACES and split.data and not split.merits()[-1]:
             split = _with_spaced_names(split, _split(head, GAPS, first, file))
+        if is_aligned(separator) and split.data:
+            split = _with_remarks(split)
         if 2 * len(split.data) > len(split.rows) and all(split.merits()):
             return split
         if not is_aligned(separator) and _is_regular(split.rows):
@@ -139,6 +152,31 @@ def _with_row_names(split: Split, head: bytes) -> Split:
     if not all(len(row.cells) == len(header.cells) + 1 and row.cells[-1] for row in rows):
         return split
     return split._replace(rows=[Row(header.line, ["", *header.cells], " " + header.kinds), *rows])
+
+
+def _with_remarks(split: Split) -> Split:
+    """Aligned rows that differ only in the words after their values, cut or padded to one width."""
+    data = split.data
+    ends = [len(row.kinds.rstrip("w")) for row in data]
+    reach = Counter(
+        end for end, row in zip(ends, data, strict=True) if re.fullmatch("w*[^w]+w*", row.kinds)
+    ) or Counter(ends)
+    width = least = reach.most_common(1)[0][0]
+    above = [row for row in split.rows if row.line < data[0].line and "w" in row.kinds]
+    if above and not above[-1].values and len(above[-1].cells) <= max(len(r.cells) for r in data):
+        width = max(least, len(above[-1].cells))
+    elif len({len(row.cells) for row in data}) == 1:
+        return split
+
+    def fitted(row: Row) -> Row:
+        after = row.cell(width)
+        remarked = not after or (re.match(REMARK, after) and not re.fullmatch(SCALE, after))
+        if row.values < 2 or row.commented or len(row.cells) < least or not remarked:
+            return row
+        cells = [*row.cells, *[""] * width][:width]
+        return Row(row.line, cells, row.kinds.ljust(width)[:width])
+
+    return split._replace(rows=list(map(fitted, split.rows)))
 
 
 def _with_spaced_names(narrow: Split, wide: Split) -> Split:

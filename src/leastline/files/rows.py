@@ -1,40 +1,34 @@
 """Which rows below the header are data.
 
 A row in which x or y has a value is data, and any other text in its chosen cells is a fault.
-Blank rows, comments and totals are left out wherever they are. Any other row is a footnote if no
-data follows it, and else is missing or at fault.
+Blank rows, comments, summaries and repeats of the header are left out wherever they are. Any other
+row is a footnote if no data follows it, and else is missing, at fault, or the start of a new table.
 """
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, partial
 
 import polars as pl
 
 from leastline.errors import InputError
 from leastline.files.choice import Note, Wanted
 from leastline.files.forms import Form, Parsed
-from leastline.files.grid import Cells, Grid, Row
+from leastline.files.grid import Batch, Cells, Grid, Row
+from leastline.files.row_labels import Label, RowLabels
 from leastline.files.settings import MAX_FOOTNOTE_ROWS, Settings
 from leastline.files.spelling import MISSING, UNSPLIT, whole, with_point
+from leastline.files.stacked import WORD, Stack, tables_above, usual_step
 from leastline.files.summaries import Summaries
+from leastline.files.totals import Floats
 from leastline.messages import Message, Phrase
 from leastline.messages import cells as say_cells
 from leastline.messages import files as say
 from leastline.messages.text import quoted
 
-_RAGGED = -1  # As a fault; any other is the position of a bad cell.
+_RAGGED, _SHORT = -1, -2  # As faults; any other is the position of a bad cell.
 _FILLED = r"[^-=_:+\s]|^\s*[-=_:+]{1,2}\s*$"  # More than space or a ruled line.
-
-
-class Batch(NamedTuple):
-    """Rows of data. Both mappings are by label."""
-
-    values: dict[str, pl.Series]  # Keys from text are still text.
-    digits: dict[str, pl.Series]
-    lines: range | pl.Series
 
 
 @dataclass(frozen=True)
@@ -51,14 +45,23 @@ class Shape:
 class Sifter:
     """Takes a table's cells in order, and gives its rows of data."""
 
-    def __init__(self, shape: Shape, forms: Mapping[int, Form], settings: Settings) -> None:
+    def __init__(
+        self, shape: Shape, forms: Mapping[int, Form], settings: Settings, earlier: Floats
+    ) -> None:
         self._shape, self._forms, self._settings = shape, forms, settings
         self._labels = {at: str(column.label) for at, column in shape.chosen}
         self._x, self._y = (at for at, _ in shape.chosen[:2])
         self._waiting: list[pl.DataFrame] = []  # The rows since the last one of data.
         self._left_out: Counter[Message] = Counter()
         self._first_left_out: dict[Message, int] = {}
-        self._has_data = False
+        self._last_line = 0  # Of data.
+        self._ended = False
+        self._step = usual_step(shape.sample)
+        start = shape.sample[0].line
+        self._stack = Stack(self._step, [row for row in shape.grid.sample if row.line < start])
+        columns = self._labels[self._x], self._labels[self._y]
+        leave_out = partial(self._leave_out, say.TOTALS)
+        self._summaries = Summaries(shape.grid, columns, settings, leave_out, earlier)
 
     def parse(self, cells: Cells) -> dict[int, Parsed]:
         return {
@@ -68,7 +71,9 @@ class Sifter:
 
     def all_data(self, cells: Cells, parsed: Mapping[int, Parsed]) -> bool:
         """Whether these rows can be taken as they are."""
-        if cells.marked or cells.ragged is not None:
+        if cells.marked or cells.ragged is not None or cells.short is not None:
+            return False
+        if self._stack.needs_text:
             return False
         if any(column.bad is not None for column in parsed.values()):
             return False
@@ -76,34 +81,40 @@ class Sifter:
         return not (x.has_nulls() and y.has_nulls() and (x.is_null() & y.is_null()).any())
 
     def take(self, cells: Cells, parsed: Mapping[int, Parsed]) -> Iterator[Batch]:
+        if self._ended or not len(cells.lines):
+            return
         if self.all_data(cells, parsed):
             yield from self._release()
             values = {self._labels[at]: column.values for at, column in parsed.items()}
             digits = {
                 self._labels[at]: c.digits for at, c in parsed.items() if c.digits is not None
             }
-            self._has_data = True
-            yield Batch(values, digits, cells.lines)
+            self._last_line = cells.lines[-1]
+            self._stack.passed(cells.lines, parsed[self._x].values, self._shape.sample[0])
+            yield from self._screened(Batch(values, digits, cells.lines), None)
             return
         rows = self._judged(cells, parsed)
         end = rows.height
         if self._shape.grid.names is None:
-            data = rows["data"].arg_true()
-            end = data[-1] + 1 if len(data) else 0
+            rows = self._of_this_table(rows, cells, parsed)
+            full = rows["full"].arg_true()
+            end = full[-1] + 1 if len(full) else 0
         if end:
             yield from self._release()
-            self._has_data = True
-            yield self._batch(rows[:end])
+            self._last_line = rows["line"][end - 1]
+            yield from self._batches(rows[:end])
         if end < rows.height:
             self._waiting.append(rows[end:])
         if sum(map(len, self._waiting)) > MAX_FOOTNOTE_ROWS:
             yield from self._release()
 
     def finish(self, note: Note) -> Iterator[Batch]:
-        footnote = (pl.col("fault").is_not_null() | (pl.col("filled") < 2)) & self._has_data
-        for rows in self._waiting:
-            self._leave_out(say.FOOTNOTES, rows.filter(footnote))
-            yield self._batch(rows.filter(~footnote))
+        if self._waiting:
+            rows = pl.concat(self._waiting, how="diagonal_relaxed")
+            footnote = self._is_footnote(rows)
+            self._leave_out(say.FOOTNOTES, rows.filter(footnote)["line"])
+            yield from self._batches(rows.filter(~footnote))
+        yield from self._summaries.finish()
         for reason, count in self._left_out.items():
             first = self._shape.grid.place(self._first_left_out[reason])
             place = say.AND_MORE(place=first, more=count - 1) if count > 1 else first
@@ -111,18 +122,60 @@ class Sifter:
 
     def _release(self) -> Iterator[Batch]:
         waiting, self._waiting = self._waiting, []
-        return map(self._batch, waiting)
+        for rows in waiting:
+            yield from self._batches(rows)
+
+    def _is_footnote(self, rows: pl.DataFrame) -> pl.Expr:
+        """Which of the rows below the last full one are notes, or settings with their names."""
+        line, data, worded = pl.col("line"), pl.col("data"), pl.col("worded")
+        faulty = pl.col("fault").is_not_null()
+        note = ~data & (faulty | (pl.col("filled") < 2))
+        blank = (line - line.shift(fill_value=self._last_line) > self._step).cum_max()
+        titled = note.cum_max()
+        if self._shape.sample[0].kinds[0] == "w":  # The table's own rows begin with names too.
+            apart = (blank & titled) | ((blank | titled) & (pl.col("fault") < 0))
+        else:
+            apart = blank | titled | ((worded & faulty).sum() > 1)
+        footnote = (note | (worded & faulty & apart)).fill_null(False)
+        return footnote & (bool(self._last_line) or rows["data"].any())
+
+    def _of_this_table(
+        self, rows: pl.DataFrame, cells: Cells, parsed: Mapping[int, Parsed]
+    ) -> pl.DataFrame:
+        """The rows, here and waiting, without repeats of the header and without later tables."""
+        x, y = parsed[self._x].values, parsed[self._y].values
+        repeats: list[int] = []
+        keep = pl.lit(True)
+        for gap in self._stack.gaps(cells, x.is_not_null() & y.is_not_null(), x):
+            if gap.repeats:
+                repeats += gap.lines
+            elif self._settings.table:
+                keep, self._ended = pl.col("line") < gap.lines[0], True
+                break
+            else:
+                above = len(tables_above(self._shape.grid.sample, self._shape.sample[0].line)) + 1
+                place = self._shape.grid.place(gap.lines[0])
+                raise InputError(say.ANOTHER_TABLE(place=place, above=above, below=above + 1))
+        if not (repeats or self._ended):
+            return rows
+        self._leave_out(say.REPEATED_HEADER, pl.Series(repeats))
+        keep &= ~pl.col("line").is_in(repeats)
+        self._waiting = [waiting.filter(keep) for waiting in self._waiting]
+        return rows.filter(keep)
 
     def _judged(self, cells: Cells, parsed: Mapping[int, Parsed]) -> pl.DataFrame:
         """The rows that are not blank, comments or totals, each with its first fault."""
         lines = cells.lines
         if isinstance(lines, range):
             lines = pl.int_range(lines.start, lines.stop, eager=True)
-        data = parsed[self._x].values.is_not_null() | parsed[self._y].values.is_not_null()
-        columns = {"line": lines, "data": data}
+        x, y = (parsed[at].values.is_not_null() for at in (self._x, self._y))
+        data = x | y
+        columns = {"line": lines, "data": data, "full": x & y}
         faults = [pl.lit(None, pl.Int32)]
         if cells.ragged is not None:
             faults.append(pl.when(cells.ragged).then(_RAGGED))
+        if cells.short is not None:
+            faults.append(pl.when(cells.short & data).then(_SHORT))
         for at, (values, bad, digits) in parsed.items():
             columns[f"value {at}"] = values
             if digits is not None:
@@ -131,50 +184,60 @@ class Sifter:
                 columns[f"cell {at}"] = cells.columns[at]
                 faults.append(pl.when(bad).then(at))
         rows = pl.DataFrame(columns).with_columns(fault=pl.coalesce(faults))
+        if cells.marked and not self._settings.keep_totals:
+            rows = rows.with_columns(label=self._row_labels.of(cells))
+            # With a label in place of x or y, a summary could not be taken for a point.
+            summary = (rows["label"] == Label.SUMMARY) & (
+                ~rows["full"] | rows["fault"].is_not_null()
+            )
+        else:
+            summary = pl.repeat(False, rows.height, eager=True)
+        self._leave_out(say.TOTALS, lines.filter(summary & data))
         if self._shape.grid.names is not None:
-            return rows
+            return rows.filter(~summary)
 
         filled = cells.count(_FILLED) if not data.all() else data.cast(pl.Int64)
         # Numbers with the wrong separator between them are a row of data, and no footnote.
         unsplit = ~data & (filled == 1) & (cells.count(whole(UNSPLIT), [0]) > 0)
         fault = pl.when(unsplit).then(_RAGGED).otherwise("fault")
-        rows = rows.with_columns(filled=filled, data=data | unsplit, fault=fault)
-        keep = data | (rows["filled"] > 0)
-        for reason, marked in self._marked(cells, data):
-            self._leave_out(reason, rows.filter(keep & marked & data))
-            keep &= ~marked
-        return rows.filter(keep)
-
-    def _marked(self, cells: Cells, data: pl.Series) -> Iterator[tuple[Message, pl.Series]]:
+        worded = cells.count(WORD, [0]) > 0
+        rows = rows.with_columns(filled=filled, data=data | unsplit, fault=fault, worded=worded)
+        keep = (data | (filled > 0)) & ~summary
         if cells.marked and self._shape.comments:
             first = cells.columns[0]
             # "#####" beside a value is how a spreadsheet shows a number that is too wide.
             hidden = first.str.contains(whole("###+")) & data
             comment = first.str.contains(r"^\s*#") & ~first.str.contains(whole(MISSING)) & ~hidden
-            yield say.COMMENTS, comment.fill_null(False)
-        if cells.marked and not self._settings.keep_totals:
-            yield say.TOTALS, self._summaries.among(cells, data)
+            self._leave_out(say.COMMENTS, lines.filter(keep & comment & data))
+            keep &= ~comment.fill_null(False)
+        return rows.filter(keep)
 
     @cached_property
-    def _summaries(self) -> Summaries:
-        return Summaries(self._shape.sample, self._shape.width, self._x, self._y)
+    def _row_labels(self) -> RowLabels:
+        return RowLabels(self._shape.sample, self._shape.width, self._x, self._y)
 
-    def _batch(self, rows: pl.DataFrame) -> Batch:
+    def _screened(self, batch: Batch, labels: pl.Series | None) -> Iterator[Batch]:
+        return iter([batch]) if self._settings.keep_totals else self._summaries.add(batch, labels)
+
+    def _batches(self, rows: pl.DataFrame) -> Iterator[Batch]:
         faulty = rows.filter(pl.col("fault").is_not_null())
         if faulty.height:
             if not self._settings.skip_bad_rows:
                 raise InputError(self._fault(faulty))
-            self._leave_out(say.SKIPPED, faulty)
+            self._leave_out(say.SKIPPED, faulty["line"])
             rows = rows.filter(pl.col("fault").is_null())
 
         def by_label(kind: str) -> dict[str, pl.Series]:
             labels = self._labels.items()
             return {label: rows[f"{kind} {at}"] for at, label in labels if f"{kind} {at}" in rows}
 
-        return Batch(by_label("value"), by_label("digits"), rows["line"])
+        labels = rows["label"].fill_null(0) if "label" in rows else None
+        return self._screened(Batch(by_label("value"), by_label("digits"), rows["line"]), labels)
 
     def _fault(self, faulty: pl.DataFrame) -> Phrase:
         at, place = faulty["fault"][0], self._shape.grid.place(faulty["line"][0])
+        if at == _SHORT:
+            return say.SHORT(place=place)
         if at == _RAGGED:
             return say.RAGGED(place=place, width=self._shape.width)
         cell = with_point(faulty[f"cell {at}"][:1])[0].strip()
@@ -184,10 +247,10 @@ class Sifter:
         problem = say_cells.BAD_VALUE(cell=quoted(cell), fault=fault)
         return say.BAD_CELL(place=place, column=quoted(self._labels[at]), problem=problem)
 
-    def _leave_out(self, reason: Message, rows: pl.DataFrame) -> None:
-        if rows.height:
-            self._left_out[reason] += rows.height
-            self._first_left_out.setdefault(reason, rows["line"][0])
+    def _leave_out(self, reason: Message, lines: pl.Series) -> None:
+        if len(lines):
+            self._left_out[reason] += len(lines)
+            self._first_left_out[reason] = min(lines[0], self._first_left_out.get(reason, lines[0]))
 
 
 def _keys(cells: Cells, position: int) -> Parsed:

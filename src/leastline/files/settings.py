@@ -22,6 +22,7 @@ class Settings:
     """What the user has settled. None leaves it to be found from the file."""
 
     sheet: str | None = None
+    table: int | None = None  # From 1, among tables that stand below each other.
     separator: str | None = None
     decimal: str | None = None
     header_row: int | None = None  # From 1; 0 means that there is no header.
@@ -33,3 +34,5 @@ class Settings:
     na: tuple[str, ...] = ()
     skip_bad_rows: bool = False
     keep_totals: bool = False
+    drop_totals: bool = False
+    keep_fill_values: bool = False

@@ -26,6 +26,12 @@ class Shelf(Generic[T]):
             folder = quoted(tempfile.gettempdir(), 200)
             raise InputError(say.CANNOT_WRITE(path=folder, reason=error.strerror)) from None
 
+    def keeping(self, items: Iterator[T]) -> Iterator[T]:
+        """The items, each of which is put on the shelf as it goes by."""
+        for item in items:
+            self.add(item)
+            yield item
+
     def __iter__(self) -> Iterator[T]:
         for offset in self._offsets:
             self._file.seek(offset)

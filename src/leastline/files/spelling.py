@@ -96,7 +96,7 @@ DATES = [
         ("year", "(?P<Y>[0-9]{2})[-/.](?P<m>[0-9]{2})[-/.](?P<d>[0-9]{2})"),
     ]
 ]
-CLOCK = r"([0-9]{1,6}):([0-5][0-9])(?::([0-5][0-9]))?(?:[.,]([0-9]{1,9}))?(?: ?([AaPp])[Mm])?"
+CLOCK = r"-?([0-9]{1,6}):([0-5][0-9])(?::([0-5][0-9]))?(?:[.,]([0-9]{1,9}))?(?: ?([AaPp])[Mm])?"
 # Japan's eras, with the year and month in which each starts. 令和2年 and R2.1.5 are in 2020.
 _ERAS = {
     name: start
@@ -151,7 +151,7 @@ def plain_cells(cells: pl.Series) -> pl.Series:
 
 def with_point(cells: pl.Series) -> pl.Series:
     """Cells as they are shown to a person, where a workbook's numbers have a raised point."""
-    return cells.str.replace(f"^(-?[0-9]+){RAISED_POINT}([-+0-9e]+)$", "${1}.${2}")
+    return cells.str.replace(f"^(-?[0-9]+){RAISED_POINT}([-+0-9eE]+)$", "${1}.${2}")
 
 
 def is_unsplit(cell: str) -> bool:

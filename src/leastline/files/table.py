@@ -14,14 +14,16 @@ from leastline.files.columns import EXAMPLES, examples, form_of
 from leastline.files.dates import Years, are_years
 from leastline.files.disguises import disguised_date
 from leastline.files.forms import Form, Precedent
-from leastline.files.grid import Block, Cells, Grid
+from leastline.files.grid import Batch, Block, Cells, Grid
 from leastline.files.layout import find_layout
 from leastline.files.numbers import Numbers
-from leastline.files.rows import Batch, Shape, Sifter
+from leastline.files.rows import Shape, Sifter
 from leastline.files.settings import EXACT_ROWS, SERIAL, Settings
 from leastline.files.shelf import Shelf
 from leastline.files.spelling import plain_cells
+from leastline.files.stacked import check_tables_above, narrow_to
 from leastline.files.strftime import given_form
+from leastline.files.totals import Floats
 from leastline.files.units import (
     Unit,
     standard,
@@ -78,11 +80,11 @@ class Table:
     def x_form(self) -> Form:
         return self._forms[self._x]
 
-    def batches(self) -> Generator[Batch, None, None]:
-        """The rows of data, once."""
+    def batches(self, earlier: Floats) -> Generator[Batch, None, None]:
+        """The rows of data, once. `earlier` is as `Summaries` takes it."""
         if not self._shape.sample:
             return
-        sifter = Sifter(self._shape, self._forms, self._settings)
+        sifter = Sifter(self._shape, self._forms, self._settings, earlier)
         seen = 0
         for block, cells, glanced in self._settled():
             parsed = sifter.parse(cells)
@@ -265,11 +267,17 @@ def _with_unit_labels(
 def _find_shape(
     grid: Grid, settings: Settings, wanted: Sequence[Wanted], lang: Lang, note: Note
 ) -> tuple[Shape, Heading]:
+    header_row = settings.header_row
+    if settings.table:
+        narrow_to(grid, settings.table)
+        header_row = None if header_row and settings.table > 1 else header_row
     grid.sample = with_units_judged(grid.sample)
     asked = [name for column in wanted if (name := column.name or column.asked)]
-    layout = find_layout(grid, settings.header_row, asked)
+    layout = find_layout(grid, header_row, asked)
     chosen = choose(layout.heading, wanted, grid.title, lang, note)
     sample = layout.data(chosen[0][0], chosen[1][0], grid, note)
+    if sample and grid.names is None and not (settings.table or header_row):
+        check_tables_above(grid, sample[0].line, chosen[0][1].name if layout.settled else None)
     if layout.header is None and not layout.settled and sample:
         note(say.NO_HEADER(file=grid.title, line=sample[0].line))
     return Shape(grid, chosen, layout.width, sample, layout.comments), layout.heading

@@ -1,9 +1,11 @@
 """Bytes become pieces of UTF-8 that hold whole lines, each ended by a line feed."""
 
 import codecs
+import re
 from collections.abc import Iterator
 
 import numpy as np
+import polars as pl
 
 from leastline.errors import InputError
 from leastline.files.grid import Words
@@ -12,6 +14,7 @@ from leastline.messages import files as say
 
 _CACHED = 1 << 18  # Bytes that can be compared and counted without leaving the cache.
 _ASCII = bytes(range(1, 128))
+_PADDING = re.compile(rb"([\r\n])\0+")  # Firmware writes the end of a C string with its line.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "cp1252"]
 
 
@@ -31,9 +34,18 @@ def pieces(chunks: Iterator[bytes], encoding: str | None, file: Words) -> Iterat
 
 
 def line_count(piece: bytes) -> int:
+    return byte_count(piece, ord("\n"))
+
+
+def byte_count(piece: bytes, code: int) -> int:
     codes = np.frombuffer(piece, np.uint8)
     parts = (codes[start : start + _CACHED] for start in range(0, len(codes), _CACHED))
-    return sum(int(np.count_nonzero(part == ord("\n"))) for part in parts)
+    return sum(int(np.count_nonzero(part == code)) for part in parts)
+
+
+def mentions(text: bytes, pattern: str) -> bool:
+    """Polars searches many times faster than Python's `re`, and always in linear time."""
+    return bool(pl.Series([text]).cast(pl.String).str.contains(pattern).item())
 
 
 def _line_feeds(text: bytes) -> bytes:
@@ -51,9 +63,9 @@ def _decoded(chunks: Iterator[bytes], encoding: str | None, file: Words) -> Iter
                 chunk += next(chunks, b"")  # The first such character may be cut in two.
                 encoding = encoding or _detected(chunk, file)
                 decoder = codecs.getincrementaldecoder(encoding)()
-            yield (
-                chunk if decoder is None else decoder.decode(chunk).removeprefix("\ufeff").encode()
-            )
+            if decoder is not None:
+                chunk = decoder.decode(chunk).removeprefix("\ufeff").encode()
+            yield _PADDING.sub(rb"\1", chunk) if decoder and b"\0" in chunk else chunk
         if decoder is not None:
             yield decoder.decode(b"", final=True).encode()
     except UnicodeError:

@@ -12,14 +12,17 @@ import polars as pl
 
 from leastline.errors import InputError
 from leastline.files.grid import SAMPLE_LINES, Block, Cells, Grid, Words, check_width, sampled
-from leastline.files.spelling import RAISED_POINT
-from leastline.files.text import line_count
+from leastline.files.row_labels import LABEL_WORDS
+from leastline.files.spelling import RAISED_POINT, whole
+from leastline.files.text import line_count, mentions
+from leastline.files.totals import EDGE_ROWS
 from leastline.messages import files as say
 from leastline.messages import formats as say_formats
 from leastline.messages.text import printable, quoted
 
 _BATCH_ROWS = 1 << 19
 _SAMPLE_ROWS = 200
+_LABELLED_ROWS = 10_000  # In longer files, columns that are not chosen cost too much to read.
 _LAST_TICK = 2**63 - 1
 _TEXTS = pl.String, pl.Categorical, pl.Enum, pl.Null
 # Without these, Polars opens no file with an interval or a zone such as +05:30 in any column.
@@ -60,14 +63,24 @@ class Columnar(Grid):
                 columns = dict(zip(positions, map(_decoded, frame), strict=True))
                 for at, column in columns.items():
                     self._check_times(column, self.names[at], start)
-                yield Cells(columns, range(start, start + frame.height))
+                yield self._with_labels(Cells(columns, range(start, start + frame.height)))
                 start += frame.height
                 self._report((start - 1) / max(self._height, 1))
 
-    def texts(self, line: int) -> list[str]:
-        """The text cells of one row."""
-        row = self._texts(self._worded, line - 1, 1)
-        return [cell for cells in row.values() for cell in cells if cell]
+    def _with_labels(self, cells: Cells) -> Cells:
+        """A block with the text of the file's first and last rows, where summaries stand."""
+        first, count = cells.lines[0] - 1, len(cells.lines)
+        if not self._worded or (first and first + count < self._height):
+            return cells
+        rows = count if self._height <= _LABELLED_ROWS else min(count, EDGE_ROWS)
+        columns = dict.fromkeys(self._worded, pl.Series(dtype=pl.String).clear(count))
+        for skipped in {0, count - rows}:
+            for at, texts in self._texts(self._worded, first + skipped, rows).items():
+                columns[at] = columns[at].clone().scatter(range(skipped, skipped + rows), texts)
+        marked = any(
+            c.drop_nulls().str.contains(whole(LABEL_WORDS)).any() for c in columns.values()
+        )
+        return Cells(columns | dict(cells.columns), cells.lines, marked=True) if marked else cells
 
     def _texts(self, positions: list[int], first: int, rows: int) -> dict[int, list[str]]:
         """Rows of those columns of text that can be read. The others matter only if chosen."""
@@ -121,7 +134,6 @@ class JsonLines(Grid):
         self.title = title
         head = next(pieces)
         self._pieces = chain([head], pieces)
-        self._latest = 1, head
         objects = dict(self._objects(head.split(b"\n")[:SAMPLE_LINES], 1))
         self.names: list[str] = list(dict.fromkeys(chain.from_iterable(objects.values())))
         check_width(len(self.names), title)
@@ -129,8 +141,11 @@ class JsonLines(Grid):
         self.sample = sampled(rows)
 
     def blocks(self, start: int, width: int, positions: Sequence[int]) -> Iterator[Block]:
-        names = [self.names[position] for position in positions]
+        worded = {at for row in self.sample for at, kind in enumerate(row.kinds) if kind == "w"}
         for piece in self._pieces:
+            marked = bool(worded) and mentions(piece, f': *"(?:{LABEL_WORDS})"')
+            chosen = sorted({*positions, *worded}) if marked else positions
+            names = [self.names[position] for position in chosen]
             count = line_count(piece)
             lines: range | pl.Series = range(start, start + count)
             columns = _parsed(piece, names, count)
@@ -139,16 +154,8 @@ class JsonLines(Grid):
                 texts = ([_text(row.get(name)) for row in objects.values()] for name in names)
                 columns = [pl.Series(cells, dtype=pl.String) for cells in texts]
                 lines = pl.Series(list(objects), dtype=pl.Int64)
-            self._latest = start, piece
-            yield Cells(dict(zip(positions, columns, strict=True)), lines)
+            yield Cells(dict(zip(chosen, columns, strict=True)), lines, marked=marked)
             start += count
-
-    def texts(self, line: int) -> list[str]:
-        """The text cells of one row of the latest block. A row of any other has none."""
-        start, piece = self._latest
-        lines = piece.split(b"\n")[line - start :][:1] if line >= start else []
-        rows = (row.values() for _, row in self._objects(lines, line))
-        return [_text(cell) for cell in chain.from_iterable(rows) if cell and type(cell) is str]
 
     def _objects(self, lines: list[bytes], first: int) -> Iterator[tuple[int, dict[str, Any]]]:
         decode = json.JSONDecoder(

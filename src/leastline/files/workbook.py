@@ -37,6 +37,7 @@ _ISO_DURATION = re.compile(r"(-?)P(?:(\d+)D)?T(?=\d)(?:(\d+)H)?(?:(\d+)M)?(?:(\d
 
 class Workbook(Grid):
     row_word = say.ROW
+    _columns: list[pl.Series]
 
     def __init__(self, chunks: Iterator[bytes], file: Words, settings: Settings) -> None:
         try:
@@ -62,9 +63,12 @@ class Workbook(Grid):
             raise InputError(
                 say.DAMAGED(file=file, format=say_formats.A_WORKBOOK, reason=reason)
             ) from None
-        first = settings.header_row or 1
-        head = (cells.slice(first - 1, SAMPLE_LINES).fill_null("") for cells in self._columns)
-        self.sample = sampled(enumerate(zip(*head, strict=True), first))
+        self.narrow(settings.header_row or 1, None)
+
+    def narrow(self, start: int, stop: int | None) -> None:
+        self._columns = [cells[: stop and stop - 1] for cells in self._columns]
+        head = (cells.slice(start - 1, SAMPLE_LINES).fill_null("") for cells in self._columns)
+        self.sample = sampled(enumerate(zip(*head, strict=True), start))
 
     def blocks(self, start: int, width: int, positions: Sequence[int]) -> Iterator[Block]:
         # Only now do values spread sideways: in the sample, a title would pass for a header.

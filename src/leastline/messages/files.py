@@ -100,13 +100,52 @@ BAD_CELL = Message(
     "修正するか、--na で欠測として扱うか、--skip-bad-rows でこのような行を除いてください。",
 )
 
-# Notes.
-LIKELY_GAP = Message(
-    "Column {column} holds {value}, far from its other values, and it is used as a number. "
-    "If it marks a missing value, give --na {value}.",
-    "列 {column} の {value} は他の値から大きく離れていますが、数値として使います。"
-    "欠測を表す値であれば --na {value} を指定してください。",
+SHORT = Message(
+    "{place} has fewer cells than the other rows, so it may have been cut short or have lost one. "
+    "Complete it (an empty cell needs its separator too), or leave it out with --skip-bad-rows.",
+    "{place}は他の行よりセルが少なく、途中で切れたか、セルが抜けた可能性があります。"
+    "行を補うか（空のセルにも区切り文字が必要です）、--skip-bad-rows で除いてください。",
 )
+ANOTHER_TABLE = Message(
+    "{place} starts another table. Choose one: --table {above} is the table above that line, "
+    "and --table {below} the one below it.",
+    "{place}から別の表が始まっています。この行より上の表なら --table {above}、"
+    "下の表なら --table {below} を指定してください。",
+)
+NO_SUCH_TABLE = Message(
+    "{file} has no table {number}: the last is --table {count}.",
+    "{file} に {number} 番目の表はありません。最後の表は --table {count} です。",
+)
+LIKE_A_TOTAL = Message(
+    "{place} looks like a total or a statistic of other rows, in both x and y. "
+    "Give --drop-totals to leave such rows out, or --keep-totals if they are data.",
+    "{place}は、x も y も他の行の合計か統計量と一致しています。"
+    "このような行を除くなら --drop-totals、データなら --keep-totals を指定してください。",
+)
+LABELLED_TOTAL = Message(
+    "{place} is labelled as a total or a statistic, but its numbers do not show it to be one. "
+    "Give --drop-totals to leave such rows out, or --keep-totals if they are data.",
+    "{place}には合計や統計量を表す名前がありますが、数値からはそうと確かめられません。"
+    "このような行を除くなら --drop-totals、データなら --keep-totals を指定してください。",
+)
+TOO_MANY_SUBTOTALS = Message(
+    "{file} has subtotals without labels, and more than the {limit:,} rows among which "
+    "--drop-totals can find them all. Label them Total, or split the file.",
+    "{file} には名前のない小計の行があり、--drop-totals がすべてを探せる上限の {limit:,} 行を"
+    "超えています。それらの行に「小計」と書くか、ファイルを分けてください。",
+)
+KEEP_OR_DROP = Message(
+    "Give --keep-totals or --drop-totals, but not both.",
+    "--keep-totals と --drop-totals は同時に指定できません。",
+)
+FILL_VALUE = Message(
+    "{place}, column {column}: {value} lies far from the other values, and may be a fill value "
+    "for a missing reading. If so, give --na {value}. If it is real, give --keep-fill-values.",
+    "{place}、列 {column}: {value} は他の値から大きく離れており、欠測を表す値の可能性があります。"
+    "欠測なら --na {value}、実際の値なら --keep-fill-values を指定してください。",
+)
+
+# Notes.
 NO_HEADER = Message(
     "{file} has no header, so the data starts on line {line}. If that is wrong, give --header-row.",
     "{file} には見出しがないものとして、{line} 行目からデータを読みます。"
@@ -118,11 +157,14 @@ REPEATED_NAME = Message(
 )
 AND_MORE = Message("{place}, and {more:,} more", "{place}、ほか {more:,} 行")
 TOTALS = Message(
-    "Left out as a total or an average: {place}. To keep such rows, give --keep-totals.",
-    "合計や平均の行として除きました: {place}（含めるには --keep-totals を指定します）",
+    "Left out as a total or a statistic: {place}. To keep such rows, give --keep-totals.",
+    "合計や統計量の行として除きました: {place}（含めるには --keep-totals を指定します）",
 )
 UNITS = Message(
     "Left out as a row of units or details: {place}.", "単位や説明の行として除きました: {place}"
+)
+REPEATED_HEADER = Message(
+    "Left out as a repeat of the header: {place}.", "見出しの繰り返しとして除きました: {place}"
 )
 COMMENTS = Message("Left out as a comment: {place}.", "コメント行として除きました: {place}")
 FOOTNOTES = Message(

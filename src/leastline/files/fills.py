@@ -1,0 +1,74 @@
+"""Values such as -999, which instruments and archives write where there is no reading."""
+
+import math
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from leastline.errors import InputError
+from leastline.messages import Phrase
+from leastline.messages import files as say
+from leastline.messages.text import quoted
+
+# netCDF's defaults, the ends of the usual types, CMIP's mark, and SCPI's for "not a number".
+_INTEGERS = {-32768, -32767, 32767, 65535, -(2**31), 1 - 2**31, 2**31 - 1, 2**32 - 1}
+_HUGE = 9.96921e36, 2.0**63, 2.0**64, 3.4028235e38, 1e20, 9.91e37
+_NINES = re.compile(r"-9|-0\.99+|-?(?:9\.99+|99+(?:\.9+)?|9\.9+e\+[0-9]+)|-9\.9")
+_FAR = 2  # Ranges of the other values.
+
+
+class _Suspect(NamedTuple):
+    text: str
+    place: Phrase
+
+
+class Fills:
+    """Watches one column, batch by batch, for a fill value that lies far from all the others."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._suspects: dict[float, _Suspect] = {}
+        self._low, self._high, self._others = math.inf, -math.inf, 0
+
+    def add(self, column: pl.Series, partner: pl.Series, locate: Callable[[int], Phrase]) -> None:
+        """Only rows in which the `partner` has a value can reach the fit."""
+        if not column.dtype.is_numeric():
+            return
+        whole = column if column.dtype.is_float() else column.cast(pl.Float64)
+        values = whole.filter(partner.is_not_null()) if partner.has_nulls() else whole
+        left = values.drop_nulls().to_numpy()
+        while len(left):
+            low, high = left.min(), left.max()
+            fills = {end: text for end in (low, high) if (text := _as_fill(end))}
+            if not fills:
+                self._low, self._high = min(self._low, float(low)), max(self._high, float(high))
+                self._others += len(left)
+                break
+            for end, text in fills.items():
+                if float(end) not in self._suspects:
+                    row = ((whole == end) & partner.is_not_null()).arg_true()[0]
+                    self._suspects[float(end)] = _Suspect(text, locate(row))
+                left = left[left != end]
+
+    def check(self) -> None:
+        """Stop if one of the suspects is far off, now that all the values are known."""
+        low, high = self._low, self._high
+        for value in sorted(self._suspects, key=lambda v: max(low - v, v - high)):
+            if self._others > 1 and max(low - value, value - high) > _FAR * (high - low):
+                text, place = self._suspects[value]
+                raise InputError(say.FILL_VALUE(place=place, column=quoted(self._name), value=text))
+            low, high = min(low, value), max(high, value)
+
+
+def _as_fill(value: np.floating) -> str | None:
+    """The value as it would be typed, if it is one that marks gaps."""
+    text = str(value).removesuffix(".0")
+    number = float(value)
+    # A float32 that has been widened shows as -99.98999786376953.
+    narrow = abs(number) < 1e38 and float(np.float32(number)) == number
+    spellings = [text, f"{number:.6g}" if narrow or abs(number) > 1e9 else text]
+    huge = any(math.isclose(abs(number), mark, rel_tol=1e-4) for mark in _HUGE)
+    return text if huge or number in _INTEGERS or any(map(_NINES.fullmatch, spellings)) else None
