@@ -9,7 +9,7 @@ from scipy.stats import linregress
 
 import leastline as ll
 from benchmarks.harness import at_most, compare, python, wanted
-from leastline.kernels.pool import spans, spread
+from leastline.kernels.pool import in_parallel, spans
 
 rng = np.random.default_rng(1)
 
@@ -55,7 +55,10 @@ def large(title, x, y):
     peers = {
         "linregress": (lambda: linregress(x, y), 10),
         "Polars": (lambda: polars_line(frame), 2),
-        "bare read": (lambda: spread(lambda s: read(x[s], y[s]), spans(len(x), 1 << 19)), 1 / 1.5),
+        "bare read": (
+            lambda: in_parallel(lambda s: read(x[s], y[s]), spans(len(x), 1 << 19)),
+            1 / 1.5,
+        ),
     }
     compare(title, lambda: line(x, y), peers, rounds=7 if len(x) < 1e8 else 3)
 
@@ -79,7 +82,7 @@ import numpy as np, leastline as ll
 from benchmarks.harness import peak_megabytes
 x, y = np.ones(10**8, "{dtype}"), np.ones(10**8, "{dtype}")
 x[0] = 2
-import leastline.kernels.sums
+import leastline.kernels.summation
 ll.fit(x[:99], y[:99])
 before = peak_megabytes()
 ll.fit(x, y)

@@ -100,7 +100,7 @@ def _peak(path, piped):
     return peak * 1024 / 1e6
 
 
-def _csv(folder, rows, european=False):
+def _csv(folder, rows, *, european=False):
     """The path of a file with about 33 bytes a row."""
     path = folder / f"{'european' if european else 'clean'}-{rows}.csv"
     if not path.exists():

@@ -17,7 +17,7 @@ def both(fits):
     return fits.slope, fits.intercept
 
 
-def table(n, groups=1, strings=False):
+def table(n, groups=1, *, strings=False):
     keys = pl.Series(rng.integers(0, groups, n))
     if strings:
         keys = pl.Series([f"sensor-{k}" for k in range(groups)]).gather(keys)
@@ -53,7 +53,7 @@ def with_numbagg(x, y, window):
     return slope, numbagg.move_mean(y, window=window) - slope * numbagg.move_mean(x, window=window)
 
 
-def with_polars(frame, window, by=False):
+def with_polars(frame, window, *, by=False):
     """From Polars' running means and variances, which are quicker than a group for each window."""
     if isinstance(window, int):
         cov, var = pl.rolling_cov(X, Y, window_size=window), X.rolling_var(window)
@@ -84,7 +84,7 @@ def windows(title, frame, window, by):
     )
     arrow, options = frame.to_arrow(), {"by": "k"} if by else {"on": "t"}
     peers = {
-        "Polars": (lambda: with_polars(frame, window, by), 2),
+        "Polars": (lambda: with_polars(frame, window, by=by), 2),
         "DuckDB": (lambda: sql(arrow, query), 2),
     }
     compare(title, lambda: both(ll.fit_rolling("x", "y", window, data=frame, **options)), peers, 3)
@@ -129,7 +129,7 @@ def run():
     for count in 100, 100_000:
         for kind in "integer", "string":
             if wanted(title := f"1e7 rows, {count:,} groups, {kind} keys"):
-                groups(title, table(10**7, count, kind == "string"), 2)
+                groups(title, table(10**7, count, strings=kind == "string"), 2)
     frame = table(5 * 10**6, 100)
     for window in 60, 5000:
         rows(f"5e6 rows, window of {window:,}", frame, window, (2, 6))
@@ -141,7 +141,7 @@ def run():
                 cube(title, 480, 40_000, axis, gaps, targets)
     groups("1,000 rows, 10 groups", table(1000, 10), 1)
     rows("1,000 rows, window of 60", table(1000), 60, (1, 1))
-    cube("1,000 values, 100 × 10", 100, 10, 0, False, (1, 1))
+    cube("1,000 values, 100 × 10", 100, 10, 0, gaps=False, targets=(1, 1))
 
     def groups_of(times):
         frame = table(10**7 * times, 100_000)

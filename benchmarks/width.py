@@ -161,7 +161,7 @@ def cases(frame):
         "series, NumPy",
         lambda: both(ll.fit_along(None, cube)),
         "NumPy",
-        lambda: with_numpy(np.arange(50.0), cube, 0, True),
+        lambda: with_numpy(np.arange(50.0), cube, 0, gaps=True),
     )
     yield (
         "series, xarray",

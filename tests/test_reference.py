@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 
 import leastline as ll
+from leastline.results.fit import exact_line
+from leastline.results.inference import uncertainty_of
 
 
 def load(path):
@@ -124,7 +126,7 @@ def test_every_figure_from_r(reference, name):
         "cooks_distance": diagnosis.cooks_distance,
         **{f"se_hc{j}": errors(stderr=f"hc{j}") for j in range(4)},
         "se_newey_west_lag4": errors(stderr="newey-west", lags=4),
-        "predict_se_fit": fit.spread.at(new - fit.centre_x),
+        "predict_se_fit": uncertainty_of(fit).at(new - float(exact_line(fit).centre_x)),
         "predict_confidence95": band(fit.confidence_band(new)),
         "predict_prediction95": band(
             fit.prediction_band(new, weights=1 / new if weighted else None)

@@ -13,6 +13,7 @@ from samples import assert_line_is_close, rows, seeds
 import leastline as ll
 from leastline.inputs import numbering
 from leastline.inputs.streams import Stream
+from leastline.results.fits import solved_lines
 
 
 class Batches(Stream):
@@ -176,7 +177,7 @@ def test_physical_sizes_of_sigma_need_no_exact_sums(rng, sigma):
     x, y = rng.normal(size=(2, 40)) * [[1], [sigma]]
     fits = ll.fit_groups(x, y, np.arange(40) // 10, sigma=sigma)
     assert fits.slope_stderr[0] == pytest.approx(ll.fit(x[:10], y[:10], sigma=sigma).slope_stderr)
-    assert not fits.table.roots
+    assert not solved_lines(fits).table.roots
 
 
 @pytest.mark.parametrize(

@@ -144,7 +144,7 @@ def test_bad_input_is_refused(options, words):
 
 
 def test_windows_with_an_infinite_value_need_no_exact_sums(monkeypatch):
-    monkeypatch.delattr("leastline.exact.table.Table.put")
+    monkeypatch.delattr("leastline.results.line_table.LineTable.put")
     fits = ll.fit_rolling(None, [0, 1, np.inf, 3, 4], None)
     np.testing.assert_equal([fits.slope, fits.n], [[np.nan, 1, *[np.nan] * 3], [1, 2, 3, 4, 5]])
 

@@ -225,7 +225,7 @@ print({"numba", "scipy", "polars", "pandas", "matplotlib"} & set(sys.modules))
 def test_the_kernel_runs_where_no_cache_can_be_written():
     # Even root cannot write where Numba finds no place at all, which is what this setting gives.
     code = """
-import numpy as np, leastline as ll, leastline.kernels.sums as kernel
+import numpy as np, leastline as ll, leastline.kernels.summation as kernel
 x = np.arange(1e4)
 print(ll.fit(x, 3 * x).slope, kernel._sums.stats.cache_path)
 """

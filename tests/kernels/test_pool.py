@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from leastline.kernels.pool import single_threaded, spread, thread_count
+from leastline.kernels.pool import in_parallel, single_threaded, thread_count
 
 
 def threads_used():
@@ -11,7 +11,7 @@ def threads_used():
         time.sleep(0.002)
         return threading.get_ident()
 
-    return set(spread(work, range(20)))
+    return set(in_parallel(work, range(20)))
 
 
 def test_the_environment_caps_the_threads(monkeypatch):
@@ -33,8 +33,8 @@ def test_the_first_failure_is_the_one_raised():
             raise KeyError(task)
 
     with pytest.raises(KeyError, match="2"):
-        spread(work, range(9))
+        in_parallel(work, range(9))
 
 
 def test_results_keep_their_order_when_work_nests():
-    assert spread(lambda i: sum(spread(abs, range(i))), range(6)) == [0, 0, 1, 3, 6, 10]
+    assert in_parallel(lambda i: sum(in_parallel(abs, range(i))), range(6)) == [0, 0, 1, 3, 6, 10]

@@ -1,4 +1,5 @@
 import datetime as dt
+import io
 import re
 import shutil
 import subprocess
@@ -207,3 +208,12 @@ def test_a_small_explanation_loads_nothing_heavy():
         "; print({'numba', 'matplotlib', 'sympy', 'scipy', 'jinja2'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("lang", ["en", "ja"])
+def test_the_working_prints_on_a_cp932_terminal(lang, monkeypatch):
+    terminal = io.TextIOWrapper(io.BytesIO(), "cp932", write_through=True)
+    monkeypatch.setattr("sys.stdout", terminal)
+    working = ll.explain(ll.fit([1, 2, 3], [2, 3, 5]), lang=lang)
+    print(working, repr(working))
+    assert b"a = 3/2 = 1.5" in terminal.buffer.getvalue()

@@ -13,6 +13,7 @@ from present.cases import CASES, FAR, NAMES, SIGMA, X, Y, hours, named
 import leastline as ll
 from leastline.present.plot import save_plot
 from leastline.present.plots.canvas import new_axes
+from leastline.results.fit import has_rows
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")  # Such as a glyph that is missing.
 
@@ -104,10 +105,10 @@ def test_the_diagnostic_plots_agree_with_statsmodels():
 @pytest.mark.parametrize("case", CASES)
 def test_every_kind_of_fit_has_every_plot_with_its_points_in_view(case):
     fit = CASES[case]()
-    for kind in KINDS if fit.rows else ["fit", "loss"]:
+    for kind in KINDS if has_rows(fit) else ["fit", "loss"]:
         ax = drawn(fit, kind, lang="ja")
         assert np.isfinite([ax.get_xlim(), ax.get_ylim()]).all()
-        if kind in KINDS[:3] and fit.rows:
+        if kind in KINDS[:3] and has_rows(fit):
             places = (ax.transData + ax.transAxes.inverted()).transform(dots(ax))
             assert ((places > 0) & (places < 1)).all()
             assert len(set(places[:, 0].round(3))) == fit.n

@@ -21,16 +21,16 @@ class Test(NamedTuple):
         return f"{significant(self.statistic, 4)} (p {p if p[0] == '<' else f'= {p}'})"
 
 
-class Source(NamedTuple):
+class AnovaTerm(NamedTuple):
     dof: int
     sum_of_squares: float
     mean_square: float
 
 
 class Anova(NamedTuple):
-    regression: Source
-    residual: Source
-    total: Source
+    regression: AnovaTerm
+    residual: AnovaTerm
+    total: AnovaTerm
 
     def lines(self, labels: Sequence[Message], lang: Lang) -> list[str]:
         heading = [m.say(lang) for m in (say.SOURCE, say.DOF, say.SUM_OF_SQUARES, say.MEAN_SQUARE)]
@@ -43,7 +43,7 @@ class Anova(NamedTuple):
 
 def anova(dof: int, explained: float, left_dof: int, left: float, total: float) -> Anova:
     rows = (dof, explained), (left_dof, left), (dof + left_dof, total)
-    return Anova(*(Source(n, squares, squares / n if n else math.nan) for n, squares in rows))
+    return Anova(*(AnovaTerm(n, squares, squares / n if n else math.nan) for n, squares in rows))
 
 
 def f_test(statistic: float, dof: int, residual_dof: float) -> Test:

@@ -8,13 +8,15 @@ import numpy as np
 
 from leastline.analysis.anova import Test, anova, f_test
 from leastline.errors import InputError
-from leastline.inputs.options import check_choice, check_count, check_level, language
+from leastline.exact.rounding import rounded
+from leastline.inputs.keywords import check_choice, check_count, check_level, language
 from leastline.inputs.queries import exact_number
 from leastline.messages import Lang, fitting
 from leastline.messages import analysis as say
 from leastline.messages.numbers import significant
 from leastline.messages.text import Printout, aligned
-from leastline.results.fit import Fit, check_fit
+from leastline.results.fit import Fit, check_fit, exact_line
+from leastline.results.inference import uncertainty_of
 from leastline.results.observations import observe
 
 LimitMethod = Literal["din32645", "ich-q2"]
@@ -149,10 +151,12 @@ def detection_limits(
         return DetectionLimits("ICH Q2", math.nan, 3.3 * sigma, 10 * sigma)
 
     def error_at(x: float) -> float:
-        of_line = fit.spread.at(x - fit.centre_x)
+        of_line = uncertainty_of(fit).at(x - rounded(exact_line(fit).centre_x))
         return in_x(math.hypot(of_line, fit.residual_std / math.sqrt(replicates)))
 
-    t_alpha, t_beta, t_both = (float(fit.spread.beyond(p)) for p in (alpha, beta, alpha / 2))
+    t_alpha, t_beta, t_both = (
+        float(uncertainty_of(fit).beyond(p)) for p in (alpha, beta, alpha / 2)
+    )
     decision = t_alpha * error_at(0)
     limits = decision, decision + t_beta * error_at(0), k * t_both * error_at(k * decision)
     if abs(fit.tvalue) <= t_both:  # No reading has a bounded interval.

@@ -10,15 +10,16 @@ import numpy as np
 from leastline.analysis.anova import Anova, Test, anova, f_test
 from leastline.analysis.findings import Finding, find
 from leastline.analysis.residuals import Residuals
+from leastline.exact.line import as_fraction
 from leastline.exact.rounding import rounded
 from leastline.inputs.column import Floats
+from leastline.inputs.keywords import language
 from leastline.inputs.labels import labelled
-from leastline.inputs.options import language
 from leastline.messages import Lang
 from leastline.messages import analysis as say
 from leastline.messages.numbers import significant
 from leastline.messages.text import Printout, aligned, wrapped
-from leastline.results.fit import Fit
+from leastline.results.fit import Fit, exact_line
 from leastline.results.observations import observe
 
 MOST_ROWS_UNASKED = 1_000_000  # The command line and the report diagnose more only on request.
@@ -78,7 +79,7 @@ class Diagnosis:
     @cached_property
     def anova(self) -> Anova:
         """The regression, residual and total rows; uncentred for a line through the origin."""
-        line = self.fit.line
+        line = exact_line(self.fit)
         return anova(
             1, rounded(line.syy - line.rss), line.dof, rounded(line.rss), rounded(line.syy)
         )
@@ -86,15 +87,16 @@ class Diagnosis:
     @cached_property
     def f(self) -> Test:
         """The F test of the slope, under classical assumptions."""
-        line = self.fit.line
-        if line.residual_variance:
-            return f_test(rounded((line.syy - line.rss) / line.residual_variance), 1, line.dof)
+        line = exact_line(self.fit)
+        variance = as_fraction(line.variance_ratio)
+        if variance:
+            return f_test(rounded((line.syy - line.rss) / variance), 1, line.dof)
         return f_test(math.inf if line.syy and line.dof else math.nan, 1, line.dof)
 
     @cached_property
     def log_likelihood(self) -> float:
         """Of normal errors, at its maximum; with `sigma`, of errors of just that size."""
-        n, rss, w = self.fit.n, self.fit.line.rss, self._residuals.observations.w
+        n, rss, w = self.fit.n, exact_line(self.fit).rss, self._residuals.observations.w
         weights = 0.0 if w is None else float(np.log(w).sum())
         if self.fit.weighting == "sigma":
             return (weights - n * math.log(2 * math.pi) - rounded(rss)) / 2

@@ -11,11 +11,13 @@ import numpy as np
 from leastline.analysis.anova import f_test
 from leastline.analysis.residuals import Residuals
 from leastline.inputs.column import Floats
-from leastline.inputs.options import language
+from leastline.inputs.keywords import language
 from leastline.messages import Lang, Message, Phrase, summary
 from leastline.messages import analysis as say
 from leastline.messages.numbers import significant
 from leastline.messages.text import encodable
+from leastline.results.answers import settings_of
+from leastline.results.fit import exact_line
 from leastline.results.inference import lower_tail
 
 Kind = Literal[
@@ -77,7 +79,7 @@ def find(residuals: Residuals) -> Iterator[Finding]:
         words = say.UNEQUAL_SPREAD if fit.weighting is None else say.WRONG_WEIGHTS
         yield Finding("unequal_spread", words(trend=trend))
     r = _autocorrelation(residuals, residuals.scaled)
-    if r >= max(0.2, _NORMAL_CRITICAL / math.sqrt(fit.n)) and not fit.method.serial:
+    if r >= max(0.2, _NORMAL_CRITICAL / math.sqrt(fit.n)) and not settings_of(fit).method.serial:
         order = summary.IN_ROW_ORDER if fit.per is None else summary.IN_X_ORDER
         yield Finding("autocorrelated", say.AUTOCORRELATED(r=significant(r, 2), order=order))
     if fit.weighting == "sigma" and fit.stderr == "classical" and fit.residual_std >= 1.2:
@@ -92,7 +94,7 @@ def find(residuals: Residuals) -> Iterator[Finding]:
 def _only_rounding(residuals: Residuals) -> bool:
     """Whether the scatter is no more than that of storing an exact line as float64."""
     observations = residuals.observations
-    line = observations.fit.line
+    line = exact_line(observations.fit)
     size = Fraction(line.totals.yy, line.totals.denominator)
     if observations.points.x.kind == "number" and observations.points.x.read(slice(1))[1] is None:
         size += line.slope**2 * Fraction(line.totals.xx, line.totals.denominator)
@@ -152,7 +154,7 @@ def _share(residuals: Residuals, row: int | None) -> float:
 def _about_row(residuals: Residuals, kind: Kind, words: Message, row: int) -> Finding:
     observations = residuals.observations
     fit, index = observations.fit, int(observations.rows[row])
-    x = fit.as_given_x(observations.x[row : row + 1])[0]
+    x = settings_of(fit).as_given_x(observations.x[row : row + 1])[0]
     y = math.exp(observations.y[row]) if "y" in (fit.log or "") else observations.y[row]
-    point = f"x = {fit.x_text(x)}, y = {significant(y, 10)}"
+    point = f"x = {settings_of(fit).x_text(x)}, y = {significant(y, 10)}"
     return Finding(kind, words(row=index + 1, point=point), index)

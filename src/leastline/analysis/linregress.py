@@ -10,15 +10,13 @@ from numpy.lib import NumpyVersion
 from numpy.lib.array_utils import normalize_axis_tuple
 
 from leastline.errors import InputError, NoLineError
-from leastline.exact.line import Line
-from leastline.exact.sums import ExactSums
+from leastline.fitting.sums import Sums
 from leastline.inputs.convert import broadcast
+from leastline.inputs.keywords import check_choice
 from leastline.inputs.objects import is_missing
-from leastline.inputs.options import check_choice
 from leastline.inputs.request import Request
 from leastline.messages import analysis as say
 from leastline.messages import many
-from leastline.results.fit import Fit
 from leastline.results.inference import lower_tail
 
 _NO_LINE = (math.nan,) * 6
@@ -128,12 +126,12 @@ def _as_array(values: Any, argument: str) -> Any:
 def _one_line(x: Any, y: Any) -> tuple[tuple[Any, ...], Any, Any]:
     points = Request(x, y).points(None)
     try:
-        sums = ExactSums.of_points(points)
+        sums = Sums.of_points(points)
     except InputError:  # An infinite value, which spoils the line only if its row is used.
         values, n, dropped = _many_lines(x[np.newaxis], y[np.newaxis])
         return tuple(value[0] for value in values), n[0], dropped[0]
     try:
-        fit = Fit(sums, Line(sums.totals))
+        fit = sums.fit()
     except NoLineError:
         return _NO_LINE, sums.n, sums.dropped
     return _six(fit), fit.n, fit.dropped
@@ -151,7 +149,7 @@ def _six(fit: Any) -> tuple[Any, ...]:
 
 
 def _anywhere(values: Any, test: Any) -> Any:
-    return np.ma.filled(test(values), False).any(axis=-1)
+    return np.ma.filled(test(values), fill_value=False).any(axis=-1)
 
 
 def _as_scipy_does(results: Any, x: Any, y: Any, n: Any, spoilt: Any) -> None:

@@ -9,9 +9,10 @@ import numpy as np
 
 from leastline.analysis.anova import Test, f_test
 from leastline.exact.rounding import root
+from leastline.fitting.second_pass import time_order
 from leastline.inputs.column import Floats
+from leastline.results.fit import exact_line
 from leastline.results.observations import Observations
-from leastline.results.robust import time_order
 
 _ROUNDING = 1e-13  # A share this small of a sum is its rounding error.
 _UNDEFINED = Test(math.nan, math.nan)
@@ -42,7 +43,7 @@ class Residuals:
     def sum_of_squares(self) -> float:
         """Of `scaled`."""
         fit = self.observations.fit
-        return fit.dof if fit.line.rss else math.nan
+        return fit.dof if exact_line(fit).rss else math.nan
 
     @cached_property
     def leverage(self) -> Floats:
@@ -115,7 +116,7 @@ class Residuals:
 
     @cached_property
     def _standard_x(self) -> Floats:
-        return self.observations.deviations / root(self.observations.fit.line.sxx)
+        return self.observations.deviations / root(exact_line(self.observations.fit).sxx)
 
     @cached_property
     def _tilt(self) -> Floats:
@@ -124,7 +125,7 @@ class Residuals:
 
     @cached_property
     def _level(self) -> Any:
-        return self._weighted(root(self.observations.fit.line.centre_leverage))
+        return self._weighted(root(exact_line(self.observations.fit).centre_leverage))
 
     @cached_property
     def _freedom(self) -> Floats:

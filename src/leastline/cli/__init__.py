@@ -1,14 +1,16 @@
 """The `leastline` command: options in, calls, output out."""
 
+from typing import Annotated
+
 import typer
 
 from leastline.cli.command import Command, as_command, one_message
-from leastline.cli.explain import explain
-from leastline.cli.fit import fit
-from leastline.cli.merge import merge
+from leastline.cli.explain_command import explain
+from leastline.cli.fit_command import fit
+from leastline.cli.merge_command import merge
 from leastline.cli.process import prepare_streams, stopping_cleanly
-from leastline.cli.report import report
-from leastline.cli.rolling import rolling
+from leastline.cli.report_command import report
+from leastline.cli.rolling_command import rolling
 
 app = typer.Typer(
     help="The least-squares straight line: exact, fast, and it shows its work.",
@@ -21,7 +23,7 @@ for _function in (fit, explain, report, rolling, merge):
     app.command(cls=Command)(as_command(_function))
 
 
-def _show_version(asked: bool) -> None:
+def _show_version(asked: bool) -> None:  # noqa: FBT001 (Typer calls it)
     if asked:
         from importlib.metadata import version
 
@@ -31,9 +33,11 @@ def _show_version(asked: bool) -> None:
 
 @app.callback()
 def _options(
-    version: bool = typer.Option(
-        False, "--version", callback=_show_version, is_eager=True, help="Show the version."
-    ),
+    *,
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
 ) -> None:
     pass
 

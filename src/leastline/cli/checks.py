@@ -8,10 +8,10 @@ import typer
 
 from leastline.analysis import calibration
 from leastline.analysis.diagnostics import MOST_ROWS_UNASKED, diagnose
-from leastline.inputs.options import check_level
+from leastline.inputs.keywords import check_level
 from leastline.messages import Lang
 from leastline.messages import analysis as say
-from leastline.results.fit import Fit
+from leastline.results.fit import Fit, has_rows
 
 _checking = partial(typer.Option, rich_help_panel="Checking the line")
 
@@ -60,6 +60,6 @@ class Checked:
             return blocks
         if self.fit.n + self.fit.dropped > MOST_ROWS_UNASKED:
             return [*blocks, say.NOT_DIAGNOSED.say(lang, limit=f"{MOST_ROWS_UNASKED:,}")]
-        if self.fit.rows is None:
+        if not has_rows(self.fit):
             return blocks
         return [*blocks, diagnose(self.fit).findings_text(lang)]

@@ -36,17 +36,22 @@ def cluster_sums(table: Opened, address: str, display: Display) -> tuple[Sums, A
 
 
 def cluster_groups(table: Opened, address: str, model: Model, display: Display) -> Any:
-    from leastline.fitting.grouped import merged
-    from leastline.fitting.groups import fits_of
-    from leastline.fitting.many import setting_of
+    from leastline.fitting.group_sums import merged
+    from leastline.fitting.groups import lines_of
+    from leastline.fitting.preparation import rules_for, settings_for
+    from leastline.results.fits import Fits
 
     points = next(table.request.batches())[0]
-    work = partial(_file_groups, table.keys, model.through_origin)
+    work = partial(_file_groups, table.keys, through_origin=model.through_origin)
     parts = _on_workers(table, address, work, display)
     if len({(points.x.kind, points.x.tick), *(kind for _, kind in parts)}) > 1:
         raise InputError(say.UNLIKE_FILES())
-    setting = setting_of(table.request, points.x, points.y.name, model.through_origin, model.per)
-    return fits_of(merged([sums for sums, _ in parts], model.through_origin), setting, "")
+    x, origin = points.x, model.through_origin
+    settings = settings_for(
+        table.request, x, points.y.name, points.units, model.per, through_origin=origin
+    )
+    sums = merged([sums for sums, _ in parts], through_origin=origin)
+    return Fits(lines_of(sums, settings, rules_for(settings, x), ""))
 
 
 def _file_sums(request: Request, exact_rows: int) -> tuple[Sums, int]:
@@ -54,10 +59,10 @@ def _file_sums(request: Request, exact_rows: int) -> tuple[Sums, int]:
     return sums, sums.n + sums.dropped
 
 
-def _file_groups(by: list[str], through_origin: bool, request: Request, exact_rows: int) -> Any:
+def _file_groups(by: list[str], request: Request, exact_rows: int, *, through_origin: bool) -> Any:
     from leastline.fitting.groups import stream_sums
 
-    sums, points = stream_sums(request, by, through_origin, exact_rows)
+    sums, points = stream_sums(request, by, exact_rows, through_origin=through_origin)
     return (sums, (points.x.kind, points.x.tick)), sums.rows
 
 

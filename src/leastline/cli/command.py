@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 from typer.core import TyperCommand
 
 from leastline.errors import LeastlineError
-from leastline.inputs.options import language
+from leastline.inputs.keywords import language
 from leastline.messages import Lang, Phrase
 from leastline.messages import cli as say
 from leastline.messages.text import printable

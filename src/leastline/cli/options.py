@@ -12,12 +12,12 @@ import typer
 
 from leastline.errors import InputError
 from leastline.inputs.column import Kind
-from leastline.inputs.options import Log, Missing, Stderr, check_level, language
-from leastline.inputs.times import Per
+from leastline.inputs.keywords import Log, Missing, Stderr, check_level, language
+from leastline.inputs.ticks import Per
 from leastline.messages import Lang, Message, Phrase, inputs
 from leastline.messages import cli as say
 from leastline.messages.text import quoted
-from leastline.results.robust import Method
+from leastline.results.fit_settings import ErrorMethod
 
 _model = partial(typer.Option, rich_help_panel="The line")
 output_option = partial(typer.Option, rich_help_panel="Output")
@@ -73,8 +73,8 @@ class Model:
         return self.given_per or "day"
 
     @property
-    def method(self) -> Method:
-        return Method(self.stderr, self.lags)
+    def method(self) -> ErrorMethod:
+        return ErrorMethod(self.stderr, self.lags)
 
 
 @dataclass(frozen=True)

@@ -96,5 +96,5 @@ def _for_csv(column: "pl.Series") -> "pl.Series":
     if dtype in (pl.String, pl.Categorical, pl.Enum):
         text = column.cast(pl.String)
         formula = text.str.contains(_FORMULA) & ~text.str.contains(_NUMBER)
-        return ("'" + text).zip_with(formula.fill_null(False), text)
+        return ("'" + text).zip_with(formula.fill_null(value=False), text)
     return column

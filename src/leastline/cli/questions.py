@@ -13,12 +13,13 @@ from leastline.cli.options import Display, typed_number
 from leastline.errors import InputError
 from leastline.inputs.convert import as_column
 from leastline.inputs.points import WEIGHT_RULES
-from leastline.inputs.times import DAYS_PER
+from leastline.inputs.ticks import DAYS_PER, times_of
 from leastline.messages import analysis, cli, inputs, summary
 from leastline.messages.dates import iso_text
 from leastline.messages.numbers import UNDEFINED, alongside, percent
 from leastline.messages.text import aligned, printable
-from leastline.results.answers import Lines
+from leastline.results.answers import FitBase, settings_of
+from leastline.results.inference import uncertainty_of
 
 _asking = partial(typer.Option, rich_help_panel="Reading off the line")
 
@@ -60,7 +61,7 @@ class Questions:
     ] = None
 
     def answered(
-        self, lines: Lines[Any], read_x: Callable[[str], Any], rule: str | None, level: float
+        self, lines: FitBase[Any], read_x: Callable[[str], Any], rule: str | None, level: float
     ) -> "Answers":
         """`read_x` makes a column of one value from typed text. `rule` is `--weights` as given."""
         with _given_in("--predict"):
@@ -70,20 +71,19 @@ class Questions:
         return Answers(lines, ys, xs)
 
     def _prediction(
-        self, lines: Lines[Any], typed: str, x: Any, rule: str | None, level: float
+        self, lines: FitBase[Any], typed: str, x: Any, rule: str | None, level: float
     ) -> Prediction:
         y, column = lines.predict(x), as_column(x, "x")
-        at = column.floats()
-        if column.kind != "number":
-            microseconds = round((column.exact()[0] or 0) * column.tick * 86_400_000_000)
-            at = np.array([microseconds], "M8[us]" if column.kind == "date" else "m8[us]")
+        at = column.floats() if column.kind == "number" else times_of(column, "us")
         new = self._new_point(lines, rule, at, y)
         scatter = (y * np.nan,) * 2 if new is None else lines.prediction_band(x, level, **new)
         return Prediction(
             typed, np.broadcast_to(at, y.shape), y, lines.confidence_band(x, level), scatter
         )
 
-    def _solution(self, lines: Lines[Any], typed: str, rule: str | None, level: float) -> Solution:
+    def _solution(
+        self, lines: FitBase[Any], typed: str, rule: str | None, level: float
+    ) -> Solution:
         y = [typed_number(typed.strip().removesuffix("%"), "--inverse")]
         any_weight: dict[str, Any] = {lines.weighting: 1} if lines.weighting else {}
         x = lines.inverse(y, level, **any_weight).x
@@ -92,12 +92,12 @@ class Questions:
             option = "--new-sigma" if lines.weighting == "sigma" else "--new-weight"
             raise InputError(analysis.NEEDS_READING_WEIGHT(option=option))
         found = lines.inverse(y, level, self.replicates, **new)
-        unbounded = np.abs(lines.tvalue) <= lines.spread.critical(level)
+        unbounded = np.abs(lines.tvalue) <= uncertainty_of(lines).critical(level)
         flags = np.broadcast_to(unbounded | (lines.slope == 0), x.shape), found.extrapolated
         return Solution(typed, np.full(x.shape, float(y[0])), *found, *flags)
 
     def _new_point(
-        self, lines: Lines[Any], rule: str | None, x: Any, y: Any
+        self, lines: FitBase[Any], rule: str | None, x: Any, y: Any
     ) -> dict[str, Any] | None:
         """The keywords that give a new point its weight, or None if that is not known."""
         if self.new_weight is not None or self.new_sigma is not None or lines.weighting is None:
@@ -113,7 +113,7 @@ class Questions:
 
 @dataclass(frozen=True)
 class Answers:
-    lines: Lines[Any]
+    lines: FitBase[Any]
     predictions: list[Prediction]
     solutions: list[Solution]
 
@@ -135,7 +135,7 @@ class Answers:
         """A table for each kind of question, with a row for each of `keys`."""
         lang, level, tables = display.language, percent(display.level), []
         critical = np.broadcast_to(
-            self.lines.spread.critical(display.level), np.size(self.lines.slope)
+            uncertainty_of(self.lines).critical(display.level), np.size(self.lines.slope)
         )
 
         def table(titles: list[Any], answers: Sequence[Any], cells: Any) -> str:
@@ -178,14 +178,14 @@ class Answers:
 
     def _solved(self, answer: Solution, i: int, critical: float, display: Display) -> list[str]:
         x, low, high, lang = answer.x[i], answer.low[i], answer.high[i], display.language
-        shown: Any = self.lines.x_text
+        shown: Any = settings_of(self.lines).x_text
         unit = "" if self.lines.per is None else f" {summary.UNITS[self.lines.per].say(lang)}"
         if self.lines.x_kind != "date":
             x, low, high = self._plain(np.array([x, low, high]))
             error = abs(x) / 10 if answer.unbounded[i] else (high - low) / 2 / critical
             shown = lambda value: alongside(value, error, display.digits) + unit  # noqa: E731
         elif not high - low < np.timedelta64(4, "D"):
-            shown = lambda moment: self.lines.x_text(moment).partition(" ")[0]  # noqa: E731
+            shown = lambda moment: settings_of(self.lines).x_text(moment).partition(" ")[0]  # noqa: E731
         interval = (
             analysis.UNBOUNDED.say(lang)
             if answer.unbounded[i]

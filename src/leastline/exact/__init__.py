@@ -1,1 +1,1 @@
-"""The six exact sums, and the line that they determine."""
+"""Totals, the line that they determine, and the one rounding: plain Python arithmetic."""

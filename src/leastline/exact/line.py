@@ -2,13 +2,24 @@
 
 from fractions import Fraction
 from functools import cached_property
+from typing import NamedTuple
 
 from leastline.errors import NoLineError
-from leastline.exact.totals import Totals
+from leastline.exact.integer_totals import Totals
 from leastline.messages import fitting as say
 
 # A numerator and a denominator, left unreduced for speed. Over 0, the value is undefined.
 Ratio = tuple[int, int]
+
+
+class Variances(NamedTuple):
+    slope: Ratio  # σ² / Sxx
+    centre: Ratio  # Of the line's height at its centre: σ² / n
+    intercept: Ratio  # σ² Σx² / (n Sxx)
+
+
+def as_fraction(ratio: Ratio) -> Fraction | None:
+    return Fraction(*ratio) if ratio[1] else None
 
 
 class Line:
@@ -16,9 +27,12 @@ class Line:
 
     The line passes through a centre: the point of means, or the origin if it is held there.
     Sxx, Sxy and Syy are taken about that centre, so one set of formulas serves both.
+
+    What a fit reports is a `Ratio`, since reducing one costs more than the rest of a small fit.
+    Slope, intercept and rss, with which others go on to calculate, are also given reduced.
     """
 
-    def __init__(self, totals: Totals, through_origin: bool = False) -> None:
+    def __init__(self, totals: Totals, *, through_origin: bool = False) -> None:
         self.totals, self.through_origin = totals, through_origin
         self.dof = totals.n - (1 if through_origin else 2)
         if totals.n == 0:
@@ -56,7 +70,7 @@ class Line:
 
     @cached_property
     def slope(self) -> Fraction:
-        return self.sxy / self.sxx
+        return Fraction(*self.slope_ratio)
 
     @cached_property
     def intercept(self) -> Fraction:
@@ -84,29 +98,20 @@ class Line:
         above, below = self.rss_ratio
         return above, below * self.dof
 
-    def variances(self, variance: Ratio) -> tuple[Ratio, Ratio, Ratio]:
-        """Of the slope, σ²/Sxx; the height at the centre, σ²/n; the intercept, σ²Σx²/(n Sxx)."""
+    def variances(self, variance: Ratio) -> Variances:
+        """Those of the estimates, where a y of weight 1 has this variance."""
         (above, below), totals, sxx = variance, self.totals, self.scaled[0]
         free = 0 if self.through_origin else above * totals.denominator
-        return (
+        return Variances(
             (above * self.scale, below * sxx),
             (free, below * totals.w),
             (free * totals.xx, below * sxx),
         )
 
     @cached_property
-    def r2(self) -> Fraction | None:
-        return Fraction(*self.r2_ratio) if self.syy else None
-
-    @cached_property
     def adjusted_r2(self) -> Fraction | None:
-        if self.r2 is None or not self.dof:
-            return None
-        return 1 - (1 - self.r2) * (self.dof + 1) / self.dof
-
-    @cached_property
-    def residual_variance(self) -> Fraction | None:
-        return Fraction(*self.variance_ratio) if self.dof else None
+        r2 = as_fraction(self.r2_ratio)
+        return 1 - (1 - r2) * (self.dof + 1) / self.dof if r2 is not None and self.dof else None
 
     @cached_property
     def centre_leverage(self) -> Fraction:

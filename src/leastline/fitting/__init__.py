@@ -1,1 +1,1 @@
-"""The public functions that fit, and the public `Sums`."""
+"""From rows to results: the public fit functions and `Sums`, and each pass over the rows."""

@@ -1,32 +1,51 @@
 """`fit_along`: a line for each series along one axis of an array."""
 
 import math
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
-from leastline.exact.table import Table, finite_totals
-from leastline.fitting.many import (
+from leastline.errors import InputError
+from leastline.fitting.fallback import finite_totals
+from leastline.fitting.preparation import (
+    inverse_order,
     lows_once_wide,
     needs_exact_sums,
     read_checked,
-    series_of,
-    setting_of,
+    rules_for,
+    settings_for,
+)
+from leastline.fitting.second_pass import (
+    PassLines,
+    pass_lines,
+    second_pass,
+    time_order,
     with_robust_errors,
 )
+from leastline.fitting.single import fit_points
 from leastline.inputs.arrays import as_cube
-from leastline.inputs.column import ALL
+from leastline.inputs.column import ALL, Floats
+from leastline.inputs.convert import library
 from leastline.inputs.cubes import Box, Cube
-from leastline.inputs.keys import as_key
-from leastline.inputs.options import Log, Missing, Stderr
+from leastline.inputs.frames import as_frame
+from leastline.inputs.group_keys import as_key
+from leastline.inputs.keywords import Log, Missing, Stderr
+from leastline.inputs.labels import is_labelled, labelled
+from leastline.inputs.points import Points
 from leastline.inputs.request import Request
-from leastline.inputs.times import Per
-from leastline.kernels import layout, or_empty, read_only
-from leastline.kernels.pool import spans, spread
-from leastline.results.arrangement import Arrangement, Setting
+from leastline.inputs.ticks import Per
+from leastline.kernels import or_empty, read_only, slots
+from leastline.kernels.pool import in_parallel, spans
+from leastline.messages import fitting
+from leastline.results.arrangement import Arrangement
+from leastline.results.fit import Fit
+from leastline.results.fit_settings import ErrorMethod, FitSettings
 from leastline.results.fits import Fits
-from leastline.results.robust import Method, Series, second_pass, time_order
+from leastline.results.line_table import LineRules, LineTable
+from leastline.results.solved import SolvedLines
 
 _BLOCK_VALUES = 1 << 18
 _WIDE_BLOCK = 512  # Series. Narrower blocks waste memory's bandwidth where series lie side by side.
@@ -57,48 +76,118 @@ def fit_along(
     >>> fit_along([0, 1, 2], [[1, 2, 3], [6, 4, None]], axis=1).slope.tolist()
     [1.0, -2.0]
     """
-    request, method = Request(x, y, None, weights, sigma, missing, log), Method(stderr, lags)
+    request, method = Request(x, y, None, weights, sigma, missing, log), ErrorMethod(stderr, lags)
     cube = as_cube(request, axis, dim)
-    setting = setting_of(
-        request, cube.sample.x, cube.y_name, through_origin, per, method, units=cube.units
+    x = cube.sample.x
+    settings = settings_for(
+        request, x, cube.y_name, cube.units, per, method, through_origin=through_origin
     )
+    rules = rules_for(settings, x)
     if not cube.lazy:
-        return _fit_cube(setting, cube)
+        lines = _solve_cube(settings, rules, cube)
+        lines.rows = _SeriesRows(cube, settings, rules, lines.arrangement, lines.table)
+        return Fits(lines)
     from leastline.fitting.lazy import fit_lazily
 
-    return cast(Fits, fit_lazily(cube, setting, _arrangement(cube), partial(_fit_cube, setting)))
+    solve = partial(_solve_cube, settings, rules)
+    return cast(Fits, fit_lazily(cube, settings, _arrangement(cube), solve))
 
 
-def _fit_cube(setting: Setting, cube: Cube) -> Fits:
-    fits = Fits(setting, _arrangement(cube), _lines(cube, setting))
-    if setting.method.stderr == "classical":
-        return fits
-    series = series_of(fits.table, math.prod(cube.grid), setting.rules)
-    boxes = list(cube.boxes(max(1, _BLOCK_VALUES // max(cube.length, 1))))
-    sums = spread(lambda box: _second_pass(cube, *box, series, setting), boxes)
-    return with_robust_errors(fits, np.concatenate([np.empty((4, 0)), *sums], axis=1), series)
+def _solve_cube(settings: FitSettings, rules: LineRules, cube: Cube) -> SolvedLines:
+    lines = SolvedLines(settings, rules, _arrangement(cube), _lines(cube, rules))
+    if settings.method.stderr == "classical":
+        return lines
+    series = pass_lines(lines.table, math.prod(cube.grid), rules)
+    sums = in_parallel(lambda box: _second_pass(cube, *box, series, settings), _boxes(cube))
+    return with_robust_errors(lines, np.concatenate([np.empty((4, 0)), *sums], axis=1), series)
+
+
+def _boxes(cube: Cube) -> list[tuple[Box, slice]]:
+    return list(cube.boxes(max(1, _BLOCK_VALUES // max(cube.length, 1))))
+
+
+@dataclass
+class _SeriesRows:
+    """A `RowsOfLines`. The cube is checked and copied once, when something first needs it."""
+
+    cube: Cube
+    settings: FitSettings
+    rules: LineRules
+    arrangement: Arrangement
+    table: LineTable
+
+    def refit(self, line: int) -> Fit:
+        start = int(self._places[line]) * self.cube.length
+        return fit_points(self._kept.taken(slice(start, start + self.cube.length)), self.settings)
+
+    def fitted_and_residuals(self, lines: SolvedLines) -> tuple[Any, Any]:
+        fitted, residuals = lines.at_rows(*self.numbered())
+        return self._like_y(fitted, "fitted"), self._like_y(residuals, "residual")
+
+    def numbered(self) -> tuple[Points, NDArray[Any]]:
+        return self._kept, np.repeat(inverse_order(self._places), self.cube.length)
+
+    def extents(self) -> tuple[Floats, Floats] | None:
+        if not self._unchanged():
+            return None
+        ends = np.empty((2, len(self._places)))
+        for box, columns in _boxes(self.cube):
+            (high, low), y, w = self.cube.block(box, ALL)
+            used = ~np.isnan(y[0]) & (w is None or w[0] > 0)
+            x = np.where(used, high if low is None else high + low, np.nan) * float(self.rules.unit)
+            ends[:, columns] = [end.reduce(x, 1, initial=np.nan) for end in (np.fmin, np.fmax)]
+        return self.arrangement.of(ends[0]), self.arrangement.of(ends[1])
+
+    @cached_property
+    def _places(self) -> NDArray[Any]:
+        """Each line's place among the cube's series."""
+        return self.arrangement.of(np.arange(math.prod(self.cube.grid))).ravel()
+
+    @cached_property
+    def _kept(self) -> Points:
+        if not self._unchanged():
+            raise InputError(fitting.ROWS_CHANGED())
+        return self.cube.end_to_end()
+
+    def _unchanged(self) -> bool:
+        try:
+            now = _lines(self.cube, self.rules)
+        except InputError:
+            return False
+        new, old = (table.values[:, : len(self._places)] for table in (now, self.table))
+        return np.array_equal(new, old, equal_nan=True)
+
+    def _like_y(self, values: Floats, name: str) -> Any:
+        cube, y = self.cube, self.cube.request.y
+        values = values.reshape(*cube.grid, cube.length).transpose(np.argsort(cube.order))
+        if library(y) == "pandas" and y.ndim == 2:
+            return type(y)(values, y.index, y.columns)
+        if library(y) in ("polars", "pyarrow") and values.ndim == 2:
+            names = getattr(y, "column_names", None) or y.columns
+            return as_frame(dict(zip(names, values.T, strict=True)), library(y))
+        return labelled(values, y if is_labelled(y) else None, name)
 
 
 def _arrangement(cube: Cube) -> Arrangement:
-    others, library = cube.order[:-1], cube.request.library
+    others, frames = cube.order[:-1], cube.request.library
     axes = tuple(axis - (axis > cube.order[-1]) for axis in others)
     shape = tuple(size for _, size in sorted(zip(axes, cube.grid, strict=True)))
     if cube.labels is None or hasattr(cube.labels, "dims"):
-        return Arrangement(shape, library, axes=axes, labels=cube.labels)
+        return Arrangement(shape, frames, axes=axes, labels=cube.labels)
     name = getattr(cube.labels, "name", None) or "series"
-    return Arrangement(shape, library, (as_key(str(name), cube.labels),), axes=axes)
+    return Arrangement(shape, frames, (as_key(str(name), cube.labels),), axes=axes)
 
 
-def _records(cube: Cube, box: Box, count: int, shared: Any, through_origin: bool) -> Any:
-    from leastline.kernels.series import add_block
+def _records(cube: Cube, box: Box, count: int, shared: Any, *, through_origin: bool) -> Any:
+    from leastline.kernels.series_records import add_block
 
-    records, wide = layout.blank_records(count), [False, False]
-    step = max(1, _BLOCK_VALUES // count // layout.TIDY_ROWS) * layout.TIDY_ROWS
+    records, wide = slots.blank_records(count), [False, False]
+    step = max(1, _BLOCK_VALUES // count // slots.TIDY_ROWS) * slots.TIDY_ROWS
     for times in spans(cube.length, step):
         x, y, w = cube.block(box, times)
         x_low, y_low = lows_once_wide(wide, x, y)
         steps = (
-            shared[times.start // layout.TIDY_ROWS :]
+            shared[times.start // slots.TIDY_ROWS :]
             if y_low is None and shared is not None
             else None
         )
@@ -106,9 +195,9 @@ def _records(cube: Cube, box: Box, count: int, shared: Any, through_origin: bool
     return records
 
 
-def _lines(cube: Cube, setting: Setting) -> Table:
-    count, rules, y = math.prod(cube.grid), setting.rules, cube.operands["y"]
-    table = Table(layout.blank_table(layout.EVERYTHING, count))
+def _lines(cube: Cube, rules: LineRules) -> LineTable:
+    count, y = math.prod(cube.grid), cube.operands["y"]
+    table = LineTable(slots.blank_table(slots.EVERYTHING, count))
     side_by_side = count >= 16 and min(map(abs, y.strides[:-1])) < abs(y.strides[-1])
     arrays = [a for a in cube.operands.values() if isinstance(a, np.ndarray)]
     rational = any(a.dtype.kind == "O" or a.dtype.itemsize > 8 for a in arrays)
@@ -120,10 +209,10 @@ def _lines(cube: Cube, setting: Setting) -> Table:
         or needs_exact_sums(cube.sample)
         or (cube.length >= _LONG_SERIES and not side_by_side)
     ):
-        table.values[layout.ROOT_SXX] = layout.DOUBTFUL
+        table.values[slots.ROOT_SXX] = slots.DOUBTFUL
     else:
-        from leastline.kernels.complete import prepare
         from leastline.kernels.finish import finish_all
+        from leastline.kernels.gapless import prepare
 
         x = cube.shared.get("x") if len(cube.operands) == 2 else None
         shared = x and prepare(x[0], or_empty(x[1]), rules.through_origin)
@@ -131,16 +220,18 @@ def _lines(cube: Cube, setting: Setting) -> Table:
         def fill(place: tuple[Box, slice]) -> None:
             box, columns = place
             size = columns.stop - columns.start
-            values = layout.blank_table(layout.EVERYTHING, size)
+            values = slots.blank_table(slots.EVERYTHING, size)
             finish_all(
-                _records(cube, box, size, shared, rules.through_origin), rules.for_kernel(), values
+                _records(cube, box, size, shared, through_origin=rules.through_origin),
+                rules.for_kernel(),
+                values,
             )
             table.values[:, columns] = values[:, :size]
 
         size = min(
             max(_BLOCK_VALUES // max(cube.length, 1), _WIDE_BLOCK if side_by_side else 8), 8192
         )
-        spread(fill, list(cube.boxes(size)))
+        in_parallel(fill, list(cube.boxes(size)))
 
     for index in table.doubtful(count).tolist():
         points = cube.series(index)
@@ -149,9 +240,11 @@ def _lines(cube: Cube, setting: Setting) -> Table:
     return table
 
 
-def _second_pass(cube: Cube, box: Box, columns: slice, series: Series, setting: Setting) -> Any:
+def _second_pass(
+    cube: Cube, box: Box, columns: slice, series: PassLines, settings: FitSettings
+) -> Any:
     count, piece = columns.stop - columns.start, cube.block(box, ALL)
-    serial = setting.method.serial and setting.per is not None
+    serial = settings.method.serial and settings.per is not None
     order = time_order(piece[0]) if serial else None
 
     def end_to_end(values: Any) -> Any:
@@ -164,4 +257,6 @@ def _second_pass(cube: Cube, box: Box, columns: slice, series: Series, setting: 
 
     rows: Any = tuple(pair and tuple(map(end_to_end, pair)) for pair in piece)
     ends = np.arange(1, count + 1) * cube.length
-    return second_pass(setting.method, rows, ends, Series._make(field[columns] for field in series))
+    return second_pass(
+        settings.method, rows, ends, PassLines._make(field[columns] for field in series)
+    )

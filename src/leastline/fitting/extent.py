@@ -1,14 +1,15 @@
 """The range of x that a line was fitted to, which tells interpolation from extrapolation."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastline.inputs.keys import Key, joined_keys
-from leastline.inputs.numbering import number_rows, sort_keys
 from leastline.inputs.points import Points
-from leastline.inputs.times import Per, in_units
+from leastline.inputs.ticks import Per, in_units
+
+if TYPE_CHECKING:
+    from leastline.inputs.group_keys import Key
 
 
 def extent_of(batches: Iterable[Points], per: Per | None) -> tuple[float, float]:
@@ -20,8 +21,11 @@ def extent_of(batches: Iterable[Points], per: Per | None) -> tuple[float, float]
     return float(min(low for low, _ in ends)), float(max(high for _, high in ends))
 
 
-def group_extents(batches: Iterable[tuple[Points, list[Key]]], per: Per | None) -> Any:
+def group_extents(batches: Iterable[tuple[Points, list["Key"]]], per: Per | None) -> Any:
     """The same for each group, in the order of their keys."""
+    from leastline.inputs.group_keys import joined_keys
+    from leastline.inputs.numbering import number_rows, sort_keys
+
     keys: list[Key] = []
     ends = np.empty((2, 0))
     for points, by in batches:
@@ -33,6 +37,19 @@ def group_extents(batches: Iterable[tuple[Points, list[Key]]], per: Per | None) 
         np.fmin.at(ends[0], places[known:][codes], x)
         np.fmax.at(ends[1], places[known:][codes], x)
     return ends
+
+
+def window_extents(points: Points, starts: Any, ends: Any, per: Per | None) -> Any:
+    """The same for each window: from the two stretches of 2^k rows that cover it."""
+    low = high = _used_x(points, per)
+    found, sizes, size = np.full((2, len(starts)), np.nan), ends - starts, 1
+    while size <= sizes.max(initial=0):
+        now = np.flatnonzero(sizes // size == 1)
+        first, second = starts[now], ends[now] - size
+        found[:, now] = np.fmin(low[first], low[second]), np.fmax(high[first], high[second])
+        low, high = np.fmin(low[:-size], low[size:]), np.fmax(high[:-size], high[size:])
+        size *= 2
+    return found
 
 
 def _used_x(points: Points, per: Per | None) -> Any:

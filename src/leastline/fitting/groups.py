@@ -2,35 +2,48 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from leastline.errors import InputError
 from leastline.fitting.extent import group_extents
-from leastline.fitting.grouped import Grouped, group_sums, merged
-from leastline.fitting.many import (
+from leastline.fitting.group_sums import GroupSums, group_sums, merged
+from leastline.fitting.preparation import (
     group_order,
     in_memory,
     inverse_order,
-    series_of,
-    setting_of,
+    rules_for,
+    settings_for,
+)
+from leastline.fitting.second_pass import (
+    pass_lines,
+    reordered,
+    second_pass,
+    time_order,
     with_robust_errors,
 )
-from leastline.inputs.keys import Key, key_names, keys_of
+from leastline.fitting.single import fit_points
+from leastline.inputs.group_keys import Key, joined_keys, key_names, keys_of
+from leastline.inputs.keywords import Log, Missing, Stderr
+from leastline.inputs.labels import labelled
 from leastline.inputs.numbering import sorted_codes
-from leastline.inputs.options import Log, Missing, Stderr
-from leastline.inputs.points import Points
+from leastline.inputs.points import Points, concatenated
 from leastline.inputs.request import Request
-from leastline.inputs.times import Per
-from leastline.kernels import layout
-from leastline.messages import many
-from leastline.results.arrangement import Arrangement, Setting
+from leastline.inputs.ticks import Per
+from leastline.kernels import slots
+from leastline.messages import fitting, many
+from leastline.results.arrangement import Arrangement
+from leastline.results.fit import Fit
+from leastline.results.fit_settings import ErrorMethod, FitSettings
 from leastline.results.fits import Fits
-from leastline.results.robust import Method, reordered, second_pass, time_order
+from leastline.results.line_table import LineRules, LineTable
+from leastline.results.solved import SolvedLines
 
-_CHECKED = [layout.N, layout.MEAN_X, layout.ROOT_SXX]
+_OF_X = [slots.N, slots.MEAN_X, slots.ROOT_SXX]
+_OF_Y = [slots.MEAN_Y, slots.SLOPE, slots.RSS]
 
 
 def fit_groups(
@@ -58,33 +71,44 @@ def fit_groups(
     (['a', 'b'], [2.0, -1.0])
     """
     request = Request(x, y, data, weights, sigma, missing, log)
-    return fit_groups_request(request, by, bool(through_origin), per, Method(stderr, lags))
+    return fit_groups_request(
+        request, by, per, ErrorMethod(stderr, lags), through_origin=bool(through_origin)
+    )
 
 
 def fit_groups_request(
-    request: Request, by: Any, through_origin: bool, per: Per, method: Method, exact_rows: int = 0
+    request: Request,
+    by: Any,
+    per: Per,
+    method: ErrorMethod,
+    exact_rows: int = 0,
+    *,
+    through_origin: bool,
 ) -> Fits:
     if by is None:
         raise InputError(many.NO_KEYS())
     robust = method.stderr != "classical"
-    method.check_rows(request.repeatable)
+    method.check_rows(repeatable=request.repeatable)
     rows: Iterable[tuple[Points, list[Key]]] = _Keyed(request, by)
     if request.partitioned:
         from leastline.inputs.partitions import combined, each_partition
 
-        parts, points = each_partition(request, partial(_of_partition, through_origin), by)
+        parts, points = each_partition(
+            request, partial(_of_partition, through_origin=through_origin), by
+        )
         sums = combined(parts, partial(merged, through_origin=through_origin)).compute()[0]
     else:
         if robust or not request.streamed:
             points, keys, _ = in_memory(request, by)
             rows = [(points, keys)]
-        sums, points = _summed(rows, through_origin, exact_rows)
-    setting = setting_of(
-        request, points.x, points.y.name, through_origin, per, method, units=points.units
+        sums, points = _summed(rows, exact_rows, through_origin=through_origin)
+    settings = settings_for(
+        request, points.x, points.y.name, points.units, per, method, through_origin=through_origin
     )
-    extents = partial(_extents, rows, sums, setting, exact_rows) if request.repeatable else None
-    fits = fits_of(sums, setting, request.library, extents)
-    return _with_second_pass(fits, points, keys) if robust else fits
+    lines = lines_of(sums, settings, rules_for(settings, points.x), request.library)
+    if request.repeatable:
+        lines.rows = _GroupRows(rows, settings, lines.rules, lines.table, exact_rows)
+    return Fits(_with_second_pass(lines, points, keys) if robust else lines)
 
 
 @dataclass(frozen=True)
@@ -100,55 +124,92 @@ class _Keyed:
 
 
 def _summed(
-    batches: Iterable[tuple[Points, list[Key]]], through_origin: bool, exact_rows: int
-) -> tuple[Grouped, Points]:
+    batches: Iterable[tuple[Points, list[Key]]], exact_rows: int, *, through_origin: bool
+) -> tuple[GroupSums, Points]:
     """The sums of each group in one pass, and some points of the kind that were read."""
-    waiting: list[Grouped] = []
+    waiting: list[GroupSums] = []
     for points, keys in batches:
         # Merging costs as much as the groups so far, so it waits until as many more have come.
         if len(waiting) > 1 and sum(map(len, waiting[1:])) >= len(waiting[0]):
-            waiting = [merged(waiting, through_origin)]
-        waiting += group_sums(points, keys, through_origin, exact_rows)
-    return merged(waiting, through_origin), points
+            waiting = [merged(waiting, through_origin=through_origin)]
+        waiting += group_sums(points, keys, exact_rows, through_origin=through_origin)
+    return merged(waiting, through_origin=through_origin), points
 
 
-def _extents(rows: Any, sums: Grouped, setting: Setting, exact_rows: int) -> Any:
-    """Each group's range of x, or None if the caller has changed the rows since."""
-    if isinstance(rows, list):
+@dataclass
+class _GroupRows:
+    """A `RowsOfLines`. The rows are checked and copied once, when something first needs them."""
+
+    batches: Iterable[tuple[Points, list[Key]]]
+    settings: FitSettings
+    rules: LineRules
+    table: LineTable
+    exact_rows: int
+
+    def refit(self, line: int) -> Fit:
+        order, edges = self._in_groups
+        rows = order[edges[line] : edges[line + 1]]
+        return fit_points(self._kept[0].picked(rows), self.settings)
+
+    def fitted_and_residuals(self, lines: SolvedLines) -> tuple[Any, Any]:
+        fitted, residuals = lines.at_rows(*self._kept)
+        labels = self._kept[0].labels
+        return labelled(fitted, labels, "fitted"), labelled(residuals, labels, "residual")
+
+    def numbered(self) -> tuple[Points, NDArray[Any]]:
+        return self._kept
+
+    def extents(self) -> Any:
+        if isinstance(self.batches, list) and not self._unchanged(self.batches, _OF_X):
+            return None
+        return group_extents(self.batches, self.settings.per)
+
+    @cached_property
+    def _kept(self) -> tuple[Points, NDArray[Any]]:
+        batches = list(self.batches)
+        if not self._unchanged(batches, _OF_X + _OF_Y):
+            raise InputError(fitting.ROWS_CHANGED())
+        points = concatenated([points for points, _ in batches])
+        codes = sorted_codes(joined_keys([keys for _, keys in batches]))[0]
+        return points.picked(np.arange(len(points))), codes
+
+    @cached_property
+    def _in_groups(self) -> tuple[NDArray[Any], NDArray[Any]]:
+        codes = self._kept[1]
+        return np.argsort(codes, kind="stable"), np.append(0, np.cumsum(np.bincount(codes)))
+
+    def _unchanged(self, batches: Iterable[tuple[Points, list[Key]]], checked: list[int]) -> bool:
         try:
-            now = _summed(rows, setting.rules.through_origin, exact_rows)[0]
+            now = _summed(batches, self.exact_rows, through_origin=self.rules.through_origin)[0]
         except InputError:
-            return None
-        new, old = (
-            part.finished(setting.rules).values[_CHECKED, : len(part)] for part in (now, sums)
-        )
-        if not np.array_equal(new, old, equal_nan=True):
-            return None
-    return group_extents(rows, setting.per)
+            return False
+        new, old = (t.values[checked, : len(now)] for t in (now.finished(self.rules), self.table))
+        return np.array_equal(new, old, equal_nan=True)
 
 
 def stream_sums(
-    request: Request, by: Any, through_origin: bool, exact_rows: int
-) -> tuple[Grouped, Points]:
-    return _summed(_Keyed(request, by), through_origin, exact_rows)
+    request: Request, by: Any, exact_rows: int, *, through_origin: bool
+) -> tuple[GroupSums, Points]:
+    return _summed(_Keyed(request, by), exact_rows, through_origin=through_origin)
 
 
-def _of_partition(through_origin: bool, points: Points, by: list[Any]) -> Grouped:
-    keys = keys_of(by, None, points.anchor)
-    return merged(group_sums(points, keys, through_origin), through_origin)
+def _of_partition(points: Points, by: list[Any], *, through_origin: bool) -> GroupSums:
+    parts = group_sums(points, keys_of(by, None, points.anchor), through_origin=through_origin)
+    return merged(parts, through_origin=through_origin)
 
 
-def fits_of(sums: Grouped, setting: Setting, library: str, extents: Any = None) -> Fits:
+def lines_of(sums: GroupSums, settings: FitSettings, rules: LineRules, library: str) -> SolvedLines:
     arrangement = Arrangement((len(sums),), library, tuple(sums.keys))
-    return Fits(setting, arrangement, sums.finished(setting.rules), extents=extents)
+    return SolvedLines(settings, rules, arrangement, sums.finished(rules))
 
 
-def _with_second_pass(fits: Fits, points: Points, keys: list[Key]) -> Fits:
-    codes, piece, method = sorted_codes(keys)[0], points.read(), fits.setting.method
-    order = time_order(piece[0]) if method.serial and fits.per is not None else None
-    places, ends = group_order(codes if order is None else codes[order], len(fits))
+def _with_second_pass(lines: SolvedLines, points: Points, keys: list[Key]) -> SolvedLines:
+    codes, piece, method = sorted_codes(keys)[0], points.read(), lines.settings.method
+    (count,) = lines.arrangement.shape
+    order = time_order(piece[0]) if method.serial and lines.settings.per is not None else None
+    places, ends = group_order(codes if order is None else codes[order], count)
     if places is not None:
         order = inverse_order(places) if order is None else order[inverse_order(places)]
-    series = series_of(fits.table, len(fits), fits.setting.rules)
+    series = pass_lines(lines.table, count, lines.rules)
     sums = second_pass(method, reordered(piece, order), ends.astype(np.int64), series)
-    return with_robust_errors(fits, sums, series)
+    return with_robust_errors(lines, sums, series)

@@ -11,15 +11,17 @@ import numpy as np
 from leastline.errors import InputError
 from leastline.inputs.column import Column
 from leastline.inputs.cubes import Cube
-from leastline.inputs.options import check_level
-from leastline.inputs.units import without_unit
+from leastline.inputs.keywords import check_level
+from leastline.inputs.quantity_units import without_unit
 from leastline.kernels.pool import single_threaded
 from leastline.messages import cluster as say
 from leastline.results.answers import Inverse
-from leastline.results.arrangement import Arrangement, Setting, as_dataset
+from leastline.results.arrangement import Arrangement, as_dataset
 from leastline.results.fit import VALUES
+from leastline.results.fit_settings import FitSettings
 from leastline.results.fits import Fits
 from leastline.results.inference import ConfInt, Interval
+from leastline.results.solved import SolvedLines
 
 _COUNTS = ("n", "dof", "dropped")
 
@@ -31,7 +33,7 @@ class LazyFits:
 
     blocks: Any  # A Dask array that holds one `Fits` in each block.
     chunks: tuple[tuple[int, ...], ...]
-    setting: Setting
+    settings: FitSettings
     arrangement: Arrangement
     keys = None
 
@@ -55,21 +57,21 @@ class LazyFits:
         """As for `Fits`, but here and below for one value at a time."""
         return self._mapped(methodcaller("predict", _one(x)))
 
-    def confidence_band(self, x: Any, level: float = 0.95) -> Interval:
+    def confidence_band(self, x: Any, level: float = 0.95) -> Interval[Any]:
         return Interval(*self._parts(2, methodcaller("confidence_band", _one(x), level)))
 
-    def prediction_band(self, x: Any, level: float = 0.95, **new_point: Any) -> Interval:
+    def prediction_band(self, x: Any, level: float = 0.95, **new_point: Any) -> Interval[Any]:
         band = methodcaller("prediction_band", _one(x), level, **_each_one(new_point))
         return Interval(*self._parts(2, band))
 
     def inverse(
         self, y: Any, level: float = 0.95, replicates: int = 1, **new_point: Any
-    ) -> Inverse:
-        dtype = {"date": "M8[us]", "duration": "m8[us]"}.get(self.setting.form.x, "f8")
+    ) -> Inverse[Any]:
+        dtype = {"date": "M8[us]", "duration": "m8[us]"}.get(self.settings.form.x, "f8")
         solve = methodcaller("inverse", _one(y), level, replicates, **_each_one(new_point))
         return Inverse(*self._parts(3, solve, dtype))
 
-    def conf_int(self, level: float = 0.95) -> ConfInt:
+    def conf_int(self, level: float = 0.95) -> ConfInt[Any]:
         check_level("level", level)
         both = (partial(_part, methodcaller("conf_int", level), k) for k in (0, 1))
         return ConfInt._make(Interval(*self._parts(2, ends)) for ends in both)
@@ -82,7 +84,7 @@ class LazyFits:
 
     def to_xarray(self) -> Any:
         """A Dataset of Dask arrays."""
-        return as_dataset(self.to_dict(), self.arrangement, self.setting)
+        return as_dataset(self.to_dict(), self.arrangement, self.settings)
 
     def to_frame(self) -> Any:
         """A pandas frame, which computes the lines."""
@@ -103,7 +105,7 @@ class LazyFits:
 
 
 def fit_lazily(
-    cube: Cube, setting: Setting, arrangement: Arrangement, fit: Callable[[Cube], Fits]
+    cube: Cube, settings: FitSettings, arrangement: Arrangement, fit: Callable[[Cube], SolvedLines]
 ) -> Any:
     """Gather each series into one block, and leave `fit` to run on each block."""
     import dask.array as da
@@ -122,17 +124,21 @@ def fit_lazily(
         chunks=tuple((1,) * count for count in y.numblocks[:-1]),
         meta=np.empty((0,) * (y.ndim - 1), object),
     )
-    return LazyFits(blocks, y.chunks[:-1], setting, arrangement)
+    return LazyFits(blocks, y.chunks[:-1], settings, arrangement)
 
 
 def _fit_block(
-    fit: Callable[[Cube], Fits], blank: Cube, names: list[str], *arrays: Any, block_info: Any = None
+    fit: Callable[[Cube], SolvedLines],
+    blank: Cube,
+    names: list[str],
+    *arrays: Any,
+    block_info: Any = None,
 ) -> Any:
     corner = tuple(start for start, _ in block_info[0]["array-location"])
     operands = blank.operands | dict(zip(names, arrays, strict=True))
     box = np.empty((1,) * (len(corner) - 1), object)
     with single_threaded():  # Dask already runs a task on each core.
-        box[(0,) * box.ndim] = fit(replace(blank, operands=operands, corner=corner))
+        box[(0,) * box.ndim] = Fits(fit(replace(blank, operands=operands, corner=corner)))
     return box
 
 

@@ -1,25 +1,46 @@
 """`fit_rolling`: a line for the window that ends at each row."""
 
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from leastline.errors import InputError
-from leastline.fitting.many import group_order, in_memory, setting_of
-from leastline.fitting.windowed import Windows, snapshot
-from leastline.inputs.column import Column
-from leastline.inputs.keys import Key
-from leastline.inputs.labels import check_paired
+from leastline.errors import InputError, NoLineError
+from leastline.fitting.extent import window_extents
+from leastline.fitting.preparation import (
+    group_order,
+    in_memory,
+    inverse_order,
+    rules_for,
+    settings_for,
+)
+from leastline.fitting.single import fit_points
+from leastline.fitting.window_table import Windows, snapshot
+from leastline.inputs.column import Column, Floats
+from leastline.inputs.group_keys import Key
+from leastline.inputs.keywords import Log, Missing, check_count
+from leastline.inputs.labels import check_paired, labelled
 from leastline.inputs.numbering import number_rows
-from leastline.inputs.options import Log, Missing, check_count
 from leastline.inputs.points import Points
 from leastline.inputs.request import Request
-from leastline.inputs.times import Per
-from leastline.inputs.windows import ENDLESS, check_order, in_ticks, sorted_times, window_length
+from leastline.inputs.ticks import Per
+from leastline.inputs.window_reach import (
+    ENDLESS,
+    check_order,
+    in_ticks,
+    sorted_times,
+    window_length,
+)
+from leastline.messages import fitting
 from leastline.messages import many as say
 from leastline.results.arrangement import Arrangement
+from leastline.results.fit import Fit
+from leastline.results.fit_settings import FitSettings
 from leastline.results.fits import Fits
+from leastline.results.solved import SolvedLines
 
 
 def fit_rolling(
@@ -55,7 +76,7 @@ def fit_rolling(
     """
     request = Request(x, y, data, weights, sigma, missing, log)
     return fit_rolling_rows(
-        request, *in_memory(request, by, on), window, min_points, through_origin, per
+        request, *in_memory(request, by, on), window, min_points, per, through_origin=through_origin
     )
 
 
@@ -66,9 +87,10 @@ def fit_rolling_rows(
     on: Column | None,
     window: Any,
     min_points: int,
-    through_origin: bool,
     per: Per,
     exact_rows: int = 0,
+    *,
+    through_origin: bool,
 ) -> Fits:
     check_count("min_points", min_points, 1)
     length = window_length(window)
@@ -76,10 +98,10 @@ def fit_rolling_rows(
         raise InputError(say.WINDOW_TOO_SHORT(window=length, least=min_points))
     if on is not None:
         check_paired([points.anchor, on])
-    least = min(min_points, ENDLESS)
-    setting = setting_of(
-        request, points.x, points.y.name, through_origin, per, least=least, units=points.units
+    settings = settings_for(
+        request, points.x, points.y.name, points.units, per, through_origin=through_origin
     )
+    rules = rules_for(settings, points.x, min(min_points, ENDLESS))
 
     places, ends = None, np.array([len(points)])
     if keys:
@@ -94,9 +116,68 @@ def fit_rolling_rows(
         check_order(points, on, places, ends)
 
     rows, ordinary = snapshot(points, places, exact_rows)
-    windows = Windows(rows, ends, length, times, timeless, setting.rules)
+    windows = Windows(rows, ends, length, times, timeless, rules)
     arrangement = Arrangement((len(points),), request.library, places=places, labels=points.labels)
+    again = _WindowRows(windows, settings, arrangement)
     # Most callers read only slope and intercept, which take half the time and a fifth of the room.
     if ordinary and (table := windows.coefficients()) is not None:
-        return Fits(setting, arrangement, table, windows.everything)
-    return Fits(setting, arrangement, windows.everything())
+        return Fits(SolvedLines(settings, rules, arrangement, table, windows.everything, again))
+    return Fits(SolvedLines(settings, rules, arrangement, windows.everything(), rows=again))
+
+
+@dataclass
+class _WindowRows:
+    """A `RowsOfLines`, on the windows' own copy of the rows."""
+
+    windows: Windows
+    settings: FitSettings
+    arrangement: Arrangement
+
+    def refit(self, line: int) -> Fit:
+        place, windows = int(self._places[line]), self.windows
+        starts, ends, _ = windows.bounds(slice(place, place + 1))
+        points = self._in_order.picked(self._order[starts[0] : ends[0]])
+        used, needed = int(points.used().sum()), windows.rules.least
+        if self._windowless[place]:
+            if windows.times is not None:
+                raise NoLineError(fitting.NO_POINTS(dropped=1))
+            needed = windows.width
+        if used < needed:
+            dropped = len(points) - used
+            raise NoLineError(fitting.TOO_FEW_POINTS(needed=needed, n=used, dropped=dropped))
+        return fit_points(points, self.settings)
+
+    def fitted_and_residuals(self, lines: SolvedLines) -> tuple[Any, Any]:
+        fitted, residuals = lines.at_rows(*self.numbered())
+        labels = self.arrangement.labels
+        return labelled(fitted, labels, "fitted"), labelled(residuals, labels, "residual")
+
+    def numbered(self) -> tuple[Points, NDArray[Any]]:
+        return self._in_order, np.arange(len(self._places))
+
+    def extents(self) -> tuple[Floats, Floats]:
+        points = self.windows.rows.points
+        starts, ends, _ = self.windows.bounds(slice(0, len(points)))
+        low, high = window_extents(points, starts, ends, self.settings.per)
+        return self.arrangement.of(low), self.arrangement.of(high)
+
+    @cached_property
+    def _places(self) -> NDArray[Any]:
+        return self.arrangement.of(np.arange(len(self.windows.rows.points)))
+
+    @cached_property
+    def _order(self) -> Any:
+        return inverse_order(self._places)
+
+    @cached_property
+    def _in_order(self) -> Points:
+        """The rows in the caller's order."""
+        points = self.windows.rows.points.taken(self._places)
+        points.y.labels = self.arrangement.labels
+        return points
+
+    @cached_property
+    def _windowless(self) -> NDArray[np.bool_]:
+        flags = np.zeros(len(self._places), bool)
+        flags[self.windows.windowless()] = True
+        return flags

@@ -1,30 +1,21 @@
 """`fit`: one line through all the rows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
-from leastline.exact.rounding import root
+from leastline.errors import InputError
 from leastline.fitting.extent import extent_of
 from leastline.fitting.sums import Sums, line_of
-from leastline.inputs.options import Log, Missing, Stderr
+from leastline.inputs.keywords import Log, Missing, Stderr
 from leastline.inputs.points import Points, concatenated
 from leastline.inputs.request import Request
-from leastline.inputs.times import Per
+from leastline.inputs.ticks import Per
+from leastline.messages import fitting as say
 from leastline.results.fit import Fit
-from leastline.results.inference import Spread
-from leastline.results.robust import (
-    CLASSICAL,
-    Method,
-    Series,
-    reordered,
-    robust_spread,
-    second_pass,
-    time_order,
-)
+from leastline.results.fit_settings import CLASSICAL, ErrorMethod, FitSettings
+from leastline.results.solved import SolvedLine
 
 
 def fit(
@@ -64,77 +55,104 @@ def fit(
         InputError: An argument is not valid.
         NoLineError: There are too few points, or x is constant.
     """
-    method = CLASSICAL if stderr == "classical" and lags is None else Method(stderr, lags)
+    method = CLASSICAL if stderr == "classical" and lags is None else ErrorMethod(stderr, lags)
     return fit_request(
         Request(x, y, data, weights, sigma, missing, log), through_origin, per, method
     )
 
 
-def fit_request(request: Request, through_origin: bool, per: Per, method: Method) -> Fit:
-    method.check_rows(request.repeatable)
-    return fit_summed(request, *Sums.of_request(request), through_origin, per, method)
+def fit_request(request: Request, through_origin: bool, per: Per, method: ErrorMethod) -> Fit:  # noqa: FBT001
+    method.check_rows(repeatable=request.repeatable)
+    sums, points = Sums.of_request(request)
+    return fit_summed(request, sums, points, per, method, through_origin=through_origin)
 
 
 def fit_summed(
     request: Request | None,
     sums: Sums,
     points: Points,
-    through_origin: bool,
     per: Per,
-    method: Method,
+    method: ErrorMethod,
+    *,
+    through_origin: bool,
 ) -> Fit:
     """The fit, from what `Sums.of_request` gave. Without the request it has no rows."""
-    line, unit = line_of(sums, through_origin, per)
+    line, unit = line_of(sums, per, through_origin=through_origin)
     rows = None
     if request is not None and request.repeatable:
-        rows = _Rows(request if request.streamed else points, unit)
+        rows = _CallersRows(request if request.streamed else points, sums, unit)
     names = points.x.name, points.y.name
     headers = names if request is None else request.headers(*names)
-    result = Fit(sums, line, unit, *names, points.x.zone, rows, headers=headers)
-    if method.stderr == "classical":
-        return result
-    points = result.points() if request and request.streamed else points
-    return replace(result, method=method, robust=_robust_spread(result, points, method))
+    settings = FitSettings(
+        line.through_origin, sums.form, sums.units, unit, *names, points.x.zone, headers, method
+    )
+    solved = SolvedLine(settings, sums, line, rows)
+    if method.stderr != "classical":
+        points = solved.points() if request and request.streamed else points
+        _add_robust_errors(solved, points)
+    return Fit(solved)
 
 
-@dataclass
-class _Rows:
-    """The caller's rows. A stream's are read again when something first needs them."""
+def fit_points(points: Points, settings: FitSettings) -> Fit:
+    """The exact fit of some of the rows of many lines, with the settings of those."""
+    points = replace(points, weighting=settings.form.weighting, log=settings.form.log)
+    sums = Sums.of_points(points)
+    line, unit = line_of(sums, settings.per or "day", through_origin=settings.through_origin)
+    solved = SolvedLine(settings, sums, line, _CallersRows(points, sums, unit))
+    if settings.method.stderr != "classical":
+        _add_robust_errors(solved, points)
+    return Fit(solved)
+
+
+def _add_robust_errors(solved: SolvedLine, points: Points) -> None:
+    from leastline.fitting.second_pass import uncertainty_from_rows
+
+    solved.robust = uncertainty_from_rows(solved, points)
+
+
+@dataclass(eq=False, repr=False)
+class _CallersRows:
+    """A `RowsOfLine`. A stream's rows are read again when something first needs them."""
 
     source: Request | Points
+    sums: Sums
     per: Per | None
 
-    @cached_property
     def points(self) -> Points:
-        return concatenated(list(self._batches()))
+        if not self._unchanged():
+            raise InputError(say.ROWS_CHANGED())
+        return self._whole
 
-    @property
-    def in_memory(self) -> bool:
-        return isinstance(self.source, Points)
+    def batches(self) -> Iterator[Points]:
+        if isinstance(self.source, Points):
+            yield self.points()
+            return
+        seen = Sums()
+        for points in self._read():
+            seen += Sums.of_points(points)
+            yield points
+        if seen != self.sums:
+            raise InputError(say.ROWS_CHANGED())
+
+    def extent(self) -> tuple[float, float] | None:
+        return None if isinstance(self.source, Points) and not self._unchanged() else self._extent
 
     @cached_property
-    def extent(self) -> tuple[float, float]:
-        return extent_of(self._batches(), self.per)
+    def _whole(self) -> Points:
+        return concatenated(list(self._read()))
 
-    def _batches(self) -> Iterable[Points]:
+    @cached_property
+    def _extent(self) -> tuple[float, float]:
+        return extent_of(self._read(), self.per)
+
+    def _unchanged(self) -> bool:
+        points = self._whole
+        try:
+            return Sums.of_points(points) == self.sums
+        except InputError:
+            return False
+
+    def _read(self) -> Iterable[Points]:
         if isinstance(self.source, Points):
             return [self.source]
         return (points for points, _ in self.source.batches())
-
-
-def _robust_spread(result: Fit, points: Points, method: Method) -> Spread:
-    line, unit = result.line, result.x_unit(points.x)
-    fields = (
-        result.straight(points.x).as_floats(points.x),
-        root(line.centre_leverage),
-        root(unit**2 / line.sxx),
-        result.residual_std,
-        result.n,
-        result.dof,
-    )
-    series = Series._make(np.array([field]) for field in fields)
-    piece = points.read()
-    if method.serial and result.per is not None:
-        piece = reordered(piece, time_order(piece[0]))
-    sums = second_pass(method, piece, np.array([len(points)]), series)
-    return Spread._make(float(v[0]) for v in robust_spread(method, sums, series, float(unit)))

@@ -11,9 +11,9 @@ from leastline.inputs.convert import as_column, broadcast, library
 from leastline.inputs.cubes import Cube
 from leastline.inputs.labels import implied_x, index_of, is_labelled
 from leastline.inputs.points import scaled
+from leastline.inputs.quantity_units import Units, sigma_factor, without_unit
 from leastline.inputs.request import Request, column_of, is_constant, is_rule
-from leastline.inputs.times import dtype_of
-from leastline.inputs.units import Units, sigma_factor, without_unit
+from leastline.inputs.ticks import times_of
 from leastline.messages import cluster, inputs
 from leastline.messages import many as say
 from leastline.messages.text import listed, quoted
@@ -200,5 +200,5 @@ def _stacked(parts: Any, argument: str) -> Any:
 def _as_array(column: Column) -> Any:
     stored, gaps = column.fetch(ALL)
     if column.kind != "number":
-        stored = stored.astype(np.int64).view(dtype_of(column.kind, column.tick))
+        stored = times_of(column.holding(stored.astype(np.int64)))
     return stored if gaps is None else np.ma.array(stored, mask=gaps)

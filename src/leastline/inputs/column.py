@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from leastline.inputs.units import Unit
+from leastline.inputs.quantity_units import QuantityUnit
 from leastline.messages import Phrase
 from leastline.messages import inputs as say
 from leastline.messages.text import quoted
@@ -50,7 +50,7 @@ class Column:
     in_place: bool = False  # Whether reading costs nothing: contiguous float64.
     labels: Any = None  # The pandas Series or xarray DataArray whose index the rows have.
     locate: Callable[[int], Phrase] = row_index
-    unit: Unit | None = None  # If the values came as a quantity.
+    unit: QuantityUnit | None = None  # If the values came as a quantity.
 
     @property
     def title(self) -> Phrase | str:

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from leastline.errors import InputError
 from leastline.inputs.column import Column, Stored, fetch_array, row_index
 from leastline.inputs.objects import from_objects
-from leastline.inputs.times import kind_and_tick, ticks
-from leastline.inputs.units import without_unit
+from leastline.inputs.quantity_units import without_unit
+from leastline.inputs.ticks import kind_and_tick, ticks
 from leastline.messages import Phrase, cluster
 from leastline.messages import inputs as say
 

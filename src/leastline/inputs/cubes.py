@@ -11,8 +11,8 @@ import numpy as np
 from leastline.inputs.column import ALL, Column, Pair
 from leastline.inputs.convert import as_column, library
 from leastline.inputs.points import WEIGHT_RULES, Piece, Points, check_values, reciprocal
+from leastline.inputs.quantity_units import NO_UNITS, Units
 from leastline.inputs.request import Request
-from leastline.inputs.units import NO_UNITS, Units
 from leastline.kernels import read_only
 from leastline.messages import Phrase
 from leastline.messages import many as say
@@ -84,6 +84,15 @@ class Cube:
         x, y, *w = (self._column(name, box[: len(self.grid)], ALL, "C") for name in self.operands)
         return Points(x, y, w[0] if w else None, refuse_missing=self.request.missing == "raise")
 
+    def end_to_end(self) -> Points:
+        """A copy of all the series, one after another."""
+        box, count = (ALL,) * len(self.grid), math.prod(self.grid)
+        rows = np.arange(count * self.length)
+        columns = (self._column(name, box, ALL, "C") for name in self.operands)
+        x, y, *w = (column.taken(rows % max(column.length, 1)) for column in columns)
+        x.unit, y.unit = self.units[:2]
+        return Points(x, y, w[0] if w else None)
+
     def block(self, box: Box, times: slice) -> Piece:
         """Series by time, checked. What all series share is 1-D; float64 is not copied."""
         request, y = self.request, self._cut("y", box, times)
@@ -119,7 +128,9 @@ class Cube:
 
     def _read(self, column: Column) -> Pair:
         pair = column.read()
-        check_values([(column, pair[0])], ALL, self.request.missing == "raise", infinite=False)
+        check_values(
+            [(column, pair[0])], ALL, missing=self.request.missing == "raise", infinite=False
+        )
         return pair
 
     def _source(self, argument: str) -> Any:

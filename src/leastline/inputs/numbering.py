@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leastline.inputs.column import ALL
-from leastline.inputs.keys import Key, Values
+from leastline.inputs.group_keys import Key, Values
 from leastline.kernels.pool import PIECE_ROWS, spans
 
 Codes = NDArray[np.int32]

@@ -14,7 +14,7 @@ import numpy as np
 
 from leastline.errors import InputError
 from leastline.inputs.column import Column, Kind, fetch_array
-from leastline.inputs.times import kind_and_tick
+from leastline.inputs.ticks import kind_and_tick
 from leastline.messages import inputs as say
 from leastline.messages.text import printable, quoted
 

@@ -11,7 +11,7 @@ import numpy as np
 from leastline.errors import InputError
 from leastline.inputs.column import row_index
 from leastline.inputs.convert import as_column, library
-from leastline.inputs.keys import as_key, key_columns
+from leastline.inputs.group_keys import as_key, key_columns
 from leastline.inputs.labels import implied_x, index_of
 from leastline.inputs.points import Points
 from leastline.inputs.request import Request, is_constant, is_rule, values_of

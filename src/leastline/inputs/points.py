@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from leastline.errors import InputError
 from leastline.inputs.column import ALL, Column, Floats, Pair, joined
-from leastline.inputs.options import Log, Weighting
-from leastline.inputs.units import NO_UNITS, Units
+from leastline.inputs.keywords import Log, Weighting
+from leastline.inputs.quantity_units import NO_UNITS, Units
 from leastline.messages import Message
 from leastline.messages import inputs as say
 
@@ -59,7 +59,12 @@ class Points:
     def check(self, piece: Piece, rows: slice, *, infinite: bool = True) -> None:
         """Refuse the first of these rows that is infinite, negative in weight, or not allowed."""
         pairs = zip(self.columns, filter(None, piece), strict=True)
-        check_values([(c, high) for c, (high, _) in pairs], rows, self.refuse_missing, infinite)
+        check_values(
+            [(c, high) for c, (high, _) in pairs],
+            rows,
+            missing=self.refuse_missing,
+            infinite=infinite,
+        )
 
     def used(self) -> NDArray[np.bool_]:
         """Which rows a fit uses: those that lack nothing and have some weight."""
@@ -71,9 +76,16 @@ class Points:
         x, y, *w = (column.taken(rows) for column in self.columns)
         return replace(self, x=x, y=y, w=w[0] if w else None)
 
+    def picked(self, rows: NDArray[Any]) -> "Points":
+        """A copy of the rows at these indexes, with their labels."""
+        points = self.taken(rows)
+        if self.labels is not None:
+            points.y.labels = getattr(self.labels, "iloc", self.labels)[rows]
+        return points
+
 
 def check_values(
-    columns: list[tuple[Column, Floats]], rows: slice, missing: bool, infinite: bool
+    columns: list[tuple[Column, Floats]], rows: slice, *, missing: bool, infinite: bool
 ) -> None:
     """Refuse the first bad weight among these values and, if asked, missing or infinite value."""
     faults = []

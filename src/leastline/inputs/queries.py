@@ -14,7 +14,7 @@ from leastline.inputs.convert import as_column, library
 from leastline.inputs.labels import is_labelled, labelled
 from leastline.inputs.matching import matched
 from leastline.inputs.points import check_values, logarithm, scaled
-from leastline.inputs.units import Unit, converted, sigma_factor, without_unit
+from leastline.inputs.quantity_units import QuantityUnit, converted, sigma_factor, without_unit
 from leastline.messages import fitting, many
 from leastline.messages import inputs as say
 from leastline.messages.text import quoted
@@ -40,9 +40,10 @@ class Query:
 def query(
     values: Any,
     argument: str,
-    unit: Unit | None,
+    unit: QuantityUnit | None,
     against: Callable[[], Any],
     kind: Kind = "number",
+    *,
     log: bool = False,
 ) -> Query:
     """Finite or missing values of the given kind. For dates, one ISO 8601 string will do too.
@@ -80,7 +81,7 @@ def query(
 
 
 def positive(
-    values: Any, argument: str, unit: Unit | None, lines: Callable[[], Any], partner: Query
+    values: Any, argument: str, unit: QuantityUnit | None, lines: Callable[[], Any], partner: Query
 ) -> Query:
     """The weights or sigmas of the new points in `partner`."""
     against = lines if partner.labels is None else lambda: partner.labels

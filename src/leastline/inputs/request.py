@@ -12,11 +12,11 @@ import numpy as np
 from leastline.errors import InputError
 from leastline.inputs.column import Column, row_index
 from leastline.inputs.convert import as_column, library
+from leastline.inputs.keywords import Log, Missing, Weighting, check_choice
 from leastline.inputs.labels import check_paired, implied_x, index_of
-from leastline.inputs.options import Log, Missing, Weighting, check_choice
 from leastline.inputs.points import WEIGHT_RULES, Points, logarithm, reciprocal, scaled
+from leastline.inputs.quantity_units import sigma_factor, without_unit
 from leastline.inputs.streams import Stream, as_stream
-from leastline.inputs.units import sigma_factor, without_unit
 from leastline.messages import Phrase
 from leastline.messages import inputs as say
 from leastline.messages.text import listed, quoted

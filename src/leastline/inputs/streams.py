@@ -42,7 +42,7 @@ def as_stream(data: Any) -> Stream | None:
     # Polars converts a stream's whole schema, and panics at a type that it lacks. So the columns
     # are chosen before it sees them, wherever there is something else to choose them with.
     if "duckdb" in type(data).__module__:
-        return _Query(data)
+        return _Relation(data)
     return _ArrowStream(data) if find_spec("pyarrow") else _Scan(data)
 
 
@@ -74,7 +74,7 @@ class _Scan(_LazyFrame):
         super().__init__(pl.scan_arrow_c_stream(source))
 
 
-class _Query(Stream):
+class _Relation(Stream):
     """A DuckDB relation."""
 
     repeatable = False

@@ -1,4 +1,4 @@
-"""Which rows each window holds. This is plain Python, which `windows` compiles for large inputs."""
+"""Which rows each window holds. This is plain Python, which `sliding` compiles for large inputs."""
 
 import numpy as np
 from numpy.typing import NDArray

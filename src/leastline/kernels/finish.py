@@ -1,4 +1,4 @@
-"""Records become lines, several at a time. See `layout`.
+"""Records become lines, several at a time. See `slots`.
 
 A sum's error is near √n · 2**-103 of itself. Centring magnifies that by Σdx²/Sxx, which for an
 origin among the points is at most n, and usually about 2. Where the product could reach 1e-23,
@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from leastline.kernels import layout
+from leastline.kernels import slots
+from leastline.kernels.double_double import Double, add, over, subtract, tidy, times
 from leastline.kernels.jit import inline, kernel, subroutine
 from leastline.kernels.lanes import (
     Pointer,
@@ -23,9 +24,8 @@ from leastline.kernels.lanes import (
     sqrt,
     store,
 )
-from leastline.kernels.layout import ABREAST, COUNTS, FIRST, LARGE, ORIGIN, RECORD, SECOND, SMALL
-from leastline.kernels.pairs import Double, add, over, subtract, tidy, times
-from leastline.kernels.records import Four, load_four, paired
+from leastline.kernels.running_sums import Four, load_four, paired
+from leastline.kernels.slots import ABREAST, COUNTS, FIRST, LARGE, ORIGIN, RECORD, SECOND, SMALL
 
 # Whether the line is held through the origin; the fewest points for a line; and, as a pair, the
 # factor that turns a slope per stored unit of x into the caller's.
@@ -75,8 +75,8 @@ def finish(
         # Adding this leaves a value as it is, but for −0, or makes it NaN.
         enough = n >= least
         blank = select(enough & (xx[0] > 0), 0.0, np.nan)
-        store(table, layout.SLOPE * stride + k, (asked[0] + asked[1]) + blank)
-        store(table, layout.INTERCEPT * stride + k, intercept[0] + blank)
+        store(table, slots.SLOPE * stride + k, (asked[0] + asked[1]) + blank)
+        store(table, slots.INTERCEPT * stride + k, intercept[0] + blank)
         if values is None:
             continue
 
@@ -88,19 +88,19 @@ def finish(
         mean_x, mean_y, slope = tidy(mean_x), tidy(mean_y), tidy(slope)
         sound = _sound(x0, x_moved[0], xx[0], sxx[0], n) & _sound(y0, y_moved[0], yy[0], syy[0], n)
         sound = (sound & (w[0] > 1e-70) & (w[0] < 1e100)) | (n == 0) | ~enough
-        store(table, layout.N * stride + k, n)
-        store(table, layout.DROPPED * stride + k, dropped)
-        store(table, layout.MEAN_X * stride + k, mean_x[0])
-        store(table, layout.MEAN_X_LOW * stride + k, mean_x[1])
-        store(table, layout.MEAN_Y * stride + k, mean_y[0])
-        store(table, layout.RSS * stride + k, rss + blank)
-        root = select(sound, sqrt(sxx[0]) + blank, layout.DOUBTFUL)
-        store(table, layout.ROOT_SXX * stride + k, root)
-        store(table, layout.ROOT_W * stride + k, sqrt(w[0]))
-        if values == layout.EVERYTHING:
-            store(table, layout.MEAN_Y_LOW * stride + k, mean_y[1])
-            store(table, layout.STORED_SLOPE * stride + k, slope[0])
-            store(table, layout.SLOPE_LOW * stride + k, slope[1])
+        store(table, slots.N * stride + k, n)
+        store(table, slots.DROPPED * stride + k, dropped)
+        store(table, slots.MEAN_X * stride + k, mean_x[0])
+        store(table, slots.MEAN_X_LOW * stride + k, mean_x[1])
+        store(table, slots.MEAN_Y * stride + k, mean_y[0])
+        store(table, slots.RSS * stride + k, rss + blank)
+        root = select(sound, sqrt(sxx[0]) + blank, slots.DOUBTFUL)
+        store(table, slots.ROOT_SXX * stride + k, root)
+        store(table, slots.ROOT_W * stride + k, sqrt(w[0]))
+        if values == slots.EVERYTHING:
+            store(table, slots.MEAN_Y_LOW * stride + k, mean_y[1])
+            store(table, slots.STORED_SLOPE * stride + k, slope[0])
+            store(table, slots.SLOPE_LOW * stride + k, slope[1])
 
 
 @inline

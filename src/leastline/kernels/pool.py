@@ -44,7 +44,7 @@ def single_threaded() -> Iterator[None]:
         _this_thread.alone = before
 
 
-def spread(work: Callable[[T], R], tasks: Sequence[T]) -> list[R]:
+def in_parallel(work: Callable[[T], R], tasks: Sequence[T]) -> list[R]:
     """`[work(task) for task in tasks]`, on several threads, of which the caller's is one.
 
     If tasks fail, the error is that of the first, as it would be on one thread.

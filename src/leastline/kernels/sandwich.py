@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from leastline.kernels.heights import distance, gap_above
 from leastline.kernels.jit import kernel
+from leastline.kernels.line_values import distance, gap_above
 
 Floats = NDArray[np.float64]
 

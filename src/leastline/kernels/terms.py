@@ -1,14 +1,14 @@
-"""What rows add to a record, worked out for four rows or four series at once. See `layout`.
+"""What rows add to a record, worked out for four rows or four series at once. See `slots`.
 
 An argument that is None (no weights, no low parts) removes its arithmetic at compile time.
 """
 
 from typing import Any
 
+from leastline.kernels.double_double import Double, scaled, times, two_sum
 from leastline.kernels.jit import inline, unless_none
 from leastline.kernels.lanes import Pointer, Vector, load, pointer, quad, repeat, select
-from leastline.kernels.pairs import Double, scaled, times, two_sum
-from leastline.kernels.records import store_four
+from leastline.kernels.running_sums import store_four
 
 # The rows of a fit: x, x low, y, y low, w, and how many there are.
 Rows = tuple[Pointer, Pointer | None, Pointer, Pointer | None, Pointer | None, int]

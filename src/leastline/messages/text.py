@@ -35,9 +35,11 @@ _UNBROKEN = re.compile(r" *[（「]*(?:[^ \u3000-\u9fff\uff00-\uffef]+|[^ ])[、
 
 
 def printable(value: object) -> str:
-    """The text on one line, with escapes for whatever a terminal would obey instead of show."""
+    """The text on one line, with escapes for what a terminal would obey, or no SVG may hold."""
     return "".join(
-        ascii(char)[1:-1] if unicodedata.category(char) in ("Cc", "Cf", "Cs") else char
+        ascii(char)[1:-1]
+        if unicodedata.category(char) in ("Cc", "Cf", "Cs") or char in "\ufffe\uffff"
+        else char
         for char in re.sub(r"[\t\r\n\u2028\u2029]+", " ", str(value))
     )
 

@@ -1,1 +1,1 @@
-"""The derivation, the plots and the report. Nothing here computes a statistic."""
+"""The derivation, the plots and the report: a fit, shown to a person."""

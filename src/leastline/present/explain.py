@@ -7,12 +7,12 @@ from typing import Any, get_args
 
 from leastline.errors import InputError, NoLineError
 from leastline.fitting.sums import Sums
-from leastline.inputs.options import check_choice, check_count, language
+from leastline.inputs.keywords import check_choice, check_count, language
 from leastline.inputs.queries import exact_number
-from leastline.inputs.times import Per
+from leastline.inputs.ticks import Per
 from leastline.messages import Lang
 from leastline.messages import derivation as say
-from leastline.messages.text import quoted
+from leastline.messages.text import encodable, quoted
 from leastline.present.choices import Route
 from leastline.present.derivation.sheet import Sheet, as_written, of_fit, without_line
 from leastline.present.derivation.steps import Working, working
@@ -35,7 +35,7 @@ class Explanation:
         return Latex(self.working.lang).document(self.working)
 
     def __repr__(self) -> str:
-        return Terminal(self.working.lang).document(self.working)
+        return encodable(Terminal(self.working.lang).document(self.working))
 
     def _repr_html_(self) -> str:
         style = files("leastline.present.derivation").joinpath("working.css").read_text("utf-8")
@@ -78,7 +78,7 @@ def explain(
         except NoLineError:
             if not fit.n:
                 raise
-            sheet = without_line(fit, through_origin, per, None)
+            sheet = without_line(fit, per, None, through_origin=through_origin)
     else:
         check_fit(fit)
         if (through_origin and not fit.through_origin) or per not in ("day", fit.per):
@@ -92,11 +92,11 @@ def explain_sheet(
 ) -> Explanation:
     check_choice("method", method, get_args(Route))
     check_count("digits", digits, 1)
-    line = None if guess is None else _line_guessed(guess, sheet.through_origin)
+    line = None if guess is None else _line_guessed(guess, through_origin=sheet.through_origin)
     return Explanation(working(sheet, method, language(lang), digits, line))
 
 
-def _line_guessed(guess: Any, through_origin: bool) -> tuple[Fraction, Fraction]:
+def _line_guessed(guess: Any, *, through_origin: bool) -> tuple[Fraction, Fraction]:
     given = list(guess) if hasattr(guess, "__iter__") and not isinstance(guess, str) else [guess]
     if through_origin and len(given) == 1:
         given.append(0)

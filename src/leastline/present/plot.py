@@ -9,16 +9,16 @@ from matplotlib.axes import Axes
 
 from leastline.analysis.diagnostics import diagnose
 from leastline.errors import InputError
-from leastline.inputs.options import check_choice, check_count, check_level, language
+from leastline.inputs.keywords import check_choice, check_count, check_level, language
 from leastline.messages import Lang
 from leastline.messages import plots as say
 from leastline.present.choices import PlotKind, image_format
 from leastline.present.plots import canvas
-from leastline.present.plots.checks import draw_influence, draw_qq
+from leastline.present.plots.diagnosis import draw_influence, draw_qq
 from leastline.present.plots.fitted import draw_fit, draw_residuals, draw_squares
 from leastline.present.plots.loss import draw_loss
 from leastline.present.plots.scene import Scene
-from leastline.results.fit import Fit, check_fit
+from leastline.results.fit import Fit, check_fit, has_rows
 
 
 def plot(
@@ -80,7 +80,7 @@ def _drawing(
     if kind in ("qq", "influence"):
         draw = draw_qq if kind == "qq" else draw_influence
         return partial(draw, diagnosis=diagnose(fit), lang=scene.lang)
-    if kind != "fit" or fit.rows is not None:
+    if kind != "fit" or has_rows(fit):
         _ = scene.rows
     if kind == "fit":
         return partial(draw_fit, scene=scene, level=level, digits=digits)

@@ -8,24 +8,24 @@ from markupsafe import Markup
 
 from leastline.analysis import diagnostics
 from leastline.analysis.diagnostics import MOST_ROWS_UNASKED, Diagnosis
-from leastline.inputs.options import check_count, check_level, language
+from leastline.inputs.keywords import check_count, check_level, language
 from leastline.messages import Lang, analysis, plots
 from leastline.messages import report as say
 from leastline.messages.text import printable
 from leastline.present.choices import check_name
+from leastline.present.derivation.hand_tables import listing
 from leastline.present.derivation.quantities import Quantities
 from leastline.present.derivation.sheet import of_fit
 from leastline.present.derivation.steps import working
-from leastline.present.derivation.tables import listing
 from leastline.present.derivation.writers import Html
 from leastline.present.page.pictures import SIZE, embedded
 from leastline.present.page.playground import playground
 from leastline.present.plots.canvas import new_axes
-from leastline.present.plots.checks import draw_influence, draw_qq
+from leastline.present.plots.diagnosis import draw_influence, draw_qq
 from leastline.present.plots.fitted import MOST_SQUARES, draw_fit, draw_residuals
 from leastline.present.plots.scene import Scene
 from leastline.present.saving import whole_file
-from leastline.results.fit import Fit, check_fit
+from leastline.results.fit import Fit, check_fit, has_rows
 from leastline.results.summary import looks_perfect, summarise
 
 _TEMPLATES = Environment(
@@ -70,7 +70,7 @@ def page_of(given: Fit, lang: Lang, level: float, digits: int, *, diagnose: bool
     sheet, writer = of_fit(given), Html(lang)
     fit = sheet.fit  # Every part of the page shows the numbers of the working.
     assert fit is not None
-    diagnosis, findings = _checked(given, lang, diagnose)
+    diagnosis, findings = _checked(given, lang, asked=diagnose)
     table = listing(Quantities(sheet))
     notes = [say.WEIGHTED_SQUARES()] * bool(fit.weighting)
     notes += [say.SOME_SQUARES(count=MOST_SQUARES)] * (fit.n > MOST_SQUARES)
@@ -98,9 +98,9 @@ def _title(fit: Fit, lang: Lang) -> str:
     return say.TITLE_WITH_NAMES.say(lang, x=printable(fit.x_name), y=printable(fit.y_name))
 
 
-def _checked(fit: Fit, lang: Lang, asked: bool) -> tuple[Diagnosis | None, list[str]]:
+def _checked(fit: Fit, lang: Lang, *, asked: bool) -> tuple[Diagnosis | None, list[str]]:
     """The diagnosis and its findings, or why there is none."""
-    if fit.rows is None:
+    if not has_rows(fit):
         return None, [say.NO_ROWS.say(lang)]
     if looks_perfect(fit) or not fit.dof:
         return None, [say.NOTHING_TO_CHECK.say(lang)]
@@ -116,7 +116,7 @@ def _pictures(
 ) -> dict[str, str]:
     axes = {"fit": new_axes(SIZE)}
     draw_fit(axes["fit"], scene, level, digits)
-    if scene.fit.rows is not None:
+    if has_rows(scene.fit):
         draw_residuals(axes.setdefault("residuals", new_axes(SIZE)), scene)
     if diagnosis is not None:
         for kind, draw in ("qq", draw_qq), ("influence", draw_influence):

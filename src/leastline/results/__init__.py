@@ -1,1 +1,1 @@
-"""`Fit` and `Fits`: what a fit returns, with its inference and its printed summary."""
+"""`Fit` and `Fits`: what they hold, the questions that they answer, and their summaries."""

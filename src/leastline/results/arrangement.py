@@ -1,38 +1,17 @@
-"""How many lines were fitted, and how their values are laid out for the caller."""
+"""How the values of many lines are laid out for the caller."""
 
 import math
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from leastline.errors import InputError
-from leastline.exact.sums import Form
-from leastline.exact.table import Rules
-from leastline.inputs.keys import Key
-from leastline.inputs.times import Per
-from leastline.inputs.units import NO_UNITS, Units
-from leastline.kernels.pool import spans, spread
+from leastline.inputs.group_keys import Key
+from leastline.kernels.pool import in_parallel, spans
 from leastline.messages import many as say
-from leastline.results.robust import CLASSICAL, Method
-
-
-@dataclass(frozen=True)
-class Setting:
-    """How the lines were fitted."""
-
-    rules: Rules
-    form: Form
-    tick: Fraction  # The days in one stored unit of x, if it is a time.
-    per: Per | None
-    x_name: str | None = None
-    y_name: str | None = None
-    zone: str | None = None
-    method: Method = CLASSICAL
-    units: Units = NO_UNITS
-    headers: tuple[str | None, str | None] = (None, None)
+from leastline.results.fit_settings import FitSettings
 
 
 @dataclass(frozen=True)
@@ -54,7 +33,7 @@ class Arrangement:
         return stored.transpose(np.argsort(self.axes))
 
 
-def as_dataset(values: dict[str, Any], arrangement: Arrangement, setting: Setting) -> Any:
+def as_dataset(values: dict[str, Any], arrangement: Arrangement, settings: FitSettings) -> Any:
     import xarray as xr
 
     if arrangement.axes is None and not hasattr(arrangement.labels, "dims"):
@@ -62,7 +41,7 @@ def as_dataset(values: dict[str, Any], arrangement: Arrangement, setting: Settin
     dims = getattr(arrangement.labels, "dims", [f"dim_{k}" for k in range(len(arrangement.shape))])
     coords = getattr(arrangement.labels, "coords", {})
     taken = {*dims, *coords}
-    notes = {"per": setting.per, "stderr": setting.method.stderr, "log": setting.form.log}
+    notes = {"per": settings.per, "stderr": settings.method.stderr, "log": settings.form.log}
     return xr.Dataset(
         {f"{name}_value" if name in taken else name: (dims, a) for name, a in values.items()},
         coords,
@@ -72,5 +51,5 @@ def as_dataset(values: dict[str, Any], arrangement: Arrangement, setting: Settin
 
 def _gathered(values: NDArray[Any], places: NDArray[np.int64]) -> NDArray[Any]:
     out = np.empty_like(values)
-    spread(lambda i: values.take(places[i], out=out[i], mode="clip"), spans(len(out), 1 << 18))
+    in_parallel(lambda i: values.take(places[i], out=out[i], mode="clip"), spans(len(out), 1 << 18))
     return out

@@ -1,7 +1,6 @@
 """`Fits`: many lines at once, with the values of `Fit` as arrays."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -10,64 +9,55 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from leastline.exact.heights import Straight
-from leastline.exact.table import Table
-from leastline.inputs.column import Column, Floats, Kind
+from leastline.inputs.column import Column, Floats
 from leastline.inputs.convert import as_column
 from leastline.inputs.frames import as_frame
+from leastline.inputs.keywords import language
 from leastline.inputs.labels import labelled
-from leastline.inputs.options import Log, Stderr, Weighting, language
 from leastline.inputs.queries import Query
-from leastline.inputs.units import Units
-from leastline.kernels import layout
+from leastline.kernels import slots
 from leastline.messages import many as say
 from leastline.messages.numbers import significant
 from leastline.messages.text import aligned, encodable, printable
-from leastline.results.answers import Lines
-from leastline.results.arrangement import Arrangement, Setting, as_dataset
+from leastline.results.answers import FitBase
+from leastline.results.arrangement import as_dataset
+from leastline.results.evaluator import Evaluator
 from leastline.results.fit import VALUES
-from leastline.results.inference import Spread
+from leastline.results.fit_settings import FitSettings
+from leastline.results.inference import Uncertainty
+from leastline.results.solved import SolvedLines
 
 _SHOWN_LINES = 10
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Fits(Lines[Floats]):
+class Fits(FitBase[Floats]):
     """Lines by group, series or window. Each value is a read-only array, worked out when read.
 
     Where there is no line (too few points, constant x, an infinite value), all but the counts are
     NaN.
     """
 
-    setting: Setting
-    arrangement: Arrangement
-    first: Table  # Perhaps only the coefficients.
-    complete: Callable[[], Table] | None = None  # Works out the rest, if so.
-    robust: Spread | None = None
-    extents: Callable[[], Any] | None = None  # Finds each line's least and greatest x.
-    _rows: dict[int, Floats] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        for name in "per", "zone", "x_name", "y_name", "headers":
-            object.__setattr__(self, name, getattr(self.setting, name))
+    _solved: SolvedLines
+    _arrays: dict[int, Floats] = field(default_factory=dict)
 
     @property
     def slope(self) -> Floats:
-        return self._row(layout.SLOPE)
+        return self._row(slots.SLOPE)
 
     @property
     def intercept(self) -> Floats:
-        return self._row(layout.INTERCEPT)
+        return self._row(slots.INTERCEPT)
 
     @cached_property
     def n(self) -> NDArray[Any]:
         """The rows used: integers, or floats if a window of rows leaves the first ones NaN."""
-        n = self._row(layout.N)
+        n = self._row(slots.N)
         return n if np.isnan(n).any() else self._value(n.astype(np.int64))
 
     @cached_property
     def dropped(self) -> NDArray[Any]:
-        return self._value(self._row(layout.DROPPED).astype(np.int64))
+        return self._value(self._row(slots.DROPPED).astype(np.int64))
 
     @cached_property
     def dof(self) -> NDArray[Any]:
@@ -75,22 +65,24 @@ class Fits(Lines[Floats]):
 
     @property
     def rss(self) -> Floats:
-        return self._row(layout.RSS)
+        return self._row(slots.RSS)
 
     @cached_property
     def residual_std(self) -> Floats:
-        roots = self.table.patched(np.sqrt(self.table.values[layout.RSS, : self._count]), 0)
-        return self._value(self.arrangement.of(roots) / np.sqrt(self._positive_dof))
+        roots = self._solved.table.patched(
+            np.sqrt(self._solved.table.values[slots.RSS, : self._count]), 0
+        )
+        return self._value(self._solved.arrangement.of(roots) / np.sqrt(self._positive_dof))
 
     @cached_property
     def r(self) -> Floats:
-        values = self.table.values[:, : self._count]
+        values = self._solved.table.values[:, : self._count]
         with np.errstate(all="ignore"):
             explained = (
-                values[layout.SLOPE] * float(self.setting.rules.unit) * values[layout.ROOT_SXX]
+                values[slots.SLOPE] * float(self._solved.rules.unit) * values[slots.ROOT_SXX]
             )
-            r = explained / np.sqrt(np.square(explained) + values[layout.RSS])
-        return self._value(self.arrangement.of(self.table.patched(r, 1)))
+            r = explained / np.sqrt(np.square(explained) + values[slots.RSS])
+        return self._value(self._solved.arrangement.of(self._solved.table.patched(r, 1)))
 
     @cached_property
     def r2(self) -> Floats:
@@ -101,24 +93,24 @@ class Fits(Lines[Floats]):
         return self._value(1 - (1 - self.r2) * (self.dof + 1) / self._positive_dof)
 
     @cached_property
-    def spread(self) -> Spread:
-        if self.robust is not None:
-            return self.robust
-        root_sxx = self._row(layout.ROOT_SXX)
+    def _uncertainty(self) -> Uncertainty:
+        if self._solved.robust is not None:
+            return self._solved.robust
+        root_sxx = self._row(slots.ROOT_SXX)
         with np.errstate(all="ignore"):
             scatter = root_sxx / root_sxx if self.weighting == "sigma" else self.residual_std
-            slope = scatter / root_sxx / float(self.setting.rules.unit)
-            centre = scatter * 0 if self.through_origin else scatter / self._row(layout.ROOT_W)
-        return Spread(slope, centre, 0.0, self._classical_dof(self.dof))
+            slope = scatter / root_sxx / float(self._solved.rules.unit)
+            centre = scatter * 0 if self.through_origin else scatter / self._row(slots.ROOT_W)
+        return Uncertainty(slope, centre, 0.0, self._classical_dof(self.dof))
 
     @property
-    def centre_x(self) -> Floats:
-        return self._row(layout.MEAN_X) * float(self.setting.rules.unit)
+    def _centre_x(self) -> Floats:
+        return self._row(slots.MEAN_X) * float(self._solved.rules.unit)
 
     @cached_property
     def keys(self) -> NDArray[Any] | None:
         """Each group's key, sorted, with a missing one last; tuples for several columns."""
-        columns = [key.to_numpy() for key in self.arrangement.keys]
+        columns = [key.to_numpy() for key in self._solved.arrangement.keys]
         if len(columns) < 2:
             return columns[0] if columns else None
         rows = zip(*(c if c.dtype.kind in "Mm" else c.tolist() for c in columns), strict=True)
@@ -126,32 +118,12 @@ class Fits(Lines[Floats]):
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return self.arrangement.shape
-
-    @property
-    def through_origin(self) -> bool:
-        return self.setting.rules.through_origin
-
-    @property
-    def weighting(self) -> Weighting | None:
-        return self.setting.form.weighting
-
-    @property
-    def log(self) -> Log | None:
-        return self.setting.form.log
-
-    @property
-    def x_kind(self) -> Kind:
-        return self.setting.form.x
-
-    @property
-    def stderr(self) -> Stderr:
-        return self.setting.method.stderr
+        return self._solved.arrangement.shape
 
     @property
     def lags(self) -> Any:
         """Each line's lags, for Newey-West standard errors."""
-        return self.setting.method.lags_for(self.n) if self.stderr == "newey-west" else None
+        return self._settings.method.lags_for(self.n) if self.stderr == "newey-west" else None
 
     def to_dict(self) -> dict[str, NDArray[Any]]:
         """Each value's array, by name."""
@@ -159,7 +131,7 @@ class Fits(Lines[Floats]):
 
     def to_frame(self) -> Any:
         """A row for each line, in the caller's frame library; Polars for plain arrays."""
-        arrangement = self.arrangement
+        arrangement = self._solved.arrangement
         if hasattr(arrangement.labels, "dims") and self.shape:
             return self.to_xarray().to_dataframe()
         columns = {name: values.ravel() for name, values in self.to_dict().items()}
@@ -174,7 +146,7 @@ class Fits(Lines[Floats]):
     def to_xarray(self) -> Any:
         """A Dataset with the dimensions and coordinates that were not fitted along."""
         values = {name: np.array(values) for name, values in self.to_dict().items()}
-        return as_dataset(values, self.arrangement, self.setting)
+        return as_dataset(values, self._solved.arrangement, self._settings)
 
     def __len__(self) -> int:
         return self.shape[0] if self.shape else 1
@@ -185,7 +157,7 @@ class Fits(Lines[Floats]):
         shown = (
             range(count) if count <= _SHOWN_LINES else [*range(half), *range(count - half, count)]
         )
-        rows = [[", ".join(printable(key.name) for key in self.arrangement.keys), *names]]
+        rows = [[", ".join(printable(key.name) for key in self._solved.arrangement.keys), *names]]
         for flat in shown:
             at = tuple(map(int, np.unravel_index(flat, self.shape)))
             label = (at[0] if len(at) == 1 else at) if self.keys is None else self.keys[flat]
@@ -198,15 +170,17 @@ class Fits(Lines[Floats]):
         )
         return encodable("\n".join([f"Fits: {heading}", *aligned(rows)]))
 
-    @cached_property
-    def table(self) -> Table:
-        return self.first if self.complete is None else self.complete()
+    @property
+    def _settings(self) -> FitSettings:
+        return self._solved.settings
 
     def _row(self, row: int) -> Floats:
-        if row not in self._rows:
-            table = self.first if row < len(self.first.values) else self.table
-            self._rows[row] = self._value(self.arrangement.of(table.values[row]))
-        return self._rows[row]
+        if row not in self._arrays:
+            table = (
+                self._solved.first if row < len(self._solved.first.values) else self._solved.table
+            )
+            self._arrays[row] = self._value(self._solved.arrangement.of(table.values[row]))
+        return self._arrays[row]
 
     def _value(self, values: Any) -> Floats:
         array = np.asarray(values)
@@ -221,39 +195,35 @@ class Fits(Lines[Floats]):
     def _positive_dof(self) -> Floats:
         return np.where(self.dof > 0, self.dof, np.nan)
 
-    def _heights(self, x: Query) -> Floats:
+    def _line_at(self, x: Query) -> Floats:
         with np.errstate(all="ignore"):
-            return self._row(layout.MEAN_Y) + self.slope * self._deviations(x)
+            return self._row(slots.MEAN_Y) + self.slope * self._deviations(x)
 
     def _deviations(self, x: Query) -> Floats:
         high, low = (part.reshape(x.shape) for part in self._stored(x.column))
         with np.errstate(all="ignore"):
-            run = (high - self._row(layout.MEAN_X)) + (low - self._row(layout.MEAN_X_LOW))
-            return run * float(self.setting.rules.unit)
+            run = (high - self._row(slots.MEAN_X)) + (low - self._row(slots.MEAN_X_LOW))
+            return run * float(self._solved.rules.unit)
 
     def _solutions(self, y: Query) -> tuple[Floats, Floats]:
         with np.errstate(all="ignore"):
-            deviation = (y.values - self._row(layout.MEAN_Y)) / np.where(
+            deviation = (y.values - self._row(slots.MEAN_Y)) / np.where(
                 self.slope, self.slope, np.nan
             )
-            return self.centre_x + deviation, deviation
+            return self._centre_x + deviation, deviation
 
     def _extent(self) -> Any:
         return self._extents
 
     @cached_property
     def _extents(self) -> Any:
-        return None if self.extents is None else self.extents()
+        return None if self._solved.rows is None else self._solved.rows.extents()
 
     def _answer(self, asked: Query, values: Any, name: str) -> Any:
         return labelled(np.asarray(values), asked.labels, name)
 
-    @property
-    def _units(self) -> Units:
-        return self.setting.units
-
     def _labels(self) -> Any:
-        labels, keys = self.arrangement.labels, self.arrangement.keys
+        labels, keys = self._solved.arrangement.labels, self._solved.arrangement.keys
         if not self.shape:
             return None
         if labels is not None:
@@ -270,8 +240,13 @@ class Fits(Lines[Floats]):
     def _stored(self, x: Column) -> tuple[Floats, Floats]:
         """x in the stored units of the fitted x: the nearest float64, and what that leaves."""
         high, low = x.read()
-        if x.tick == self.setting.tick and low is None:
+        if x.tick == self._solved.rules.tick and low is None:
             return high, np.zeros(len(high))
-        rescale = Straight(x.tick / self.setting.tick, Fraction(0), Fraction(0))
-        high = rescale.heights(x)
-        return high, -rescale.heights(x, as_column(high, "x"))
+        rescale = Evaluator(x.tick / self._solved.rules.tick, Fraction(0), Fraction(0))
+        high = rescale.evaluate(x)
+        return high, -rescale.evaluate(x, as_column(high, "x"))
+
+
+def solved_lines(fits: Fits) -> SolvedLines:
+    """What the rest of leastline may know of many lines, beyond their documented names."""
+    return fits._solved

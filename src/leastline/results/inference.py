@@ -6,25 +6,26 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from leastline.inputs.options import Weighting, check_level
-from leastline.kernels.pool import spans, spread
+from leastline.inputs.keywords import Weighting, check_level
+from leastline.kernels.pool import in_parallel, spans
 
 _PIECE_LINES = 4096
 
 V = TypeVar("V")  # float for one line, an array for many
+T = TypeVar("T")
 
 
-class Interval(NamedTuple):
-    low: Any
-    high: Any
+class Interval(NamedTuple, Generic[T]):
+    low: T
+    high: T
 
 
-class ConfInt(NamedTuple):
-    slope: Interval
-    intercept: Interval
+class ConfInt(NamedTuple, Generic[T]):
+    slope: Interval[T]
+    intercept: Interval[T]
 
 
-class Spread(NamedTuple):
+class Uncertainty(NamedTuple):
     """How uncertain a line is, stated at its centre, where nothing cancels."""
 
     slope: Any  # The standard error of the slope.
@@ -75,12 +76,12 @@ class Estimate(ABC, Generic[V]):
 
     @property
     @abstractmethod
-    def centre_x(self) -> V:
+    def _centre_x(self) -> V:
         """The mean of x, or 0 for a line through the origin."""
 
     @property
     @abstractmethod
-    def spread(self) -> Spread: ...
+    def _uncertainty(self) -> Uncertainty: ...
 
     @abstractmethod
     def _value(self, values: Any) -> V:
@@ -89,19 +90,19 @@ class Estimate(ABC, Generic[V]):
     @cached_property
     def slope_stderr(self) -> V:
         """The standard error of the slope."""
-        return self._value(self.spread.slope)
+        return self._value(self._uncertainty.slope)
 
     @cached_property
     def intercept_stderr(self) -> V:
         """The standard error of the intercept; 0 where the line is held through the origin."""
-        return self._value(self.spread.at(np.negative(self.centre_x)))  # type: ignore[call-overload]
+        return self._value(self._uncertainty.at(np.negative(self._centre_x)))  # type: ignore[call-overload]
 
     @property
     def covariance(self) -> np.ndarray[Any, np.dtype[np.float64]]:
         """The 2×2 covariance matrix of slope and intercept, in that order, on the last axes."""
-        slope, centre, correlation, _ = self.spread
+        slope, centre, correlation, _ = self._uncertainty
         with np.errstate(all="ignore"):
-            cross = slope * (correlation * centre - self.centre_x * slope) + 0.0
+            cross = slope * (correlation * centre - self._centre_x * slope) + 0.0
             errors: Any = self.slope_stderr, self.intercept_stderr
             entries = [np.square(errors[0]), cross, cross, np.square(errors[1])]
         return np.stack(entries, axis=-1).reshape(*np.shape(cross), 2, 2)
@@ -109,7 +110,7 @@ class Estimate(ABC, Generic[V]):
     @cached_property
     def tvalue(self) -> V:
         """The slope in standard errors: t, or z for a fit with known `sigma`."""
-        return self._ratio(self.slope, self.spread.slope)
+        return self._ratio(self.slope, self._uncertainty.slope)
 
     @cached_property
     def pvalue(self) -> V:
@@ -119,7 +120,9 @@ class Estimate(ABC, Generic[V]):
     @cached_property
     def test_dof(self) -> V:
         """The degrees of freedom behind p-values and intervals; infinite for the normal."""
-        return self._value(np.full(np.shape(self.spread.slope), self.spread.dof, np.float64))
+        return self._value(
+            np.full(np.shape(self._uncertainty.slope), self._uncertainty.dof, np.float64)
+        )
 
     @cached_property
     def intercept_tvalue(self) -> V:
@@ -130,11 +133,11 @@ class Estimate(ABC, Generic[V]):
         """The two-sided p-value of the hypothesis that the intercept is 0."""
         return self._two_sided(self.intercept_tvalue)
 
-    def conf_int(self, level: float = 0.95) -> ConfInt:
+    def conf_int(self, level: float = 0.95) -> ConfInt[V]:
         """Confidence intervals: `.slope` and `.intercept`, each `(low, high)`."""
-        reach = self.spread.critical(level)
+        reach = self._uncertainty.critical(level)
 
-        def around(value: Any, error: Any) -> Interval:
+        def around(value: Any, error: Any) -> Interval[V]:
             with np.errstate(all="ignore"):
                 return Interval(*map(self._value, (value - reach * error, value + reach * error)))
 
@@ -147,10 +150,14 @@ class Estimate(ABC, Generic[V]):
             return self._value(np.divide(value, error))
 
     def _two_sided(self, t: Any) -> V:
-        return self._value(2 * lower_tail(-np.abs(t), self.spread.dof))
+        return self._value(2 * lower_tail(-np.abs(t), self._uncertainty.dof))
 
     def _classical_dof(self, dof: Any) -> Any:
         return np.inf if self.weighting == "sigma" else dof
+
+
+def uncertainty_of(fit: Estimate[Any]) -> Uncertainty:
+    return fit._uncertainty
 
 
 def length(a: Any, b: Any) -> Any:
@@ -169,5 +176,5 @@ def lower_tail(t: Any, dof: Any) -> Any:
     if not isinstance(dof, np.ndarray):
         return special.ndtr(t) if dof == np.inf else special.stdtr(dof, t)
     tails, ts, dofs = np.empty(np.size(t)), np.ravel(t), np.ravel(dof)
-    spread(lambda i: special.stdtr(dofs[i], ts[i], out=tails[i]), spans(len(ts), _PIECE_LINES))
+    in_parallel(lambda i: special.stdtr(dofs[i], ts[i], out=tails[i]), spans(len(ts), _PIECE_LINES))
     return tails.reshape(np.shape(t))

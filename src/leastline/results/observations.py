@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from leastline.inputs.column import ALL, Floats
 from leastline.inputs.points import Points
-from leastline.results.fit import Fit, check_fit
+from leastline.results.fit import Fit, check_fit, solved_line
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Observations:
 
     @cached_property
     def x(self) -> Floats:
-        x, unit = self.points.x.floats()[self.used], self.fit.x_unit(self.points.x)
+        x, unit = self.points.x.floats()[self.used], solved_line(self.fit).x_unit(self.points.x)
         return x if unit == 1 else x * float(unit)
 
     @cached_property
@@ -44,14 +44,14 @@ class Observations:
     @cached_property
     def deviations(self) -> Floats:
         """x minus its mean (or x, through the origin), exact where `x` has lost digits."""
-        return self.fit.deviations(self.points.x)[self.used]
+        return solved_line(self.fit).deviations(self.points.x)[self.used]
 
     @cached_property
     def residuals(self) -> Floats:
-        return self.fit.residuals_at(self.points)[self.used]
+        return solved_line(self.fit).residuals_at(self.points)[self.used]
 
 
 def observe(fit: Fit) -> Observations:
     """The fit's rows. Refused if it has none, or if they have changed."""
     check_fit(fit)
-    return Observations(fit, fit.points())
+    return Observations(fit, solved_line(fit).points())

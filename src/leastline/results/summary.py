@@ -22,9 +22,10 @@ from leastline.messages.numbers import (
     significant,
 )
 from leastline.messages.text import aligned, is_time_unit, printable, split_unit
+from leastline.results.inference import uncertainty_of
 
 if TYPE_CHECKING:
-    from leastline.results.answers import Lines
+    from leastline.results.answers import FitBase
     from leastline.results.fit import Fit
 
 Words = Message | Phrase | str
@@ -61,7 +62,7 @@ def summarise(fit: "Fit", lang: Lang, level: float = 0.95, digits: int = 2) -> S
         if not (0 < error < math.inf):
             return text
         if isinstance(_resolved(exact, error), Fraction):
-            reach = Fraction(fit.spread.critical(level)) * Fraction(error)
+            reach = Fraction(uncertainty_of(fit).critical(level)) * Fraction(error)
             ends = exact - reach, exact + reach
         low, high = (alongside(end, error, digits) for end in ends)
         interval = say.INTERVAL(level=percent(level), low=low, high=high)
@@ -70,14 +71,19 @@ def summarise(fit: "Fit", lang: Lang, level: float = 0.95, digits: int = 2) -> S
     intercept: Words = say.HELD_AT_ZERO
     if not fit.through_origin:
         error = fit.intercept_stderr
-        intercept = with_interval(given_intercept, fit.line.intercept, error, intervals.intercept)
+        intercept = with_interval(
+            given_intercept, fit._solved.line.intercept, error, intervals.intercept
+        )
     r2 = proportion(fit.r2)
     n = f"{fit.n:,}"
     lines: list[tuple[Words, Words | None]] = [
         ("x", _x_label(fit)),
         ("y", fit.y_name and printable(fit.y_name)),
         (say.LINE_IN_LOGS, _linear(fit, digits) if "y" in (fit.log or "") else None),
-        (say.SLOPE, with_interval(slope, fit.line.slope, fit.slope_stderr, intervals.slope)),
+        (
+            say.SLOPE,
+            with_interval(slope, fit._solved.line.slope, fit.slope_stderr, intervals.slope),
+        ),
         (say.INTERCEPT, intercept),
         *_growth(fit, lang, digits),
         (say.PLUS_MINUS, kind_of_errors(fit)),
@@ -103,8 +109,8 @@ def estimates(fit: "Fit", lang: Lang, digits: int = 2) -> tuple[str, str]:
 
     slope_unit, intercept_unit = units(fit, lang)
     return (
-        estimate(fit.line.slope, fit.slope_stderr, slope_unit),
-        estimate(fit.line.intercept, fit.intercept_stderr, intercept_unit),
+        estimate(fit._solved.line.slope, fit.slope_stderr, slope_unit),
+        estimate(fit._solved.line.intercept, fit.intercept_stderr, intercept_unit),
     )
 
 
@@ -114,13 +120,17 @@ def equation(fit: "Fit", digits: int = 2) -> str:
         return _linear(fit, digits)
     slope, _ = _coefficients(fit, Fraction(0), digits)
     size = math.exp(fit.intercept)
-    factor = "" if fit.through_origin else f"{alongside(size, size * fit.spread.centre, digits)}·"
+    factor = (
+        ""
+        if fit.through_origin
+        else f"{alongside(size, size * uncertainty_of(fit).centre, digits)}·"
+    )
     return (
         f"y = {factor}x^({slope})" if fit.log == "xy" else f"y = {factor}e^({_times(slope, 'x')})"
     )
 
 
-def units(fit: "Lines[Any]", lang: Lang) -> tuple[str, str]:
+def units(fit: "FitBase[Any]", lang: Lang) -> tuple[str, str]:
     """The units of slope and intercept, from headers such as `current (mA)`. Empty if unknown."""
     log = fit.log or ""
     x, y = ("" if axis in log else unit for axis, unit in zip("xy", fit.unit_names, strict=True))
@@ -135,7 +145,7 @@ def units(fit: "Lines[Any]", lang: Lang) -> tuple[str, str]:
 
 def looks_perfect(fit: "Fit") -> bool:
     """Whether the points have no scatter, or only that of being rounded to float64."""
-    return fit.line.rss * 10**28 <= fit.line.syy
+    return fit._solved.line.rss * 10**28 <= fit._solved.line.syy
 
 
 def _grouped(unit: str) -> str:
@@ -151,7 +161,7 @@ def _resolved(exact: Fraction, error: float) -> Real:
 
 def _pivot(fit: "Fit") -> Fraction:
     """A round x among the data if that lies very far from 0, to write the line about. Else 0."""
-    line = fit.line
+    line = fit._solved.line
     variance = line.sxx / line.sum_w
     exact_as_it_is = not line.rss and (line.slope * 10**6).denominator == 1
     if line.centre_x**2 < _FAR**2 * variance or exact_as_it_is:
@@ -164,7 +174,11 @@ def _coefficients(fit: "Fit", pivot: Fraction, digits: int) -> tuple[str, str]:
 
     Far from the pivot, that is more digits than their own standard errors justify.
     """
-    line, slope_error, centre_error = fit.line, fit.spread.slope, fit.spread.centre
+    line, slope_error, centre_error = (
+        fit._solved.line,
+        uncertainty_of(fit).slope,
+        uncertainty_of(fit).centre,
+    )
     if looks_perfect(fit) and fit.weighting != "sigma":
         slope_error = centre_error = 0
     distance = abs(rounded(line.centre_x - pivot))
@@ -228,5 +242,5 @@ def kind_of_errors(fit: "Fit") -> Words:
     if fit.stderr == "newey-west":
         return say.NEWEY_WEST(lags=fit.lags, order=order)
     if fit.stderr == "ar1":
-        return say.AR1(n=significant(fit.spread.dof + fit.n - fit.dof, 3), order=order)
+        return say.AR1(n=significant(uncertainty_of(fit).dof + fit.n - fit.dof, 3), order=order)
     return say.STANDARD_ERROR if fit.stderr == "classical" else say.HC(name=fit.stderr.upper())

@@ -33,7 +33,7 @@ class Precision:
     until they give its result to the last digit that the result itself is shown with.
     """
 
-    def __init__(self, equations: Sequence[Equation], least: int, fractions: bool) -> None:
+    def __init__(self, equations: Sequence[Equation], least: int, *, fractions: bool) -> None:
         self._least, self._prefers_fractions = least, fractions
         self._digits: dict[Fraction, int] = {}
         for equation in reversed(equations):
@@ -79,7 +79,7 @@ class Precision:
 
 
 def column(
-    values: Sequence[Fraction], total: Fraction | None, fractions: bool, distinct: bool
+    values: Sequence[Fraction], total: Fraction | None, *, fractions: bool, distinct: bool
 ) -> list[str]:
     """A table's column and its total: exact where that is short, else rounded to one place.
 

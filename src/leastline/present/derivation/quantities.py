@@ -18,10 +18,11 @@ from leastline.present.derivation.formula import (
     substituted,
 )
 from leastline.present.derivation.sheet import Sheet
+from leastline.results.fit import exact_line
 
 
 @dataclass(frozen=True)
-class Table:
+class HandTable:
     headers: tuple[Term | Message | Phrase, ...]
     rows: tuple[tuple[str, ...] | None, ...]  # None stands for the rows that are left out.
     totals: tuple[str, ...]  # Under every header but the first; empty for no such row.
@@ -34,7 +35,7 @@ class Step:
     sentence: Phrase
     general: tuple[Equation, ...] = ()
     worked: tuple[Equation, ...] = ()
-    table: Table | None = None
+    table: HandTable | None = None
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ class Quantities:
         }
         self.best: dict[Term, Fraction] = {}
         if sheet.fit is not None:
-            line = sheet.fit.line
+            line = exact_line(sheet.fit)
             self.values[self.s_min] = line.rss
             self.best = {self.a: line.slope, self.b: line.intercept}
 
@@ -134,7 +135,7 @@ class Quantities:
         return message(**symbols | fields)
 
     def step(
-        self, sentence: Message | Phrase, *statements: Statement, table: Table | None = None
+        self, sentence: Message | Phrase, *statements: Statement, table: HandTable | None = None
     ) -> Step:
         return Step(
             self.say(sentence) if isinstance(sentence, Message) else sentence,

@@ -13,6 +13,7 @@ from leastline.present.derivation.formula import (
     partial,
 )
 from leastline.present.derivation.quantities import Quantities, Section, Statement, Step
+from leastline.results.fit import exact_line
 
 
 def by_calculus(q: Quantities) -> Section:
@@ -56,7 +57,7 @@ def a_guess(q: Quantities, slope: Fraction, intercept: Fraction) -> Section:
         cost = Symbol(name, "Q", str(number))
         steps.append(q.step(sentence, q.calculation(cost, square, at=guess)))
         split += cost
-    loss = Number(q.sheet.fit.line.loss(slope, intercept))
+    loss = Number(exact_line(q.sheet.fit).loss(slope, intercept))
     worked = Equation((q.put(q.loss, guess), q.put(split), loss))
     total = Statement(Equation((q.loss, split)), worked)
     return Section(say.A_GUESS, (*steps, q.step(say.LOSS_OF_GUESS, total)))

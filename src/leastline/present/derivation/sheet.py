@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leastline.exact.line import Line
-from leastline.exact.sums import ExactSums
 from leastline.fitting.sums import Sums, time_unit
 from leastline.inputs.column import ALL, Column
 from leastline.inputs.points import Points
-from leastline.inputs.times import DAYS_PER, Per, in_units
+from leastline.inputs.ticks import DAYS_PER, Per, in_units
 from leastline.messages.dates import time_zone
 from leastline.messages.numbers import as_decimal
-from leastline.results.fit import Fit
+from leastline.results.exact_sums import ExactSums
+from leastline.results.fit import Fit, exact_line, has_rows, solved_line
 
 DECIMAL_ROWS = 10_000  # Up to this many rows, each float is taken as its shortest decimal.
 END_ROWS = 500  # Of more, only this many at each end are kept, for the tables.
@@ -26,7 +26,7 @@ _MOST_DIVISORS = 200  # The common denominator of more would be too long to work
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     number: int  # Its place in the input, from 1.
     x: Fraction
     y: Fraction
@@ -39,7 +39,7 @@ class Sheet:
     through_origin: bool
     per: Per | None
     fit: Fit | None = None  # The line of these sums, if they have one.
-    rows: tuple[Row, ...] = ()
+    rows: tuple[SheetRow, ...] = ()
     x_name: str | None = None
     y_name: str | None = None
     zone: str | None = None
@@ -49,7 +49,7 @@ class Sheet:
         """Whether the data is of the kind that a textbook works in fractions."""
         return self.sums.totals.reduced().denominator == 1
 
-    def dates(self, rows: list[Row]) -> list[str] | None:
+    def dates(self, rows: list[SheetRow]) -> list[str] | None:
         """The rows' x as dates in their own zone, if they are dates of the years 1 to 9999."""
         if self.per is None or self.sums.form.x != "date":
             return None
@@ -67,16 +67,20 @@ class Sheet:
 
 
 def of_fit(fit: Fit) -> Sheet:
-    sums = ExactSums(fit.line.totals, fit.sums.form)
+    sums = ExactSums(exact_line(fit).totals, fit.sums.form)
     sheet = Sheet(sums, fit.through_origin, fit.per, fit, (), fit.x_name, fit.y_name, fit.zone)
-    if fit.rows is None:
+    if not has_rows(fit):
         return sheet
-    sheet = _with_rows(sheet, fit.points())
-    line = Line(sheet.sums.totals, fit.through_origin)
-    return replace(sheet, fit=replace(fit, line=line, robust=fit.robust if line.rss else None))
+    sheet = _with_rows(sheet, solved_line(fit).points())
+    line = Line(sheet.sums.totals, through_origin=fit.through_origin)
+    solved = solved_line(fit)
+    rewritten = replace(solved, line=line, robust=solved.robust if line.rss else None)
+    return replace(sheet, fit=Fit(rewritten))
 
 
-def without_line(sums: ExactSums, through_origin: bool, per: Per, points: Points | None) -> Sheet:
+def without_line(
+    sums: ExactSums, per: Per, points: Points | None, *, through_origin: bool
+) -> Sheet:
     """The sheet of sums whose x is constant."""
     unit = time_unit(sums.form.x, per)
     totals = sums.totals if unit is None else sums.totals.with_x_times(1 / DAYS_PER[unit])
@@ -100,7 +104,7 @@ def _with_rows(sheet: Sheet, points: Points) -> Sheet:
     if sheet.per is not None:
         x = [ticks * in_units(points.x, sheet.per) for ticks in x]
     w = _as_reciprocals(weights[0]) if weights else [Fraction(1)] * len(x)
-    sheet = replace(sheet, rows=tuple(map(Row, (indexes + 1).tolist(), x, y, w)))
+    sheet = replace(sheet, rows=tuple(map(SheetRow, (indexes + 1).tolist(), x, y, w)))
     if sheet.sums.n > DECIMAL_ROWS:
         return sheet
     totals = Sums.of(x, y, weights=w if weights else None).totals

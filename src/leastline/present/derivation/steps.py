@@ -8,12 +8,12 @@ from leastline.messages import Lang, Phrase, summary
 from leastline.messages import derivation as say
 from leastline.messages.text import printable
 from leastline.present.choices import Route
-from leastline.present.derivation import routes, tables
+from leastline.present.derivation import hand_tables, routes
 from leastline.present.derivation.formula import Equation, Number, Symbol, Term, lifted, root
 from leastline.present.derivation.numerals import Precision
 from leastline.present.derivation.quantities import Quantities, Section, Statement, Step
 from leastline.present.derivation.sheet import Sheet
-from leastline.results.fit import Fit
+from leastline.results.fit import Fit, exact_line
 from leastline.results.summary import equation, estimates, kind_of_errors
 
 
@@ -43,13 +43,13 @@ def working(
         if guess is not None:
             sections.append(routes.a_guess(q, *guess))
     result = () if sheet.fit is None else tuple(_result(q, sheet.fit, lang, digits))
-    printed = _in_numerals(sections, max(6, digits + 2), sheet.whole_numbers)
+    printed = _in_numerals(sections, max(6, digits + 2), fractions=sheet.whole_numbers)
     return Working(tuple(_opening(q)), printed, result, lang)
 
 
-def _in_numerals(sections: list[Section], least: int, fractions: bool) -> tuple[Section, ...]:
+def _in_numerals(sections: list[Section], least: int, *, fractions: bool) -> tuple[Section, ...]:
     worked = [each for section in sections for step in section.steps for each in step.worked]
-    precision = Precision(worked, least, fractions)
+    precision = Precision(worked, least, fractions=fractions)
 
     def printed(step: Step) -> Step:
         return replace(step, worked=tuple(map(precision.printed, step.worked)))
@@ -79,7 +79,7 @@ def _opening(q: Quantities) -> Iterator[Phrase]:
 
 
 def _data(q: Quantities) -> Iterator[Step]:
-    x, y, n, table = q.x, q.y, q.count, tables.products(q)
+    x, y, n, table = q.x, q.y, q.count, hand_tables.products(q)
     firsts = () if q.sheet.through_origin else (n, q.sum_x, q.sum_y)
     sums = dict.fromkeys([q.n, *firsts, q.sum_xx, q.sum_xy, q.sum_yy])
     totals = (Statement(None, Equation((name, q.put(name)))) for name in sums)
@@ -100,7 +100,7 @@ def _data(q: Quantities) -> Iterator[Step]:
             q.calculation(name, q.total(product), raw - n * means, raw - totals / n)
             for name, product, raw, means, totals in centred
         )
-        yield q.step(say.CENTRED_SUMS, *statements, table=tables.deviations(q))
+        yield q.step(say.CENTRED_SUMS, *statements, table=hand_tables.deviations(q))
         yield q.step(
             say.VARIANCE, q.calculation(q.var_x, q.sxx / n), q.calculation(q.cov_xy, q.sxy / n)
         )
@@ -134,7 +134,7 @@ def _loss(q: Quantities) -> Section:
 
 
 def _checks(q: Quantities) -> Section:
-    a, b, e, table = q.a, q.b, q.residual, tables.residuals(q)
+    a, b, e, table = q.a, q.b, q.residual, hand_tables.residuals(q)
 
     def vanishes(total: Term, form: Term) -> Statement:
         general, worked = q.calculation(total, form, holds="at best")
@@ -150,7 +150,7 @@ def _checks(q: Quantities) -> Section:
         moment = vanishes(q.total(q.x * e), q.sum_xy - a * q.sum_xx - b * q.sum_x)
         steps.append(q.step(say.RESIDUALS_BALANCE, total, moment))
     assert q.sheet.fit is not None
-    squares, loss = q.total(e**2), q.sheet.fit.line.loss(q.best[a], q.best[b])
+    squares, loss = q.total(e**2), exact_line(q.sheet.fit).loss(q.best[a], q.best[b])
     least = Statement(
         Equation((q.loss, squares, q.s_min), "at best"),
         Equation((squares, Number(loss), q.s_min), "at best"),
@@ -186,7 +186,7 @@ def _uncertainties(q: Quantities, fit: Fit) -> Iterator[Step]:
         )
     if fit.stderr != "classical" and fit.dof:
         yield q.step(say.OTHER_ERRORS)
-    if fit.line.r2 is None:
+    if not exact_line(fit).syy:
         yield q.step(say.NO_R2)
     else:
         r2 = q.calculation(Symbol("r", "R") ** 2, 1 - q.s_min / routes.second_moments(q)[2])

@@ -30,7 +30,7 @@ TEX_SIGNS = {
 _SUBSCRIPTS = str.maketrans("i0123456789", "ᵢ₀₁₂₃₄₅₆₇₈₉")
 
 
-class Piece(NamedTuple):
+class Stretch(NamedTuple):
     """A stretch of an equation, before which a line may be broken."""
 
     sign: str
@@ -38,21 +38,21 @@ class Piece(NamedTuple):
     follows_sign: bool = False  # Whether a sum or a negative number needs brackets here.
 
 
-def pieces(equation: Equation) -> list[Piece]:
+def pieces(equation: Equation) -> list[Stretch]:
     found = [
         piece
         for index, side in enumerate(equation.sides)
         for piece in _summands(side, "=" if index else "")
     ]
-    return [*found, Piece(">", lifted(0))] if equation.positive else found
+    return [*found, Stretch(">", lifted(0))] if equation.positive else found
 
 
-def _summands(term: Term, sign: str) -> Iterator[Piece]:
+def _summands(term: Term, sign: str) -> Iterator[Stretch]:
     if isinstance(term, Apply) and term.operator in ("+", "-"):
         yield from _summands(term.operands[0], sign)
-        yield Piece("+" if term.operator == "+" else "−", term.operands[1], True)
+        yield Stretch("+" if term.operator == "+" else "−", term.operands[1], follows_sign=True)
     else:
-        yield Piece(sign, term)
+        yield Stretch(sign, term)
 
 
 class Notation(ABC):
@@ -71,7 +71,7 @@ class Notation(ABC):
     def symbol(self, symbol: Symbol) -> str: ...
 
     @abstractmethod
-    def numeral(self, digits: str, cut: bool, exponent: int) -> str: ...
+    def numeral(self, digits: str, exponent: int, *, cut: bool) -> str: ...
 
     def sign(self, sign: str) -> str:
         return self.operator % sign if sign else ""
@@ -83,9 +83,9 @@ class Notation(ABC):
         """What stands between two factors that are not both numbers."""
         return ""
 
-    def piece(self, piece: Piece) -> str:
+    def piece(self, piece: Stretch) -> str:
         bracketed = piece.follows_sign and _is_sum(piece.term)
-        return self.sign(piece.sign) + self._operand(piece.term, bracketed)
+        return self.sign(piece.sign) + self._operand(piece.term, bracketed=bracketed)
 
     def equation(self, equation: Equation) -> str:
         return "".join(map(self.piece, pieces(equation)))
@@ -94,7 +94,8 @@ class Notation(ABC):
         if isinstance(term, Symbol):
             return self.symbol(term)
         if isinstance(term, Numeral):
-            return self.numeral(*_scientific(term))
+            digits, cut, exponent = _scientific(term)
+            return self.numeral(digits, exponent, cut=cut)
         assert isinstance(term, Apply)
         return self.group % self._applied(term)
 
@@ -108,21 +109,21 @@ class Notation(ABC):
             case "/":
                 return self._quotient(first, rest[0])
             case "minus":
-                return self.minus % self._operand(first, _is_sum(first))
+                return self.minus % self._operand(first, bracketed=_is_sum(first))
             case "total":
-                return self.total % self._operand(first, _is_sum(first))
+                return self.total % self._operand(first, bracketed=_is_sum(first))
             case "square":
                 cut = isinstance(first, Numeral) and first.cut
-                return self.square % self._operand(first, cut or not _is_simple(first))
+                return self.square % self._operand(first, bracketed=cut or not _is_simple(first))
             case "root":
                 flat = not self.stacks_fractions
-                return self.root % self._operand(first, flat and not _is_simple(first))
+                return self.root % self._operand(first, bracketed=flat and not _is_simple(first))
             case "of":
                 return self.term(first) + self.brackets(self._listed(rest))
             case "∂" | "d":
                 return self._derivative(Symbol("differential", term.operator), first, rest)
 
-    def _operand(self, term: Term, bracketed: bool) -> str:
+    def _operand(self, term: Term, *, bracketed: bool) -> str:
         return self.brackets(self.term(term)) if bracketed else self.term(term)
 
     def _listed(self, terms: list[Term]) -> str:
@@ -139,15 +140,15 @@ class Notation(ABC):
                 index < len(factors) - 1 or is_a(factors[index - 1], "total")
             )
             bracketed = _is_sum(factor) or _has_exponent(factor) or flat_fraction or open_ended
-            written += self._operand(factor, bracketed)
+            written += self._operand(factor, bracketed=bracketed)
         return written
 
     def _quotient(self, above: Term, below: Term) -> str:
         flat = not self.stacks_fractions
         loose = [_is_sum(each) or is_a(each, "/") or _has_exponent(each) for each in (above, below)]
         return self.fraction % (
-            self._operand(above, flat and loose[0]),
-            self._operand(below, flat and (loose[1] or is_a(below, "*"))),
+            self._operand(above, bracketed=flat and loose[0]),
+            self._operand(below, bracketed=flat and (loose[1] or is_a(below, "*"))),
         )
 
     def _derivative(self, d: Symbol, function: Term, variables: list[Term]) -> str:
@@ -170,7 +171,7 @@ class _Plain(Notation):
         centred_sum = letter == "S" and len(symbol.subscript) == 2
         return letter + ("" if centred_sum else "_") + symbol.subscript
 
-    def numeral(self, digits: str, cut: bool, exponent: int) -> str:
+    def numeral(self, digits: str, exponent: int, *, cut: bool) -> str:
         return digits + "…" * cut + times_ten(exponent)
 
     def beside(self, left: Term, right: Term) -> str:
@@ -189,7 +190,7 @@ class _Tex(Notation):
         subscript = r"\min" if symbol.subscript == "min" else symbol.subscript
         return f"{letter}_{{{subscript}}}" if subscript else letter
 
-    def numeral(self, digits: str, cut: bool, exponent: int) -> str:
+    def numeral(self, digits: str, exponent: int, *, cut: bool) -> str:
         return digits + r"\ldots" * cut + (rf" \times 10^{{{exponent}}}" if exponent else "")
 
     def sign(self, sign: str) -> str:
@@ -223,7 +224,7 @@ class _MathMl(Notation):
         subscript = "".join(f"<{tag}>{part}</{tag}>" for part in parts)
         return f"<msub>{letter}<mrow>{subscript}</mrow></msub>"
 
-    def numeral(self, digits: str, cut: bool, exponent: int) -> str:
+    def numeral(self, digits: str, exponent: int, *, cut: bool) -> str:
         number = f"<mn>{digits}{'…' * cut}</mn>"
         power = f"<msup><mn>10</mn><mn>{exponent}</mn></msup>".replace("-", "−")
         return f"<mrow>{number}<mo>×</mo>{power}</mrow>" if exponent else number

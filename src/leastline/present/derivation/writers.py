@@ -12,7 +12,7 @@ from leastline.messages import Lang, Message, Phrase
 from leastline.messages import derivation as say
 from leastline.messages.text import aligned, width, wrapped
 from leastline.present.derivation.formula import Equation, Term
-from leastline.present.derivation.quantities import Table
+from leastline.present.derivation.quantities import HandTable
 from leastline.present.derivation.steps import Working
 from leastline.present.derivation.typeset import (
     MATHML,
@@ -20,7 +20,7 @@ from leastline.present.derivation.typeset import (
     TEX,
     TEX_SIGNS,
     Notation,
-    Piece,
+    Stretch,
     pieces,
 )
 
@@ -53,7 +53,7 @@ class Writer(ABC):
     def sentence(self, number: int, text: str) -> str: ...
 
     @abstractmethod
-    def equations(self, equations: Sequence[Equation], worked: bool) -> str: ...
+    def equations(self, equations: Sequence[Equation], *, worked: bool) -> str: ...
 
     @abstractmethod
     def grid(self, headers: list[str], rows: list[list[str]], totals: list[str]) -> str: ...
@@ -72,12 +72,12 @@ class Writer(ABC):
                     yield self.table(step.table)
                 for equations, worked in (step.general, False), (step.worked, True):
                     if equations:
-                        yield self.equations(equations, worked)
+                        yield self.equations(equations, worked=worked)
         if working.result:
             yield self.heading(self.words(say.RESULT), 2)
             yield self.items(list(map(self.words, working.result)))
 
-    def table(self, table: Table) -> str:
+    def table(self, table: HandTable) -> str:
         gap = [self.gap] * len(table.headers)
         rows = [gap if row is None else list(map(self.escaped, row)) for row in table.rows]
         totals = list(map(self.words, (say.TOTAL, *table.totals))) if table.totals else []
@@ -113,7 +113,7 @@ class Terminal(Writer):
     def sentence(self, number: int, text: str) -> str:
         return self._hanging(f"{number}.".ljust(len(_INDENT)), text)
 
-    def equations(self, equations: Sequence[Equation], worked: bool) -> str:
+    def equations(self, equations: Sequence[Equation], *, worked: bool) -> str:
         lines = []
         for equation in equations:
             start, rest = _broken(equation, _TERMINAL - 2 * len(_INDENT))
@@ -154,7 +154,7 @@ class Markdown(Writer):
     def sentence(self, number: int, text: str) -> str:
         return f"**{number}.** {text}"
 
-    def equations(self, equations: Sequence[Equation], worked: bool) -> str:
+    def equations(self, equations: Sequence[Equation], *, worked: bool) -> str:
         return f"$$\n\\begin{{aligned}}\n{_aligned_tex(equations)}\n\\end{{aligned}}\n$$"
 
     def grid(self, headers: list[str], rows: list[list[str]], totals: list[str]) -> str:
@@ -213,7 +213,7 @@ class Latex(Writer):
     def sentence(self, number: int, text: str) -> str:
         return rf"\medskip\textbf{{{number}.}} {text}"
 
-    def equations(self, equations: Sequence[Equation], worked: bool) -> str:
+    def equations(self, equations: Sequence[Equation], *, worked: bool) -> str:
         lines = (rf"\begin{{aligned}}{_aligned_tex([each])}\end{{aligned}}" for each in equations)
         return "\n".join([r"\begin{gather*}", " \\\\\n".join(lines), r"\end{gather*}"])
 
@@ -245,7 +245,7 @@ class Html(Writer):
     def sentence(self, number: int, text: str) -> str:
         return f'<p class="step"><b>{number}.</b> {text}</p>'
 
-    def equations(self, equations: Sequence[Equation], worked: bool) -> str:
+    def equations(self, equations: Sequence[Equation], *, worked: bool) -> str:
         # Browsers do not break MathML into lines, so each piece is a formula of its own. The
         # pieces of one side are grouped, and stay together where there is room.
         def line(equation: Equation) -> str:
@@ -269,18 +269,18 @@ class Html(Writer):
         )
 
 
-def _broken(equation: Equation, limit: int) -> tuple[list[Piece], list[list[Piece]]]:
+def _broken(equation: Equation, limit: int) -> tuple[list[Stretch], list[list[Stretch]]]:
     """The left side, and the rest as lines, broken at "=" where that will do."""
     every = pieces(equation)
     first = next(index for index, piece in enumerate(every) if piece.sign == "=")
 
-    def size(line: list[Piece]) -> int:
+    def size(line: list[Stretch]) -> int:
         return width("".join(map(PLAIN.piece, line)))
 
     if size(every) > limit and size(every[:first]) > limit // 3:
         first = 0  # Too long a left side for the rest to line up after it.
     room = limit - size(every[:first])
-    lines: list[list[Piece]] = [[]]
+    lines: list[list[Stretch]] = [[]]
     for index, piece in enumerate(every[first:], first):
         end = index + 1
         while piece.sign == "=" and end < len(every) and every[end].sign != "=":

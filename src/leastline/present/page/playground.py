@@ -22,7 +22,7 @@ from leastline.present.plots import canvas
 from leastline.present.plots.fitted import MOST_SQUARES, square_sides
 from leastline.present.plots.loss import Bowl, wide_bowl
 from leastline.present.plots.scene import Scene
-from leastline.results.fit import Fit
+from leastline.results.fit import Fit, exact_line, has_rows
 
 _POINTS_PER_INCH = 72
 _LEAST_STEPS = 40  # On each side of the best line.
@@ -68,7 +68,7 @@ class _Slider:
 
 def playground(fit: Fit, lang: Lang) -> Playground:
     scene = Scene(fit, lang, straightened=True)
-    bowl, line = wide_bowl(scene), fit.line
+    bowl, line = wide_bowl(scene), exact_line(fit)
     slope = _Slider(line.slope, bowl.slope_reach)
     height = _Slider(line.at(bowl.pivot), bowl.height_reach)
     data_image, data = _data_panel(scene, bowl, slope, height)
@@ -117,14 +117,14 @@ def _data_panel(
     ends = np.array([low - (high - low) / 6, high + (high - low) / 6])
     heights, margin = scene.line_at(ends), y_scale.length(scene.y_reach) / 2
     levels = [*heights, heights.mean() - 3 * margin, heights.mean() + 3 * margin]
-    if fit.rows is not None:
+    if has_rows(fit):
         scene.draw_points(ax, scene.y, y_scale)
         levels += [scene.y.min(), scene.y.max()]
     ax.set(xlim=tuple(ends), ylim=(min(levels) - margin, max(levels) + margin))
     image, frame = embedded(ax), _Frame(ax)
 
     rows: list[Any] = []
-    if fit.rows is not None:
+    if has_rows(fit):
         chosen = np.linspace(0, fit.n - 1, min(fit.n, MOST_SQUARES)).astype(np.intp)
         shares = square_sides(scene, np.ones(fit.n))[chosen]
         rows = np.column_stack(
@@ -137,7 +137,7 @@ def _data_panel(
         "ends": frame.y(heights).tolist(),
         "bySlope": [lever * frame.per_y for lever in levers],
         "byHeight": y_scale.length(height.step) * frame.per_y,
-        "centre": frame.x(scene.x_scale.at(fit.line.centre_x)),
+        "centre": frame.x(scene.x_scale.at(exact_line(fit).centre_x)),
     }
 
 

@@ -40,11 +40,6 @@ def lettering() -> dict[str, Any]:
     return {"fontfamily": families, "parse_math": False, "usetex": False}
 
 
-def drawable(text: str) -> str:
-    """As `printable`, with escapes too for the two other characters that no SVG may hold."""
-    return printable(text).replace("\ufffe", r"\ufffe").replace("\uffff", r"\uffff")
-
-
 def label(ax: Axes, x: str, y: str, *titles: str) -> None:
     """Name the axes, and give them the look that all of leastline's plots share."""
     ax.set_xlabel(_on_lines(x), **lettering())
@@ -66,7 +61,7 @@ def legend(ax: Axes, entries: Mapping[str, Any]) -> None:
         place |= {"ncols": 2, "frameon": False}
     box = ax.legend(list(entries.values()), ["."] * len(entries), fontsize="small", **place)
     for text, name in zip(box.get_texts(), entries, strict=True):
-        text.set(text=drawable(name), **lettering())
+        text.set(text=printable(name), **lettering())
 
 
 def note(ax: Axes, text: str) -> None:
@@ -133,6 +128,6 @@ def _japanese_font() -> str:
 
 
 def _on_lines(text: str, cells: int = _LABEL_CELLS) -> str:
-    lines = wrapped(drawable(text), cells)
+    lines = wrapped(printable(text), cells)
     lines = [line if len(line) <= cells else line[: cells - 1] + "…" for line in lines]
     return "\n".join(lines[:3]) + "…" * (len(lines) > 3)

@@ -17,6 +17,8 @@ from leastline.present.plots.canvas import BLUE, ORANGE, RED
 from leastline.present.plots.loss import least_loss
 from leastline.present.plots.marks import FEW_DOTS
 from leastline.present.plots.scene import Scene
+from leastline.results.fit import exact_line, has_rows
+from leastline.results.inference import uncertainty_of
 from leastline.results.summary import equation, looks_perfect
 
 MOST_SQUARES = 200
@@ -33,7 +35,7 @@ def draw_fit(ax: Axes, scene: Scene, level: float, digits: int) -> None:
     if fit.per is not None and fit.x_kind == "date":
         titles.append(f"x: {summary.SINCE_EPOCH.say(lang, unit=summary.UNITS[fit.per])}")
     scene.set_up(ax, y_scale, *titles)
-    if fit.rows is None:
+    if not has_rows(fit):
         entries = {}
         canvas.note(ax, say.NO_POINTS_KEPT.say(lang))
     else:
@@ -49,13 +51,13 @@ def draw_fit(ax: Axes, scene: Scene, level: float, digits: int) -> None:
         [mark] = ax.plot(*centre, "P", color=RED, mec="white", ms=9, zorder=5)
         entries[(say.GEOMETRIC_MEANS if fit.log else say.MEANS).say(lang)] = mark
 
-    deviations = np.array([rounded(x - fit.line.centre_x) for x in scene.values_at(places)])
-    error = fit.spread.at(deviations)
+    deviations = np.array([rounded(x - exact_line(fit).centre_x) for x in scene.values_at(places)])
+    error = uncertainty_of(fit).at(deviations)
     bands = [(say.CONFIDENCE_BAND, error, 0.25)]
     if fit.weighting is None:  # With weights, a new point's scatter depends on its own weight.
         bands.append((say.PREDICTION_BAND, np.hypot(error, fit.residual_std), 0.1))
     for name, standard_error, opacity in bands:
-        reach = fit.spread.critical(level) * y_scale.lengths(standard_error)
+        reach = uncertainty_of(fit).critical(level) * y_scale.lengths(standard_error)
         if np.isfinite(reach).all() and reach.any():
             low, high = y_scale.drawn(heights - reach), y_scale.drawn(heights + reach)
             band = ax.fill_between(x, low, high, color=BLUE, alpha=opacity, linewidth=0)

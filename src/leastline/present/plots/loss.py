@@ -16,7 +16,7 @@ from leastline.present.plots import canvas
 from leastline.present.plots.canvas import BLUE, RED
 from leastline.present.plots.scales import Scale, for_numbers, square_root
 from leastline.present.plots.scene import Scene
-from leastline.results.fit import Fit
+from leastline.results.fit import Fit, exact_line
 from leastline.results.summary import looks_perfect, units
 
 _CONTOURS = 5
@@ -34,7 +34,7 @@ class Bowl:
 
     @property
     def line(self) -> Line:
-        return self.fit.line
+        return exact_line(self.fit)
 
     @cached_property
     def pivot(self) -> Fraction:
@@ -113,7 +113,7 @@ class Bowl:
 
 
 def least_loss(fit: Fit) -> str:
-    return significant(fit.line.rss, 5)
+    return significant(exact_line(fit).rss, 5)
 
 
 def wide_bowl(scene: Scene) -> Bowl:
@@ -123,5 +123,7 @@ def wide_bowl(scene: Scene) -> Bowl:
 
 def draw_loss(ax: Axes, scene: Scene) -> None:
     fit = scene.fit
-    bowl = wide_bowl(scene) if looks_perfect(fit) else Bowl(fit, 9 * fit.line.rss, scene.lang)
+    bowl = (
+        wide_bowl(scene) if looks_perfect(fit) else Bowl(fit, 9 * exact_line(fit).rss, scene.lang)
+    )
     bowl.draw(ax)

@@ -7,7 +7,7 @@ from matplotlib.colors import LinearSegmentedColormap, LogNorm
 from numpy.typing import NDArray
 
 from leastline.inputs.column import Floats
-from leastline.kernels.pool import spans, spread
+from leastline.kernels.pool import in_parallel, spans
 from leastline.messages import Lang
 from leastline.messages import plots as say
 from leastline.present.plots.canvas import INK, lettering
@@ -61,7 +61,7 @@ def _density(
         cells[rows] = _bins(y[rows], y_edges) * _COLUMNS + _bins(x[rows], x_edges)
         return np.bincount(cells[rows], minlength=_COLUMNS * _ROWS)
 
-    counts = np.sum(spread(count, spans(len(x), _PIECE_ROWS)), axis=0)
+    counts = np.sum(in_parallel(count, spans(len(x), _PIECE_ROWS)), axis=0)
     mesh = ax.pcolormesh(
         scales[0].drawn(x_edges),
         scales[1].drawn(y_edges),

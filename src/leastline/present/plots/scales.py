@@ -9,15 +9,15 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.dates import date2num
 
-from leastline.exact.heights import Straight
 from leastline.exact.rounding import rounded
 from leastline.inputs.column import ONE, Column, Floats
-from leastline.inputs.times import DAYS_PER, Per, as_times
+from leastline.inputs.ticks import DAYS_PER, Per, as_times
 from leastline.messages import Lang, summary
 from leastline.messages import plots as say
 from leastline.messages.dates import date_text, time_zone
 from leastline.messages.numbers import as_decimal, magnitude, power_of_ten, round_near, significant
 from leastline.present.plots.canvas import date_axis
+from leastline.results.evaluator import Evaluator
 
 _FAR = 10**9  # Spreads from 0, beyond which an axis counts from a nearer origin.
 _WIDEST_EXPONENT = 100
@@ -55,8 +55,8 @@ class Scale:
         """The places of a column's values, where one stored unit is `tick`."""
         if not self.origin and self.unit == tick:
             return column.floats()
-        straight = Straight(tick / self.unit, -self.origin / self.unit, self.origin / tick)
-        return straight.heights(column)
+        evaluator = Evaluator(tick / self.unit, -self.origin / self.unit, self.origin / tick)
+        return evaluator.evaluate(column)
 
     def drawn(self, places: Any) -> Any:
         if self.look in ("exp", "log"):
@@ -90,7 +90,7 @@ def for_numbers(label: str, centre: Fraction, spread: Fraction) -> Scale:
     return Scale(label, origin, Fraction(10) ** exponent)
 
 
-def for_logarithms(name: str, centre: Fraction, spread: Fraction, undone: bool) -> Scale:
+def for_logarithms(name: str, centre: Fraction, spread: Fraction, *, undone: bool) -> Scale:
     """In the caller's units if asked and possible, on a log axis if they span a decade or so."""
     if not (undone and spread > 1e-6 and abs(centre) + 6 * spread < _WIDEST_LOGARITHM):
         return for_numbers(f"ln({name})", centre, spread)

@@ -8,11 +8,9 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from leastline.exact.sums import ExactSums
 from leastline.inputs.column import Floats
 from leastline.messages import Lang, summary
 from leastline.messages import plots as say
-from leastline.messages.text import split_unit
 from leastline.present.plots import canvas, marks
 from leastline.present.plots.scales import (
     Scale,
@@ -21,7 +19,8 @@ from leastline.present.plots.scales import (
     for_numbers,
     square_root,
 )
-from leastline.results.fit import Fit
+from leastline.results.exact_sums import ExactSums
+from leastline.results.fit import Fit, exact_line, has_rows, solved_line
 from leastline.results.observations import Observations, observe
 from leastline.results.summary import looks_perfect
 
@@ -41,7 +40,7 @@ class Scene:
     @cached_property
     def sums(self) -> ExactSums:
         """With x in the line's own units."""
-        return ExactSums(self.fit.line.totals)
+        return ExactSums(exact_line(self.fit).totals)
 
     @cached_property
     def x_scale(self) -> Scale:
@@ -60,23 +59,23 @@ class Scene:
     @cached_property
     def y_reach(self) -> Fraction:
         """How far y varies, or lies from a line held through the origin; if neither, some way."""
-        spread = square_root(max(self.sums.syy, self.fit.line.rss) / self.sums.sum_w)
+        spread = square_root(max(self.sums.syy, exact_line(self.fit).rss) / self.sums.sum_w)
         return spread or abs(self.sums.mean_y) / 10 or Fraction(1)
 
     @cached_property
     def residual_scale(self) -> Scale:
-        label, unit = say.RESIDUAL.say(self.lang), split_unit(self.fit.y_name or "")[1]
+        label, unit = say.RESIDUAL.say(self.lang), self.fit.unit_names[1]
         if "y" in (self.fit.log or ""):
             label = say.RESIDUAL_OF_LOG.say(self.lang)
         elif unit:
             label = summary.ANNOTATED.say(self.lang, name=label, note=unit)
-        scatter = square_root(self.fit.line.rss / self.sums.sum_w)
+        scatter = square_root(exact_line(self.fit).rss / self.sums.sum_w)
         return for_numbers(label, Fraction(0), self.y_reach if looks_perfect(self.fit) else scatter)
 
     @cached_property
     def x(self) -> Floats:
         column = self.rows.points.x
-        return self.x_scale.of(column, self.fit.x_unit(column))[self.rows.used]
+        return self.x_scale.of(column, solved_line(self.fit).x_unit(column))[self.rows.used]
 
     @cached_property
     def y(self) -> Floats:
@@ -88,7 +87,7 @@ class Scene:
     @cached_property
     def x_range(self) -> tuple[float, float]:
         """Where the points lie, or would; with the origin, if the line is held there."""
-        if self.fit.rows is None:
+        if not has_rows(self.fit):
             reach = 2 * square_root(self.sums.var_x)
             low, high = (self.x_scale.at(self.sums.mean_x + side * reach) for side in (-1, 1))
         else:
@@ -101,7 +100,9 @@ class Scene:
 
     def line_at(self, places: Any) -> Floats:
         """The line's place in y, at some places in x."""
-        return np.array([self.y_scale.at(self.fit.line.at(x)) for x in self.values_at(places)])
+        return np.array(
+            [self.y_scale.at(exact_line(self.fit).at(x)) for x in self.values_at(places)]
+        )
 
     def values_at(self, places: Any) -> list[Fraction]:
         return [self.x_scale.origin + Fraction(place) * self.x_scale.unit for place in places]
@@ -125,5 +126,5 @@ class Scene:
 
     def _scale(self, axis: str, name: str | None, centre: Fraction, spread: Fraction) -> Scale:
         if axis in (self.fit.log or ""):
-            return for_logarithms(name or axis, centre, spread, not self.straightened)
+            return for_logarithms(name or axis, centre, spread, undone=not self.straightened)
         return for_numbers(name or axis, centre, spread)

@@ -1,0 +1,59 @@
+"""One line, printed as text, JSON or CSV."""
+
+from typing import Any
+
+from leastline.cli.checks import Checked
+from leastline.cli.options import Display, Format
+from leastline.cli.output import strict_json, write
+from leastline.cli.questions import Answers
+from leastline.cli.reading import Opened
+from leastline.results.fit import Fit
+
+
+def print_line(
+    fit: Fit,
+    answers: Answers,
+    checked: Checked,
+    format: Format,
+    display: Display,
+    table: Opened | None = None,
+) -> None:
+    if format == "text":
+        lang = display.language
+        sheets = "\n".join(sheet.say(lang) for sheet in (table.sheets if table else ()))
+        summary = fit.summary(lang, display.level, display.digits)
+        print(
+            "\n\n".join(
+                filter(None, [sheets, summary, *answers.text(display), *checked.text(lang)])
+            )
+        )
+        return
+    values = fit.to_dict(display.level)
+    if table is not None and table.data.sheets:
+        values["sheet"] = next(iter(table.data.sheets.values()))
+    if format == "json":
+        asked = {
+            kind: [{name: column[0] for name, column in fields.items()} for fields in each]
+            for kind, each in answers.records().items()
+        }
+        write([strict_json(values | asked | checked.to_dict())])
+        return
+    import polars as pl
+
+    from leastline.cli.line_frames import print_csv
+
+    print_csv(
+        pl.DataFrame([values | _unnested(checked.to_dict())], strict=False), answers.records()
+    )
+
+
+def _unnested(values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for name, value in values.items():
+        if isinstance(value, dict):
+            flat |= _unnested(value, f"{prefix}{name}_")
+        else:
+            flat[prefix + name] = (
+                " ".join(f["kind"] for f in value) if name == "findings" else value
+            )
+    return flat

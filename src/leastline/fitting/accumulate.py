@@ -1,0 +1,94 @@
+"""From points to their exact totals: in the compiled kernel, or in Python's own integers.
+
+Both give the same integers. Python's serve small inputs, for which loading the kernel would take
+longer than the work, and fractions that no float64 holds.
+"""
+
+import math
+from functools import partial, reduce
+from operator import mul
+from typing import Any
+
+import numpy as np
+
+from leastline.exact.integer_totals import Totals
+from leastline.inputs.column import ALL, Column, Pair
+from leastline.inputs.points import Points
+from leastline.kernels import kernel_named, worth_loading
+from leastline.kernels.pool import PIECE_ROWS, in_parallel, in_pieces, shares, spans
+
+_SECONDS_A_CALL, _SECONDS_A_ROW = 5e-5, 8e-7  # Without the kernel.
+
+
+def totals_of(points: Points) -> Totals:
+    """The exact totals, with times in days."""
+    x, y, w, length = points.x, points.y, points.w, len(points)
+    rational = x.rational or y.rational or (w is not None and w.rational)
+    cost = _SECONDS_A_CALL + _SECONDS_A_ROW * length
+    compiled = not rational and worth_loading("leastline.kernels.summation", cost)
+    if length <= PIECE_ROWS:
+        totals = _in_kernel(points, ALL) if compiled else _in_integers(points, ALL)
+    elif compiled:
+        totals = reduce(Totals.plus, in_parallel(partial(_piece_by_piece, points), shares(length)))
+    else:
+        pieces = (_in_integers(points, rows) for rows in spans(length, PIECE_ROWS))
+        totals = reduce(Totals.plus, pieces)
+    return totals if x.kind == "number" else totals.with_x_times(x.tick)
+
+
+def _piece_by_piece(points: Points, rows: slice) -> Totals:
+    if all(column.in_place for column in points.columns):
+        return _in_kernel(points, rows)
+    return reduce(
+        Totals.plus, (_in_kernel(points, *piece) for piece in in_pieces(rows, len(points.columns)))
+    )
+
+
+def _in_kernel(points: Points, rows: slice, room: Any = (None, None, None)) -> Totals:
+    piece = points.read(rows, room)
+    result = kernel_named("summation", "exact_sums")(*piece)
+    if result is None or (points.refuse_missing and result[1]):
+        points.check(piece, rows)
+    n, dropped, sums, denominator = result
+    return Totals._make((n, dropped, *sums, denominator))
+
+
+def _in_integers(points: Points, rows: slice) -> Totals:
+    piece = points.read(rows)
+    pairs = [pair for pair in piece if pair is not None]
+    keep: Any = ALL
+    dropped = 0
+    if points.w is not None or not all(np.isfinite(high).all() for high, _ in pairs):
+        points.check(piece, rows)
+        keep = ~np.isnan([high for high, _ in pairs]).any(axis=0)
+        dropped = int(np.count_nonzero(~keep))
+    (x, dx), (y, dy), *weights = (
+        _whole_numbers(column, rows, pair, keep)
+        for column, pair in zip(points.columns, pairs, strict=True)
+    )
+    n, total_w, dw, wx, wy = len(x), len(x), 1, x, y
+    for w, dw in weights:  # noqa: B007
+        n, total_w, wx, wy = n - w.count(0), sum(w), list(map(mul, w, x)), list(map(mul, w, y))
+    return Totals(
+        n,
+        dropped,
+        w=total_w * (dx * dy) ** 2,
+        x=sum(wx) * dx * dy * dy,
+        y=sum(wy) * dx * dx * dy,
+        xx=sum(map(mul, wx, x)) * dy * dy,
+        xy=sum(map(mul, wx, y)) * dx * dy,
+        yy=sum(map(mul, wy, y)) * dx * dx,
+        denominator=dw * (dx * dy) ** 2,
+    )
+
+
+def _whole_numbers(column: Column, rows: slice, pair: Pair, keep: Any) -> tuple[list[int], int]:
+    """The kept values as integers, and their common denominator."""
+    if pair[1] is not None:
+        ratios = [value.as_integer_ratio() for value in column.fetch(rows)[0][keep].tolist()]
+        common = math.lcm(*{q for _, q in ratios})
+        return [p * (common // q) for p, q in ratios], common
+    mantissas, exponents = np.frexp(pair[0][keep])
+    lowest = int(exponents.min(initial=53))
+    integers = (mantissas * 2.0**53).astype(np.int64).tolist()
+    return list(map(int.__lshift__, integers, (exponents - lowest).tolist())), 1 << 53 - lowest

@@ -1,0 +1,71 @@
+"""Exact totals for the lines that double-double sums leave in doubt."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leastline.exact.integer_totals import Totals
+from leastline.fitting.accumulate import totals_of
+from leastline.inputs.column import ALL, ONE, Floats
+from leastline.inputs.points import Points
+from leastline.kernels import slots
+
+
+def finite_totals(points: Points) -> tuple[Totals, int]:
+    """The totals with x in stored units and 0 for any infinite value, and the rows with one."""
+    finite, infinite = _without_infinities(points)
+    return totals_of(finite), int(infinite.sum())
+
+
+def totals_by_row(points: Points) -> Iterator[tuple[Totals, int]]:
+    """The same for each row alone."""
+    finite, infinite = _without_infinities(points)
+    weights = [ONE] * len(points) if finite.w is None else finite.w.exact()
+    for x, y, w, flag in zip(finite.x.exact(), finite.y.exact(), weights, infinite, strict=True):
+        if x is None or y is None or w is None:
+            yield Totals(dropped=1), False
+        else:
+            yield _point(x, y, w) if w else Totals(), bool(flag)
+
+
+def record_totals(record: Floats) -> Totals:
+    """A double-double record's sums, exactly as they stand, taken about 0."""
+    n, dropped = int(record[slots.USED]), int(record[slots.MISSING])
+    exact = list(map(Fraction, record.tolist()))
+    y0, x0 = (exact[slots.ORIGIN + k] + exact[slots.COUNTS + k] for k in (0, 1))
+    xy, x, xx, y = (exact[slots.FIRST + k] + exact[slots.FIRST + 4 + k] for k in range(4))
+    yy, w = (exact[slots.SECOND + k] + exact[slots.SECOND + 4 + k] for k in range(2))
+    sums = (
+        w,
+        x + w * x0,
+        y + w * y0,
+        xx + x0 * (2 * x + w * x0),
+        xy + x0 * y + y0 * (x + w * x0),
+        yy + y0 * (2 * y + w * y0),
+    )
+    common = max(value.denominator for value in sums)
+    return Totals._make((n, dropped, *(int(value * common) for value in sums), common))
+
+
+def _point(x: Fraction, y: Fraction, w: Fraction) -> Totals:
+    below = x.denominator * y.denominator
+    p, q, k = x.numerator * y.denominator, y.numerator * x.denominator, w.numerator
+    sums = below * below, p * below, q * below, p * p, p * q, q * q
+    return Totals._make((1, 0, *(k * value for value in sums), w.denominator * below * below))
+
+
+def _without_infinities(points: Points) -> tuple[Points, NDArray[np.bool_]]:
+    infinite = np.zeros(len(points), bool)
+    columns = []
+    for column in points.x, points.y:
+        values, gaps = column.fetch(ALL)
+        here = np.isinf(column.read()[0])
+        infinite |= here
+        plain = column.holding(np.where(here, 0, values) if here.any() else values, gaps)
+        plain.kind = "number"
+        columns.append(plain)
+    if infinite.any():
+        infinite &= points.used()
+    return Points(columns[0], columns[1], points.w), infinite

@@ -1,0 +1,125 @@
+"""`GroupSums`: the sums of each group among some rows. Those of other rows can be merged in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from leastline.exact.integer_totals import Totals
+from leastline.fitting.fallback import finite_totals, record_totals
+from leastline.fitting.preparation import (
+    group_order,
+    inverse_order,
+    lows_once_wide,
+    needs_exact_sums,
+    read_checked,
+)
+from leastline.inputs.column import ALL, Floats
+from leastline.inputs.group_keys import Key, joined_keys
+from leastline.inputs.numbering import Codes, number_rows, sort_keys
+from leastline.inputs.points import Points
+from leastline.kernels import slots
+from leastline.kernels.pool import PIECE_ROWS, in_parallel, spans, thread_count
+from leastline.results.line_table import LineRules, LineTable
+
+
+@dataclass(frozen=True)
+class GroupSums:
+    """A double-double record for each group, plus exact totals for rows that it cannot hold."""
+
+    keys: list[Key]
+    records: Floats | None  # None if all rows are in `exact`.
+    exact: dict[int, tuple[Totals, int]]  # With the count of infinite rows.
+
+    def __len__(self) -> int:
+        return self.keys[0].length
+
+    @property
+    def rows(self) -> int:
+        counts: Any = [] if self.records is None else self.records[:, [slots.USED, slots.MISSING]]
+        return int(np.sum(counts)) + sum(t.n + t.dropped for t, _ in self.exact.values())
+
+    def finished(self, rules: LineRules) -> LineTable:
+        table = LineTable(slots.blank_table(slots.EVERYTHING, len(self)))
+        if self.records is not None:
+            from leastline.kernels.finish import finish_all
+
+            finish_all(self.records, rules.for_kernel(), table.values)
+        # Rows that double-double could not hold are in `exact` already, so what the merged
+        # records leave in doubt can be settled from the records themselves.
+        doubtful = [] if self.records is None else table.doubtful(len(self)).tolist()
+        for group in {*self.exact, *doubtful}:
+            totals, infinite = self.exact.get(group, (Totals(), 0))
+            if self.records is not None:
+                totals = totals.plus(record_totals(self.records[group]))
+            table.put(group, totals, infinite, rules)
+        return table
+
+
+def group_sums(
+    points: Points, keys: list[Key], exact_rows: int = 0, *, through_origin: bool
+) -> list[GroupSums]:
+    """The sums of these rows, in one part for each thread. Up to `exact_rows`, all are exact."""
+    length = len(points)
+    if length <= exact_rows or needs_exact_sums(points):
+        read_checked(points, ALL)
+        codes, distinct = number_rows(keys)
+        return [GroupSums(distinct, None, _exact(points, codes, np.ones(distinct[0].length, bool)))]
+    size = max(-(-length // thread_count()), PIECE_ROWS)
+    return in_parallel(
+        lambda rows: _part(points, keys, rows, through_origin=through_origin), spans(length, size)
+    )
+
+
+def merged(parts: Sequence[GroupSums], *, through_origin: bool) -> GroupSums:
+    """One set of sums for each distinct key, in the order of the keys."""
+    places, keys = sort_keys(joined_keys([part.keys for part in parts]))
+    if len(parts) == 1 and (places[1:] > places[:-1]).all():
+        return parts[0]
+    records, start = None, 0
+    exact: dict[int, tuple[Totals, int]] = {}
+    for part in parts:
+        codes, start = places[start : start + len(part)], start + len(part)
+        if part.records is not None:
+            from leastline.kernels.group_records import merge
+
+            records = slots.blank_records(keys[0].length) if records is None else records
+            merge(np.require(part.records, requirements="W"), codes, through_origin, records)
+        for group, (totals, infinite) in part.exact.items():
+            before, was_infinite = exact.get(int(codes[group]), (Totals(), 0))
+            exact[int(codes[group])] = before.plus(totals), infinite + was_infinite
+    return GroupSums(keys, records, exact)
+
+
+def _part(points: Points, keys: list[Key], rows: slice, *, through_origin: bool) -> GroupSums:
+    from leastline.kernels.finish import finish_all
+    from leastline.kernels.group_records import add_rows
+
+    codes, distinct = number_rows(keys, rows)
+    count = distinct[0].length
+    records, wide = slots.blank_records(count), [False, False]
+    for span in spans(len(codes), PIECE_ROWS):
+        x, y, w = read_checked(points, slice(rows.start + span.start, rows.start + span.stop))
+        x_low, y_low = lows_once_wide(wide, x, y)
+        add_rows(x[0], x_low, y[0], y_low, w and w[0], codes[span], through_origin, records)
+
+    # Even one row counts here, since other parts may hold more of its group.
+    table = LineTable(slots.blank_table(slots.VALUES, count))
+    finish_all(records, (through_origin, 1, 1.0, 0.0), table.values)
+    doubtful = table.values[slots.ROOT_SXX, :count] == slots.DOUBTFUL
+    if not doubtful.any():
+        return GroupSums(distinct, records, {})
+    records[:count][doubtful] = 0
+    return GroupSums(distinct, records, _exact(points.taken(rows), codes, doubtful))
+
+
+def _exact(points: Points, codes: Codes, chosen: Any) -> dict[int, tuple[Totals, int]]:
+    rows = np.flatnonzero(chosen[codes])
+    places, ends = group_order(codes[rows], len(chosen))
+    ordered = points.taken(rows if places is None else rows[inverse_order(places)])
+    starts = np.append(0, ends)
+    return {
+        group: finite_totals(ordered.taken(slice(starts[group], ends[group])))
+        for group in np.flatnonzero(chosen).tolist()
+    }

@@ -1,0 +1,171 @@
+"""`Windows`: rows in group order, the windows over them, and the table of their lines."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leastline.fitting.fallback import finite_totals, totals_by_row
+from leastline.fitting.preparation import (
+    needs_exact_sums,
+    read_checked,
+)
+from leastline.inputs.column import ALL
+from leastline.inputs.points import Piece, Points
+from leastline.inputs.window_reach import ENDLESS, moved_to
+from leastline.kernels import kernel_named, slots
+from leastline.kernels.bounds import find_bounds
+from leastline.kernels.pool import PIECE_ROWS, in_parallel, spans
+from leastline.results.line_table import LineRules, LineTable
+
+Integers = NDArray[np.int64]
+
+_EXACT_RUN = 4096
+# Unweighted sums about one of a window's own rows keep the promised digits up to this many rows.
+_MOST_UNCHECKED_ROWS = 200_000
+_OF_A_LINE = [slots.SLOPE, slots.INTERCEPT, slots.RSS, slots.ROOT_SXX]
+_NO_TIMES = np.empty(0, np.int64)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A private copy, so that values worked out later are those of the rows as they were."""
+
+    points: Points
+    piece: Piece | None  # The same for the kernel; None if only exact sums will do.
+
+
+def snapshot(points: Points, places: Any, exact_rows: int) -> tuple[Snapshot, bool]:
+    """The rows at these places, and whether slope and intercept can be trusted without checks."""
+    if points.w is not None or points.refuse_missing:
+        read_checked(points, ALL)
+    exact = len(points) <= exact_rows or needs_exact_sums(points)
+
+    def copy(column: Any) -> tuple[Any, Any, bool]:
+        values, gaps = column.fetch(ALL)
+        kept = column.holding(*(a if a is None else moved_to(a, places) for a in (values, gaps)))
+        if exact:
+            return kept, None, False
+        pair = kept.read()
+        return kept, pair, kernel_named("sliding", "all_ordinary")(pair[0])
+
+    work = in_parallel if len(points) > PIECE_ROWS else map
+    columns, pairs, ordinary = zip(*work(copy, points.columns), strict=True)
+    piece = None if exact else (pairs[0], pairs[1], pairs[2] if points.w else None)
+    return Snapshot(Points(*columns), piece), all(ordinary) and points.w is None
+
+
+@dataclass(frozen=True)
+class Windows:
+    rows: Snapshot
+    group_ends: Integers
+    width: int  # In ticks of `times` or, if that is None, in rows.
+    times: Integers | None
+    timeless: NDArray[np.bool_] | None  # Rows with no time, and so no window.
+    rules: LineRules
+
+    def coefficients(self) -> LineTable | None:
+        """Slope and intercept alone, or None if a window is too long for that."""
+        table = LineTable(slots.blank_table(slots.COEFFICIENTS, len(self.rows.points)))
+        widest = max(
+            in_parallel(lambda rows: self._slide(table, rows, None), self._pieces()), default=0
+        )
+        if widest > _MOST_UNCHECKED_ROWS and self.width != ENDLESS:
+            return None
+        table.values[:, self.windowless()] = np.nan
+        return table
+
+    def everything(self) -> LineTable:
+        count = len(self.rows.points)
+        table = LineTable(slots.blank_table(slots.VALUES, count))
+        if self.rows.piece is None:
+            table.values[slots.ROOT_SXX] = slots.DOUBTFUL
+        else:
+            in_parallel(lambda rows: self._slide(table, rows, slots.VALUES), self._pieces())
+        windowless = self.windowless()
+        table.values[:, windowless] = np.nan
+        table.values[slots.DROPPED, windowless] = 0
+        if self.times is not None:
+            table.values[slots.N, windowless] = 0
+        for run in _runs(table.doubtful(count), count) if self.rows.piece is not None else ():
+            self._undo_infinite(table, run)
+        for run in _runs(table.doubtful(count), _EXACT_RUN):
+            self._exactly(table, run)
+        return table
+
+    def _pieces(self) -> list[slice]:
+        """Each piece starts its sums afresh, so it is made several times its first window."""
+        count, edges = len(self.rows.points), [0]
+        while (start := edges[-1]) < count:
+            stop = start + PIECE_ROWS
+            if stop < count and self.width == ENDLESS:  # Best begun where its window is short.
+                stop = int(self.group_ends[np.searchsorted(self.group_ends, stop)])
+            elif stop < count:
+                stop = max(stop, start + 8 * self.bounds(slice(start, start + 1))[2])
+            edges.append(min(slots.padded(stop), count))
+        return list(map(slice, edges, edges[1:]))
+
+    def bounds(self, rows: slice) -> tuple[Integers, Integers, int]:
+        find = find_bounds if self.rows.piece is None else kernel_named("sliding", "bounds")
+        starts, ends = np.empty((2, rows.stop - rows.start), np.int64)
+        times = _NO_TIMES if self.times is None else self.times
+        with np.errstate(over="ignore"):  # Differences of times wrap around, and are read unsigned.
+            widest = find(times, self.width, self.group_ends, rows.start, starts, ends)
+        return starts, ends, widest
+
+    def _slide(self, table: LineTable, rows: slice, values: int | None) -> int:
+        assert self.rows.piece is not None
+        x, y, w = self.rows.piece
+        starts, ends, widest = self.bounds(rows)
+        rules = self.rules.for_kernel()
+        slide = kernel_named("sliding", "slide")
+        slide(*x, *y, w and w[0], starts, ends, rules, table.values, rows.start, widest, values)
+        return widest
+
+    def _undo_infinite(self, table: LineTable, rows: slice) -> None:
+        """A window with an infinite value has no line, and needs no exact sums to say so."""
+        starts, ends, _ = self.bounds(rows)
+        points = self.rows.points.taken(slice(starts[0], ends[-1]))
+        infinite = (np.isinf(points.x.floats()) | np.isinf(points.y.floats())) & points.used()
+        before = np.append(0, np.cumsum(infinite))
+        undone = rows.start + np.flatnonzero(before[ends - starts[0]] > before[starts - starts[0]])
+        table.values[np.ix_(_OF_A_LINE, undone)] = np.nan
+        table.infinite.update(undone.tolist())
+
+    def _exactly(self, table: LineTable, rows: slice) -> None:
+        """Consecutive windows from exact sums, where taking a row out again loses nothing."""
+        starts, ends, _ = self.bounds(rows)
+        start, end, points = int(starts[0]), int(ends[0]), self.rows.points
+        totals, infinities = finite_totals(points.taken(slice(start, end)))
+        entering = totals_by_row(points.taken(slice(end, ends[-1])))
+        leaving = totals_by_row(points.taken(slice(start, starts[-1])))
+        for row, new_start, new_end in zip(range(rows.start, rows.stop), starts, ends, strict=True):
+            for source, sign, steps in (
+                (entering, 1, new_end - end),
+                (leaving, -1, new_start - start),
+            ):
+                for one, flag in islice(source, steps):
+                    totals, infinities = totals.plus(one, sign), infinities + sign * flag
+            start, end = new_start, new_end
+            table.put(row, totals, infinities, self.rules)
+
+    def windowless(self) -> Any:
+        """The rows with no window: those with no time, or too early for a window of rows."""
+        if self.times is not None:
+            return slice(0) if self.timeless is None else np.flatnonzero(self.timeless)
+        if self.width == ENDLESS or len(self.group_ends) == 1:
+            return slice(0 if self.width == ENDLESS else self.width - 1)
+        sizes = np.diff(self.group_ends, prepend=0)
+        early = np.minimum(sizes, self.width - 1)
+        skipped = self.group_ends - sizes - (np.cumsum(early) - early)
+        return np.arange(early.sum()) + np.repeat(skipped, early)
+
+
+def _runs(rows: NDArray[np.intp], longest: int) -> Iterator[slice]:
+    """Sorted rows as slices of consecutive ones."""
+    for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(rows) else ():
+        for part in spans(len(run), longest):
+            yield slice(int(run[part.start]), int(run[part.stop - 1]) + 1)

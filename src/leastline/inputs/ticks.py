@@ -1,0 +1,94 @@
+"""Units of time, and NumPy's dates and durations as whole numbers of ticks."""
+
+from fractions import Fraction
+from functools import cache
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leastline.inputs.column import ALL, ONE, Column, Kind, Stored
+
+Per = Literal["second", "minute", "hour", "day", "week", "month", "year", "decade"]
+
+_YEAR = Fraction(1461, 4)
+DAYS_PER: dict[Per, Fraction] = {
+    "second": Fraction(1, 86400),
+    "minute": Fraction(1, 1440),
+    "hour": Fraction(1, 24),
+    "day": Fraction(1),
+    "week": Fraction(7),
+    "month": _YEAR / 12,
+    "year": _YEAR,
+    "decade": 10 * _YEAR,
+}
+
+_CODES: dict[str, Per] = {
+    "Y": "year",
+    "M": "month",
+    "W": "week",
+    "D": "day",
+    "h": "hour",
+    "m": "minute",
+}
+_DAYS_PER_CODE = {code: DAYS_PER[per] for code, per in _CODES.items()} | {
+    code: DAYS_PER["second"] / 1000**power
+    for power, code in enumerate(["s", "ms", "us", "ns", "ps", "fs", "as"])
+}
+_NAT = np.iinfo(np.int64).min
+
+
+@cache
+def kind_and_tick(dtype: np.dtype[Any]) -> tuple[Kind, Fraction]:
+    """What a datetime64 or timedelta64 dtype holds, and the days in one of its `ticks`."""
+    code, count = np.datetime_data(_counted(dtype))
+    return "date" if dtype.kind == "M" else "duration", count * _DAYS_PER_CODE.get(
+        code, Fraction(1)
+    )
+
+
+def _dtype_of(kind: Kind, tick: Fraction) -> np.dtype[Any]:
+    """The reverse of `kind_and_tick`."""
+    codes = [code for code in _DAYS_PER_CODE if code not in ("Y", "M")]
+    code = next(code for code in codes if (tick / _DAYS_PER_CODE[code]).denominator == 1)
+    return np.dtype(f"{'M' if kind == 'date' else 'm'}8[{tick // _DAYS_PER_CODE[code]}{code}]")
+
+
+def in_units(column: Column, per: Per | None) -> Fraction:
+    """One of a column's stored units, in the unit that a slope is per."""
+    return ONE if per is None else column.tick / DAYS_PER[per]
+
+
+def ticks(times: NDArray[Any], gaps: NDArray[np.bool_] | None = None) -> Stored:
+    """Dates or durations as int64, with NaT among the gaps."""
+    counts = times.astype(_counted(times.dtype), copy=False).view(np.int64)
+    if counts.size and counts.min() == _NAT:
+        gaps = (counts == _NAT) if gaps is None else gaps | (counts == _NAT)
+    return counts, gaps
+
+
+def times_of(column: Column, unit: str | None = None) -> NDArray[Any]:
+    """The reverse of `ticks`, with NaT for gaps: in the column's own tick, or cut to `unit`."""
+    counts, gaps = column.fetch(ALL)
+    if counts.dtype.kind == "i":
+        counts = counts.astype(np.int64, copy=False)
+        counts = counts if gaps is None else np.where(gaps, _NAT, counts)
+        times = counts.view(_dtype_of(column.kind, column.tick))
+    else:
+        times = as_times(column.floats() * float(column.tick), column.kind)
+    return times if unit is None else times.astype(f"{times.dtype.kind}8[{unit}]")
+
+
+def as_times(days: NDArray[np.float64], kind: Kind) -> NDArray[Any]:
+    """Days as dates or durations, to the microsecond; NaT where they do not fit."""
+    whole = np.floor(np.where(np.abs(days) < 1e8, days, 0))
+    rest = np.where(np.abs(days) < 1e8, days - whole, 0)
+    counts = whole.astype(np.int64) * 86_400_000_000 + np.rint(rest * 864e8).astype(np.int64)
+    return np.where(np.abs(days) < 1e8, counts, _NAT).view("M8[us]" if kind == "date" else "m8[us]")
+
+
+def _counted(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    """The dtype in which to count: calendar months and years differ in length, so days."""
+    if dtype.kind == "M" and np.datetime_data(dtype)[0] in ("Y", "M"):
+        return np.dtype("M8[D]")
+    return dtype.newbyteorder("=")

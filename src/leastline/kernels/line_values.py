@@ -1,0 +1,72 @@
+"""The height of a line at each x, or each y's distance above it, in double-double.
+
+A line is six floats: a point on it, x0 and y0, and its slope, each as a pair.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leastline.kernels.double_double import Double, add, subtract, tidy, times, two_sum
+from leastline.kernels.jit import inline, kernel
+from leastline.kernels.lanes import NATIVE, Vector, flags, load, pointer, repeat, select, store
+
+Floats = NDArray[np.float64]
+
+
+@kernel
+def line_values(
+    x: Floats, x_low: Floats, y: Floats, y_low: Floats, line: tuple[float, ...], out: Floats
+) -> bool:
+    """Write the line's heights to `out` or, given any y, y minus them. Tell if any is in doubt.
+
+    An empty `x_low` or `y_low` means zeros. Doubt comes from overflow or an infinite value.
+    """
+    sign, whole, doubts = 1.0 if len(y) else -1.0, len(x) & -NATIVE, 0
+    xs, x_lows, ys, y_lows = pointer(x, 0), pointer(x_low, 0), pointer(y, 0), pointer(y_low, 0)
+    given = len(x_low) > 0, len(y) > 0, len(y_low) > 0
+    for i in range(0, whole, NATIVE):
+        at, observed = load(xs, i, NATIVE), _lanes(ys, i, given[1])
+        run = distance(at, _lanes(x_lows, i, given[0]), given[0], line)
+        if given[1]:
+            gap = gap_above(run, observed, _lanes(y_lows, i, given[2]), line)
+        else:
+            gap = gap_above(run, None, None, line)
+        store(out, i, sign * gap + 0.0)
+        doubts |= flags((gap - gap != 0) & (at == at) & (observed == observed))
+    for i in range(whole, len(x)):
+        seen = ys[i] if given[1] else 0.0
+        last = distance(xs[i], x_lows[i] if given[0] else 0.0, given[0], line)
+        out[i] = sign * gap_above(last, seen, y_lows[i] if given[2] else 0.0, line) + 0.0
+        doubts |= (out[i] - out[i] != 0) & (xs[i] == xs[i]) & (seen == seen)
+    return doubts != 0
+
+
+@inline
+def distance(x: Any, x_low: Any, wide: bool, line: tuple[float, ...]) -> Double:
+    """x − x0, to 106 bits of itself however much cancels."""
+    if not wide and line[1] == 0:
+        return two_sum(x, -line[0])
+    high, low = two_sum(x, x_low)
+    return tidy(add(two_sum(high, -line[0]), two_sum(low, -line[1])))
+
+
+@inline
+def gap_above(run: Double, y: Any, y_low: Any, line: tuple[float, ...]) -> Any:
+    """y minus the line's height at x0 + run. None stands for y = 0."""
+    rise = times((line[4], line[5]), run)
+    high, low = _below(y, y_low, add((line[2], line[3]), rise))
+    # What lies below the arithmetic's own error is no residual: an exact line has none.
+    noise = 2.0**-100 * abs(line[2]) + 2.0**-100 * abs(rise[0])
+    return select(abs(high + low) < noise, 0.0, high + low)
+
+
+@inline
+def _below(y: Any, y_low: Any, height: Double) -> Double:
+    return (-height[0], -height[1]) if y is None else subtract(two_sum(y, y_low), height)
+
+
+@inline
+def _lanes(column: Any, i: int, given: bool) -> Vector:
+    return load(column, i, NATIVE) if given else repeat(0.0, NATIVE)

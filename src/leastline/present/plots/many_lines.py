@@ -1,0 +1,146 @@
+"""Plots of many lines: those of groups, and the slope of a moving window."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.dates import date2num
+
+from leastline.inputs.column import Column, Floats
+from leastline.inputs.points import Points
+from leastline.inputs.ticks import DAYS_PER, in_units, times_of
+from leastline.messages import Lang, summary
+from leastline.messages import many as say
+from leastline.messages.numbers import percent
+from leastline.messages.text import printable
+from leastline.present.plots import canvas
+from leastline.results.answers import settings_of
+from leastline.results.fits import Fits
+from leastline.results.summary import units
+
+# Okabe and Ito's palette. More lines than colours could not be told apart.
+COLOURS = (canvas.BLUE, canvas.ORANGE, "#009e73", canvas.RED, "#cc79a7", "#56b4e9", canvas.INK)
+_MOST_NAMED = 40
+_MOST_BAND_ROWS = 20_000
+_MOST_CURVES = 500
+
+
+def draw_groups(
+    ax: Axes, fits: Fits, names: Sequence[str], points: Points, codes: Any, lang: Lang
+) -> None:
+    """A few groups' points, each with its line over its own range of x."""
+    used, entries = points.used(), {}
+    x = settings_of(fits).as_given_x(points.x.floats() * float(in_units(points.x, fits.per)))
+    y = np.exp(points.y.floats()) if "y" in (fits.log or "") else points.y.floats()
+    size = float(np.clip(220 / np.sqrt(len(y)), 2, 20))
+    for group, (name, colour) in enumerate(zip(names, COLOURS, strict=False)):
+        mine = used & (codes == group)
+        style: dict[str, Any] = {"alpha": 0.6, "linewidths": 0, "rasterized": len(y) > 1000}
+        entries[name] = ax.scatter(_drawn(x[mine], fits), y[mine], size, colour, **style)
+        if not np.isnan(fits.slope[group]):
+            low, high = x[mine].min(), x[mine].max()
+            grid = low + (high - low) * np.linspace(0, 1, 100)
+            ax.plot(_drawn(grid, fits), fits.predict(grid[:, None])[:, group], color=colour)
+    _label_x(ax, fits, points.x, fits.y_name or "y", "", lang)
+    canvas.legend(ax, entries)
+
+
+def draw_slopes(ax: Axes, fits: Fits, names: Sequence[str], level: float, lang: Lang) -> None:
+    """Each group's slope with its interval or, for many groups, a histogram of the slopes."""
+    label, title = _slope_label(fits, lang), say.SLOPES.say(lang)
+    if len(fits) > _MOST_NAMED:
+        slopes = fits.slope[np.isfinite(fits.slope)]
+        counts, edges = np.histogram(slopes, 50 if len(np.unique(slopes)) > 50 else 1)
+        ax.stairs(counts, edges, fill=True, color=canvas.BLUE)
+        canvas.label(ax, label, say.GROUPS.say(lang), title)
+        return
+    rows = np.arange(len(fits))
+    ax.hlines(rows, *fits.conf_int(level).slope, color=canvas.BLUE)
+    ax.plot(fits.slope, rows, "o", color=canvas.BLUE, markersize=4)
+    short = [name if len(name) <= 24 else name[:23] + "…" for name in map(printable, names)]
+    ax.set_yticks(
+        rows, short, fontsize="small" if len(rows) < 20 else "xx-small", **canvas.lettering()
+    )
+    ax.set_ylim(len(rows) - 0.5, -0.5)
+    band = say.BAND(level=percent(level))
+    canvas.label(ax, label, "", summary.ANNOTATED.say(lang, name=title, note=band))
+
+
+def draw_rolling(
+    ax: Axes,
+    fits: Fits,
+    clock: Column | None,
+    groups: tuple[Sequence[str], Any],
+    window: str,
+    level: float,
+    lang: Lang,
+) -> None:
+    """The slope against time or, with no `clock`, against the row."""
+    names, codes = groups
+    at: Floats = np.arange(1.0, len(fits) + 1)
+    if clock is not None:
+        at = _drawn(times_of(clock, "us"), fits)
+    few = len(names) <= len(COLOURS)
+    entries: dict[str, Any] = {}
+    band = fits.conf_int(level).slope if few and len(fits) <= _MOST_BAND_ROWS else None
+    for group, name in enumerate(names[:_MOST_CURVES]):
+        mine = np.flatnonzero(codes == group)
+        style: dict[str, Any] = (
+            {"color": COLOURS[group]} if few else {"color": canvas.BLUE, "alpha": 0.25}
+        )
+        entries[name] = ax.plot(at[mine], fits.slope[mine], linewidth=1.2 if few else 0.6, **style)[
+            0
+        ]
+        if band is not None:
+            shade = ax.fill_between(
+                at[mine], band[0][mine], band[1][mine], alpha=0.18, linewidth=0, **style
+            )
+    if band is not None:
+        entries[say.BAND.say(lang, level=percent(level))] = shade
+    _frame_full_windows(ax, fits, band or ())
+    title = say.ROLLING_SLOPE.say(lang, window=window)
+    if len(names) > _MOST_CURVES:
+        canvas.note(ax, say.FIRST_GROUPS.say(lang, count=_MOST_CURVES, total=f"{len(names):,}"))
+    _label_x(ax, fits, clock, _slope_label(fits, lang), title, lang)
+    if few:
+        canvas.legend(ax, entries)
+
+
+def _frame_full_windows(ax: Axes, fits: Fits, band: Sequence[Floats]) -> None:
+    """The first windows hold so few points that their slopes and bands would flatten the rest."""
+    full = np.isfinite(fits.slope)
+    if not full.any():
+        return
+    full &= fits.n >= min(np.median(fits.n[full]) / 4, 30)
+    ends = [end[full & np.isfinite(end)] for end in band]
+    reach = [np.quantile(end, [0.04, 0.96]) for end in ends if len(end)]
+    shown = np.concatenate([fits.slope[full], *reach])
+    low, high = shown.min(), shown.max()
+    if low < high:
+        ax.set_ylim(low - (high - low) / 10, high + (high - low) / 10)
+
+
+def _drawn(x: Any, fits: Fits) -> Floats:
+    """Values of the caller's kind as numbers on an axis."""
+    if x.dtype.kind == "m":
+        x = x / np.timedelta64(1, "D") / float(DAYS_PER[fits.per or "day"])
+    return np.asarray(date2num(x) if x.dtype.kind == "M" else x)  # type: ignore[no-untyped-call]
+
+
+def _label_x(ax: Axes, fits: Fits, x: Column | None, y_label: str, title: str, lang: Lang) -> None:
+    label = say.ROW.say(lang) if x is None else x.name or "x"
+    if x is not None and x.kind == "date":
+        canvas.date_axis(ax, x.zone, lang)
+    elif x is not None and x.kind == "duration":
+        label = summary.ANNOTATED.say(lang, name=label, note=summary.UNITS[fits.per or "day"])
+    canvas.label(ax, label, y_label, title)
+
+
+def _slope_label(fits: Fits, lang: Lang) -> str:
+    unit = units(fits, lang)[0]
+    return (
+        summary.ANNOTATED.say(lang, name=summary.SLOPE, note=unit)
+        if unit
+        else summary.SLOPE.say(lang)
+    )

@@ -1,0 +1,86 @@
+"""`FitSettings`: how one line or many were fitted, and to what kind of data."""
+
+from dataclasses import dataclass
+from typing import Any, get_args
+
+import numpy as np
+
+from leastline.errors import InputError
+from leastline.inputs.column import Floats
+from leastline.inputs.keywords import Stderr, check_choice, check_count
+from leastline.inputs.quantity_units import Units
+from leastline.inputs.ticks import DAYS_PER, Per, as_times
+from leastline.messages import Lang
+from leastline.messages import fitting as say
+from leastline.messages.dates import date_text
+from leastline.messages.numbers import significant
+from leastline.messages.summary import UNITS
+from leastline.results.exact_sums import SumsForm
+
+_MOST_LAGS = 2**53
+
+
+@dataclass(frozen=True)
+class ErrorMethod:
+    """A choice of standard errors."""
+
+    stderr: Stderr = "classical"
+    lags: int | None = None
+
+    def __post_init__(self) -> None:
+        check_choice("stderr", self.stderr, get_args(Stderr))
+        if self.lags is not None:
+            check_count("lags", self.lags, 0)
+            if self.stderr != "newey-west":
+                raise InputError(say.LAGS_WITHOUT_NEWEY_WEST())
+
+    @property
+    def serial(self) -> bool:
+        """Whether the order of the rows matters."""
+        return self.stderr in ("newey-west", "ar1")
+
+    def check_rows(self, *, repeatable: bool) -> None:
+        """Refuse rows that cannot be read again, if these errors need a second pass."""
+        if self.stderr != "classical" and not repeatable:
+            raise InputError(say.NEEDS_SECOND_PASS(stderr=self.stderr))
+
+    def lags_for(self, n: Any) -> Any:
+        """The lags to use for n rows: by default ⌊4 (n/100)^(2/9)⌋, after Newey and West (1994)."""
+        if self.stderr == "newey-west" and self.lags is None:
+            return np.floor(4 * (np.asarray(n) / 100) ** (2 / 9) + 1e-9).astype(np.int64)
+        return np.full(np.shape(n), min(self.lags or 0, _MOST_LAGS), np.int64)
+
+
+CLASSICAL = ErrorMethod()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FitSettings:
+    through_origin: bool
+    form: SumsForm
+    units: Units
+    per: Per | None = None  # None unless x is a time.
+    x_name: str | None = None
+    y_name: str | None = None
+    zone: str | None = None
+    headers: tuple[str | None, str | None] = (None, None)  # Names that can be trusted for a unit.
+    method: ErrorMethod = CLASSICAL
+
+    def unlogged(self, axis: str, values: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            return np.exp(values) if axis in (self.form.log or "") else values
+
+    def as_given_x(self, x: Floats) -> np.ndarray[Any, Any]:
+        """Values on the line's own x axis, as the caller's kind: dates, or with the log undone."""
+        if self.per is None:
+            return self.unlogged("x", x)
+        return as_times(x * float(DAYS_PER[self.per]), self.form.x)
+
+    def x_text(self, x: Any, lang: Lang = "en") -> str:
+        """One x of the caller's kind, for a person."""
+        if self.form.x == "date":
+            return date_text(x, self.zone)
+        if self.per is None:
+            return significant(x, 10)
+        amount = x / np.timedelta64(1, "D") / float(DAYS_PER[self.per])
+        return f"{significant(amount)} {UNITS[self.per].say(lang)}"

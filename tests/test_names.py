@@ -1,0 +1,34 @@
+"""One name means one thing, and a result completes only to what the manual explains."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+import leastline as ll
+
+SOURCE = Path(ll.__file__).parent
+MODULES = [p for p in SOURCE.rglob("[!_]*.py") if p.parent.name != "messages"]
+
+
+def repeated(names):
+    return [name for name, count in Counter(names).items() if count > 1]
+
+
+def test_no_two_modules_share_a_name():
+    assert repeated(path.name for path in MODULES) == []
+
+
+def test_no_two_classes_share_a_name():
+    source = "\n".join(path.read_text("utf-8") for path in MODULES)
+    assert repeated(re.findall(r"(?m)^class ([A-Z]\w*)", source)) == []
+
+
+@pytest.mark.parametrize("fit", [ll.fit, ll.fit_along])
+def test_a_result_completes_only_to_documented_names(fit):
+    api = (Path(__file__).parents[1] / "docs/api.md").read_text("utf-8")
+    documented = re.findall(r"`(\w+)[`(]", api[api.index("## Fit\n") : api.index("## Sums")])
+    result = fit([1, 2, 3], [2, 3, 5])
+    result.to_dict()
+    assert {name for name in dir(result) if name[0] != "_"} - set(documented) == set()
