@@ -14,9 +14,10 @@ from leastline.messages import Lang
 from leastline.messages import derivation as say
 from leastline.messages.text import encodable, quoted
 from leastline.present.choices import Route
+from leastline.present.derivation.html_writer import Html
 from leastline.present.derivation.sheet import Sheet, as_written, of_fit, without_line
 from leastline.present.derivation.steps import Working, working
-from leastline.present.derivation.writers import Html, Latex, Markdown, Terminal
+from leastline.present.derivation.writers import Latex, Markdown, Terminal
 from leastline.results.fit import Fit, check_fit
 
 

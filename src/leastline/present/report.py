@@ -14,10 +14,10 @@ from leastline.messages import report as say
 from leastline.messages.text import printable
 from leastline.present.choices import check_name
 from leastline.present.derivation.hand_tables import listing
+from leastline.present.derivation.html_writer import Html
 from leastline.present.derivation.quantities import Quantities
 from leastline.present.derivation.sheet import of_fit
 from leastline.present.derivation.steps import working
-from leastline.present.derivation.writers import Html
 from leastline.present.page.pictures import SIZE, embedded
 from leastline.present.page.playground import playground
 from leastline.present.plots.canvas import new_axes
