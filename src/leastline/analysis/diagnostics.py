@@ -19,10 +19,10 @@ from leastline.messages import Lang
 from leastline.messages import analysis as say
 from leastline.messages.numbers import significant
 from leastline.messages.text import Printout, aligned, wrapped
-from leastline.results.fit import Fit, exact_line
+from leastline.results.fit import Fit, check_fit, exact_line, has_rows
 from leastline.results.observations import observe
 
-MOST_ROWS_UNASKED = 1_000_000  # The command line and the report diagnose more only on request.
+MOST_ROWS_UNASKED = 1_000_000
 _MOST_SHAPIRO_ROWS = 5000  # The limit of Royston's approximation to the p-value.
 _TEXT_CELLS = 78
 
@@ -205,3 +205,19 @@ def diagnose(fit: Fit) -> Diagnosis:
     rows = observe(fit)
     _ = rows.residuals, rows.deviations, rows.w  # Now, while the rows are known to be unchanged.
     return Diagnosis(fit, Residuals(rows))
+
+
+class Unasked(NamedTuple):
+    diagnosis: Diagnosis | None  # None where the rows are too many, or gone.
+    limit: int | None  # The limit on rows, if the fit is over it.
+
+
+def findings_unasked(fit: Fit) -> Unasked:
+    """The diagnosis that the command and the report give without being asked, where it is cheap.
+
+    Dropped rows count towards the limit, since they too would be read again and held.
+    """
+    check_fit(fit)
+    if fit.n + fit.dropped > MOST_ROWS_UNASKED:
+        return Unasked(None, MOST_ROWS_UNASKED)
+    return Unasked(diagnose(fit) if has_rows(fit) else None, None)

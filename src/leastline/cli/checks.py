@@ -7,11 +7,11 @@ from typing import Annotated, Any
 import typer
 
 from leastline.analysis import calibration
-from leastline.analysis.diagnostics import MOST_ROWS_UNASKED, diagnose
+from leastline.analysis.diagnostics import diagnose, findings_unasked
 from leastline.inputs.keywords import check_level
 from leastline.messages import Lang
 from leastline.messages import analysis as say
-from leastline.results.fit import Fit, has_rows
+from leastline.results.fit import Fit
 
 _checking = partial(typer.Option, rich_help_panel="Checking the line")
 
@@ -58,8 +58,7 @@ class Checked:
         blocks = [result.summary(lang) for result in self.results.values()]
         if "diagnostics" in self.results:
             return blocks
-        if self.fit.n + self.fit.dropped > MOST_ROWS_UNASKED:
-            return [*blocks, say.NOT_DIAGNOSED.say(lang, limit=f"{MOST_ROWS_UNASKED:,}")]
-        if not has_rows(self.fit):
-            return blocks
-        return [*blocks, diagnose(self.fit).findings_text(lang)]
+        diagnosis, limit = findings_unasked(self.fit)
+        if limit is not None:
+            return [*blocks, say.NOT_DIAGNOSED.say(lang, limit=f"{limit:,}")]
+        return blocks if diagnosis is None else [*blocks, diagnosis.findings_text(lang)]
