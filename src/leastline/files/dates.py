@@ -30,7 +30,7 @@ Unit = Literal["us", "ns"]
 # converted those that it could, with day and month exchanged.
 _ORDERS = "evident", "day", "month", "year"
 _NANOSECONDS = r":[0-9]{2}[.,][0-9]{6}[0-9]{0,2}[1-9]"
-_END_OF_DAY = r"([ T])24(:00(?::00)?|時)$"
+_END_OF_DAY = r"([ T])24(:00(?::00)?|時(?:00?分)?)$"
 _SERIAL_OF_EPOCH = 25569
 _FIRST_YEAR = 1969  # Of two digits, as in Python.
 

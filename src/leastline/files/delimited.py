@@ -108,7 +108,9 @@ def _least_cells(sample: Sequence[Row], start: int, width: int, *, aligned: bool
     sizes = sorted(len(row.kinds.rstrip() if aligned else row.kinds) for row in rows) or [width]
     least = min(sizes[(len(sizes) - 1) // 2], width)
     names = [row.cell(least - 1) for row in sample if row.line < start]
-    if sizes.count(least - 1) > 1 and any(map(_REMARK_NAME.search, names)):
+    kinds = {row.kinds for row in rows}
+    worded = all(f"{each}w" in kinds for each in kinds if len(each) == least - 1) and not aligned
+    if sizes.count(least - 1) > 1 and (worded or any(map(_REMARK_NAME.search, names))):
         return least - 1
     return least
 

@@ -13,8 +13,13 @@ from leastline.messages import cells as say
 from leastline.messages.text import quoted
 
 _DATE_NAME = re.compile(
-    r"(?i)(?<![a-z])(?:date|datum|datetime|fecha|ymd)(?![a-z])|mmdd|ddmm|日付|日時|.日$"
+    r"(?i)(?<![a-z])(?:date|datum|datetime|fecha|ymd|month)(?![a-z])"
+    r"|mmdd|ddmm|yymm|日付|日時|年月|.日$"
 )
+# Short forms, each with the name and the run of cells that tell it from plain numbers.
+_CLOCK = r"(?i)time|hhmm|時刻|時間", r"(?:^| )0[1-9].* [12]"
+_SHORT = {"%H%M": _CLOCK, "%H%M%S": _CLOCK, "%y": (r"(?i)year|yy|年", r"9. 0.|0. 9.")}
+_SHORT |= {"%y%m": (r"(?i)month|yymm|年月", r"12 (?!20)..01|01 (?!20)..12")}
 _CODES = {"%Y": YEAR, "%y": "[0-9]{2}", "%m": MONTH, "%d": DAY, "%H": HOUR, "%M": SIXTY}
 _CODES |= {"%S": SIXTY, "%j": "(?:[0-2][0-9]{2}|3[0-6][0-9])"}
 # Each format, with the distinct values that it takes to rule out chance, unless the name tells.
@@ -26,7 +31,12 @@ _FORMATS |= {"%y%m%d%H": 4, "%y%m%d%H%M": 4, "%y%m%d%H%M%S": 4}
 def disguised_date(cells: pl.Series, name: str, na: Sequence[str]) -> Phrase | None:
     """The question to ask if these cells, which are distinct, may be dates."""
     numbers = [cell for cell in cells if re.fullmatch("[-+.,·0-9eE]*[0-9]", cell)]  # No footnotes.
-    numbers = [cell for cell in numbers if cell not in na and re.search("[1-9]", cell)]
+    numbers = [cell for cell in numbers if cell not in na]
+    for format, (word, sign) in _SHORT.items():
+        told = re.search(word, name) and re.search(sign, " ".join(numbers))
+        if told and all(re.fullmatch(_pattern(format), cell) for cell in numbers):
+            return say.DATE_OR_NUMBER(cell=quoted(numbers[0]), options=format_options([format]))
+    numbers = [cell for cell in numbers if re.search("[1-9]", cell)]
     digits = [re.sub("(?<=[0-9]{5})[.,·]0+$", "", cell).replace("·", ".") for cell in numbers]
     if len(numbers) < 2 or 2 * sum(len(each) >= 5 for each in digits) < len(digits):
         return None
@@ -43,16 +53,22 @@ def disguised_date(cells: pl.Series, name: str, na: Sequence[str]) -> Phrase | N
     return say.DATE_OR_NUMBER(cell=quoted(digits[0]), options=format_options(formats))
 
 
+def _pattern(format: str) -> str:
+    return re.sub("%.", lambda code: f"(?P<{code[0][1]}>{_CODES[code[0]]})", re.escape(format))
+
+
 def _spell(digits: list[str], format: str, *, named: bool) -> bool:
-    pattern = re.sub("%.", lambda code: f"(?P<{code[0][1]}>{_CODES[code[0]]})", re.escape(format))
     width = len(re.sub("%Y", "YYYY", format))
     if format == "%Y.%m" and any(".0" in each for each in digits):
         digits = [re.sub(r"\.1$", ".10", each) for each in digits]
+    elif format == "%Y.%m" and any(each.endswith(".10") for each in digits):
+        padded = [re.sub(r"\.(?=.$)", ".0", each) for each in digits]
+        digits, named = padded, named or padded != digits  # No number is 2023.10 beside 2023.9.
     elif (
         named or "%Y" in format or any(len(each) == width for each in digits)
     ):  # A number loses a leading zero.
         digits = [each.zfill(width) if len(each) == width - 1 else each for each in digits]
-    dates = list(filter(None, map(re.compile(pattern).fullmatch, digits)))
+    dates = list(filter(None, map(re.compile(_pattern(format)).fullmatch, digits)))
     if len(dates) <= 0.9 * len(digits):  # A typo does not settle it.
         return False
 
@@ -60,7 +76,7 @@ def _spell(digits: list[str], format: str, *, named: bool) -> bool:
         return len({date.group(*fields) for date in dates}) > 1
 
     if format in ("%Y%m", "%Y.%m"):  # Within one year, months are as evenly spaced as numbers.
-        return varies("Y")
+        return named or varies("Y")
     if named or format.startswith("%Y%m"):
         return True
     # Any run of numbers spells a few short dates. Only dates skip the rest of each hundred.

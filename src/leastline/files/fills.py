@@ -13,11 +13,15 @@ from leastline.messages import Phrase
 from leastline.messages import files as say
 from leastline.messages.text import quoted
 
-# netCDF's defaults, the ends of the usual types, CMIP's mark, and SCPI's for "not a number".
+# netCDF's defaults, the ends of the usual types, and SCPI's for "not a number".
 _INTEGERS = {-32768, -32767, 32767, 65535, -(2**31), 1 - 2**31, 2**31 - 1, 2**32 - 1}
-_HUGE = 9.96921e36, 2.0**63, 2.0**64, 3.4028235e38, 1e20, 9.91e37
+_HUGE = 9.96921e36, 2.0**63, 2.0**64, 3.4028235e38, 9.91e37
 _NINES = re.compile(r"-9|-0\.99+|-?(?:9\.99+|99+(?:\.9+)?|9\.9+e\+[0-9]+)|-9\.9")
+_CODES = re.compile(r"-(?:777+|888+|999+[78]|999\.25)")  # Of climate archives and well logs.
+_POWER = re.compile(r"-?1e\+[23][0-9]")  # Such as CMIP's 1e20.
 _FAR = 2  # Ranges of the other values.
+_NEGATIVE = -99  # From here down, it is enough to be the only negative value.
+_FAR_POWER = 1e6  # A series may well rise by powers of ten.
 
 
 class _Suspect(NamedTuple):
@@ -57,7 +61,9 @@ class Fills:
         """Stop if one of the suspects is far off, now that all the values are known."""
         low, high = self._low, self._high
         for value in sorted(self._suspects, key=lambda v: max(low - v, v - high)):
-            if self._others > 1 and max(low - value, value - high) > _FAR * (high - low):
+            far = _FAR_POWER if _POWER.fullmatch(f"{value:.6g}") else _FAR
+            apart = max(low - value, value - high) > far * (high - low)
+            if self._others > 1 and (apart or (value <= _NEGATIVE and low >= 0)):
                 text, place = self._suspects[value]
                 raise InputError(say.FILL_VALUE(place=place, column=quoted(self._name), value=text))
             low, high = min(low, value), max(high, value)
@@ -71,4 +77,5 @@ def _as_fill(value: np.floating) -> str | None:
     narrow = abs(number) < 1e38 and float(np.float32(number)) == number
     spellings = [text, f"{number:.6g}" if narrow or abs(number) > 1e9 else text]
     huge = any(math.isclose(abs(number), mark, rel_tol=1e-4) for mark in _HUGE)
-    return text if huge or number in _INTEGERS or any(map(_NINES.fullmatch, spellings)) else None
+    spelled = any(mark.fullmatch(each) for mark in (_NINES, _CODES, _POWER) for each in spellings)
+    return text if huge or spelled or number in _INTEGERS else None

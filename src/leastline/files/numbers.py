@@ -1,5 +1,6 @@
 """Numbers as they are typed, and the evidence for a column's decimal mark."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from copy import deepcopy
@@ -28,6 +29,7 @@ from leastline.messages.text import quoted
 _OTHER = {".": ",", ",": "."}
 _FAR = 20  # A whole number this many times the others suggests that they are thousands.
 _RESPELLED = SUPERSCRIPTS | {",": ".", RAISED_POINT: ".", "d": "e", "D": "e"}
+_GROUPED = re.compile(r"^[$£¥]$|[一-龥]")  # Units of those who write no decimal commas.
 _ENOUGH = 2  # One cell may be a slip, which must not make thousands of the others.
 
 
@@ -95,11 +97,16 @@ class Numbers(Form):
         if self._own.votes.total() or _table_votes(self._sample).total():
             self.mark = self._proven()
             self.precedent.proven.update(self.mark or "")
-        elif mark == "." and not self._may_be_thousands(cells):
+        elif self._has_grouped_unit if mark == "," else not self._may_be_thousands(cells):
             self.mark, self.assumed = ".", (".", question)
         elif mark := self.precedent.settles(".,") or "":
             self.mark, self.assumed = mark, (mark, question)
         return None if self.mark else question
+
+    @property
+    def _has_grouped_unit(self) -> bool:
+        unit = standard(self.unit.text) if self.unit else ""
+        return self._separator != ";" and _GROUPED.search(unit) is not None
 
     def _may_be_thousands(self, cells: pl.Series) -> bool:
         """Whether anything speaks for 1.002 as 1002: semicolons, euros, or a 998 beside it."""

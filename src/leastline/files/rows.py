@@ -214,7 +214,8 @@ class Sifter:
 
     @cached_property
     def _row_labels(self) -> RowLabels:
-        return RowLabels(self._shape.sample, self._shape.width, self._x, self._y)
+        keys = [at for at, column in self._shape.chosen if column.key]
+        return RowLabels(self._shape.sample, self._shape.width, self._x, self._y, keys)
 
     def _screened(self, batch: Batch, labels: pl.Series | None) -> Iterator[Batch]:
         return iter([batch]) if self._settings.keep_totals else self._summaries.add(batch, labels)

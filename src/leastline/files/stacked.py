@@ -122,7 +122,7 @@ class Stack:
     def _close(self, row: Row, key: float, *, is_data: bool) -> Iterator[Gap]:
         """Judge the gap that this row ends, unless the row turns out to be part of it."""
         gap, model = self._gap, self._model
-        words = [each for each in gap if not each.values or self._is_echo(each)]
+        words = [each for each in gap if self._may_head(each)]
         words = [each for each in words if set(each.kinds) & set("wt") or each.values]
         names = [each for each in words if self._is_echo(each) or _names(each, row)]
         apart = any(b - a > self._step for a, b in pairwise([self._last, *_lines([*gap, row])]))
@@ -154,8 +154,22 @@ class Stack:
             alone = len(words) == 1 and not apart and not self._is_echo(names[0])
             return not (alone and runs_on)  # Or else it is a bad row.
         columns = _valued(self._model)
-        titled = any(not row.commented and row.among(columns) - set(" m") for row in words)
-        return titled and (apart or (ordered and steps[-1] * steps[0] < 0))
+        titles = [row for row in words if row.among(columns) - set(" m")]
+        restarts = bool(ordered and steps[-1] * steps[0] < 0)
+        if any(not row.commented for row in titles):
+            return apart or restarts
+        return bool(titles) and apart and restarts and any(row.commented for row in self._head)
+
+    def _may_head(self, row: Row) -> bool:
+        """Whether the row may be a header or a title, even one such as "2020" or "2nd run"."""
+        if not row.values or self._is_echo(row):
+            return True
+        if self._model is None or row.values > 1:
+            return False
+        lettered = [any(map(str.isalpha, each.cell(0))) for each in (row, self._model)]
+        if lettered == [True, False] and len(_filled(row)) == 1:
+            return True
+        return any(row.kinds.rstrip() == each.kinds.rstrip() for each in self._head[-3:])
 
     def _in_head(self, row: Row) -> bool:
         return any(_filled(row) == _filled(each) for each in self._head)

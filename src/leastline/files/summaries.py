@@ -107,15 +107,15 @@ class Summaries:
         count, none = int(self._earlier[0]), np.zeros(1, np.intp)
         before = [_Entries(self._earlier[1:, None], none + count, none, none)] * (count > 1)
         values, rows, lines, labels = map(np.hstack, zip(*before, *self._entries, strict=True))
-        found = summaries_in(Tally(values, rows), {0, len(before)}, labels > 0)
+        found = summaries_in(Tally(values, rows), {0, len(before)}, labels)
         self._earlier -= [len(found), *np.nansum(values[:, found], axis=1)]
         known = [at for at in found if labels[at] and lines[at] > self._given]
         # Names such as Max or SD are data as a rule, but "Median" or "All" in the last row is not.
-        closing = int(np.argmax(np.append(labels[::-1], 0) == 0))
+        closing = int(np.argmax(np.append(labels[::-1], 0) <= 0))
         if closing < len(labels) and labels[len(labels) - closing :].sum() > Label.NAME:
             doubtful = sorted(set(range(len(labels) - closing, len(labels))) - set(found))
         else:
-            doubtful = []
+            doubtful = sorted(set(range(len(rows) - self._under_mean(), len(rows))) - set(found))
         if not self._drop:
             if unknown := sorted(set(found) - set(known)):
                 raise InputError(say.LIKE_A_TOTAL(place=self._grid.place(lines[unknown[0]])))
@@ -135,6 +135,14 @@ class Summaries:
         for at in np.flatnonzero(evident)[: _CHECKED_LABELS - len(self._labelled)].tolist():
             self._labelled.append(_Labelled(lines[at], values[:, at], sums[:, at]))
 
+    def _under_mean(self) -> int:
+        """How many rows end the table under its mean, where people put their other statistics."""
+        for _, values, above in self._labelled[:EDGE_ROWS]:
+            below, is_first = self._sums[0] - above[0], above[0] == self._labelled[0].above[0]
+            if is_first and below < min(above[0] / 2, EDGE_ROWS) and _is_mean(values, above):
+                return int(below)
+        return 0
+
     def _unproven(self, data: Floats) -> int | None:
         """The first labelled row that the numbers do not bear out, unless most of them are."""
         blocks: dict[float, list[_Labelled]] = {}  # Rows that stand together are judged together.
@@ -148,7 +156,7 @@ class Summaries:
             runs = [edges[at] - edges[at - 1], edges[at + 1] - edges[at], edges[at], *wholes]
             proven = any(
                 agree(row.values, run[1:], digits, int(run[0])).any()
-                or agree(row.values, run[1:] / run[0], digits, 0).any()
+                or _is_mean(row.values, run)
                 or (abs(row.values) > largest).any()  # It may cover rows that are not shown.
                 for row in block
                 for run in runs
@@ -156,6 +164,13 @@ class Summaries:
             )
             unproven += [] if proven else [block[0].line]
         return unproven[0] if unproven and 2 * len(unproven) >= len(blocks) else None
+
+
+def _is_mean(values: Floats, run: Floats) -> bool:
+    """Whether x and y are the means for this count and these sums. Decimals may be cut off."""
+    digits = np.array([min(2 * last_digit(value[None]), 1) for value in values])
+    equal = agree(values, run[1:] / run[0], digits, 0)
+    return bool(equal.all() or equal[digits < 1].any())  # The other column may have gaps.
 
 
 def _floats(column: pl.Series) -> Floats:

@@ -12,7 +12,8 @@ from leastline.messages import cells as say
 from leastline.messages.inputs import KINDS
 from leastline.messages.text import quoted
 
-_DAY = 86_400 * 10**9
+_HOUR = 3600 * 10**9
+_DAY = 24 * _HOUR
 
 
 class Days:
@@ -44,6 +45,9 @@ class Days:
             days = self._passed + np.cumsum(steps < 0)
             self._passed = int(days[-1])
             return clock.clone().scatter(rows, pl.Series(times + days * _DAY).cast(clock.dtype))
+        noon = (times // _HOUR == 1) & ((times - steps) // _HOUR == 12)
+        if noon.any() and times.min() >= _HOUR and times.max() < 13 * _HOUR:
+            raise InputError(say.TWELVE_HOURS(place=locate(rows[int(noon.argmax())])))
         # In a log with the newest row first, midnight is a leap forward.
         self._fell |= bool((steps < 0).any())
         leaps = (abs(steps) > _DAY // 2) & (np.maximum(times, times - steps) <= _DAY)

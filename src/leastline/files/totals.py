@@ -20,6 +20,7 @@ LEAST_ROWS = 4  # That a total sums.
 EDGE_ROWS = 12  # At either end of a table, which may be its statistics.
 _SHARE = 1e-4  # By which a total may be off, whatever its rounding.
 _PLAIN_FIGURES = 5  # The first of `_figures`, which a row of data may well equal.
+_SUM_AND_MEAN = [1, 5]  # Among `_figures`.
 _PIECE = 20_000
 _NEAR = np.arange(-3, 3)
 
@@ -48,15 +49,44 @@ def agree(found: Floats, sums: Floats, digit: Floats | float, rows: Indexes | in
     return np.asarray(abs(found - sums) <= np.maximum(slack, share * abs(sums)))
 
 
-def summaries_in(tally: Tally, starts: set[int], labelled: Flags) -> list[int]:
+def summaries_in(tally: Tally, starts: set[int], labels: Indexes) -> list[int]:
     """The entries that sum up others. Tables begin at `starts`, and some rows have labels."""
     entries = np.arange(len(tally.rows))
-    found = _statistics(tally, labelled, max(starts))
+    found = _group_means(tally, labels != 0, max(starts))
+    found = found or _statistics(tally, labels > 0, max(starts))
     tally, entries = tally.without(found), np.delete(entries, found)
     while totals := _totals(tally, starts):  # Without its subtotals, a grand total is plain.
         found += entries[totals].tolist()
         tally, entries = tally.without(totals), np.delete(entries, totals)
-    return sorted(found)
+    return sorted(found) or _lone_sum(tally, max(starts))
+
+
+def _lone_sum(tally: Tally, start: int) -> list[int]:
+    """The last row, if one of its cells is the sum of its column beyond all chance."""
+    last, above, rows = tally.values[:, -1], tally.values[:, start:-1], tally.rows[start:-1]
+    if rows.sum() < LEAST_ROWS or not np.isfinite(last).all():
+        return []
+    exact = agree(last, np.nansum(above, axis=1), 0, 0)
+    far = abs(last) > 3 * np.nan_to_num(abs(above[:, rows == 1])).max(axis=1, initial=0)
+    precise = [len(f"{abs(value):.11e}"[:13].rstrip("0")) > len("1.2") for value in last]
+    # Where both are sums, the row has been judged already.
+    return [len(tally.rows) - 1] if (exact & far & precise).any() and not exact.all() else []
+
+
+def _group_means(tally: Tally, labelled: Flags, start: int) -> list[int]:
+    """The labelled rows, if most of their blocks have the mean of the group just above."""
+    edges = np.flatnonzero(np.diff(labelled, prepend=False, append=False))
+    blocks, borne_out = edges.reshape(-1, 2)[:_PIECE].tolist(), 0
+    for first, stop in blocks:
+        count = tally.rows[start:first].sum()
+        if count > 1:
+            means = np.nansum(tally.values[:, start:first], axis=1) / count
+            borne_out += any(
+                agree(row, means, np.array([last_digit(value[None]) for value in row]), 0).all()
+                for row in tally.values[:, first:stop].T[:EDGE_ROWS]
+            )
+        start = stop
+    return np.flatnonzero(labelled).tolist() if borne_out > max(1, len(blocks) / 2) else []
 
 
 class _Match(NamedTuple):
@@ -112,7 +142,8 @@ def _matches(tally: Tally, digits: Floats, starts: set[int]) -> Iterator[_Match]
         span, row = np.nonzero((start <= at) & (at < stop) & (others > 1))
         start, stop, own = start[span, row], stop[span, row], own[:, row]
         totals = sums[:, stop] - sums[:, start] - own
-        equal = agree(own, totals, digits[:, None], others[span, row]).all(axis=0)
+        close = agree(own, totals, digits[:, None], others[span, row])
+        equal = close.all(axis=0) | (own == totals.round()).all(axis=0)
         yield from map(_Match, *(each[equal].tolist() for each in (start, stop, at[row])))
 
 
@@ -187,17 +218,19 @@ def _sums_up(block: Floats, body: Floats, labelled: Flags) -> bool:
         if not agree(row, figures[-1], last_digit(row[None]), 0).any():
             return False
     statistics, body_digits = np.array(figures), np.array([last_digit(own) for own in body])
-    matched, evident = [], False
+    matched, evident, shown = [], False, np.zeros(statistics.shape[1], bool)
+    rising = (np.diff(body[0]) > 0).all()
     for row, has_label in zip(block.T, labelled, strict=True):
         digits = np.array([last_digit(value[None]) for value in row])
         slack = np.minimum(digits, np.maximum(body_digits, 0.1 * abs(row)))[:, None]
         equal = np.logical_and(*agree(row[:, None], statistics, slack, 0))
         matched.append(equal.any())
         # Without a label, it takes digits that a mere reading in the middle would not have.
-        finer = ((abs(row) >= 100 * digits) & (digits < body_digits)).any()
+        finer = ((abs(row) >= 100 * digits) & ((digits < body_digits) | rising)).any()
         precise = finer or (np.nanstd(body, axis=1) >= 1000 * digits).all()
         telling = precise and equal[_PLAIN_FIGURES:].any() and row[0] not in body[0]
-        evident |= bool(telling or (has_label and equal.any()))
+        shown |= equal
+        evident |= bool(telling or (has_label and equal.any()) or shown[_SUM_AND_MEAN].all())
     return bool(evident and matched[0] and 2 * sum(matched) > len(matched) - labelled.sum())
 
 

@@ -117,9 +117,9 @@ NO_SUCH_TABLE = Message(
     "{file} に {number} 番目の表はありません。最後の表は --table {count} です。",
 )
 LIKE_A_TOTAL = Message(
-    "{place} looks like a total or a statistic of other rows, in both x and y. "
+    "{place} looks like a total or a statistic of other rows, by its numbers. "
     "Give --drop-totals to leave such rows out, or --keep-totals if they are data.",
-    "{place}は、x も y も他の行の合計か統計量と一致しています。"
+    "{place}は、数値が他の行の合計か統計量と一致しています。"
     "このような行を除くなら --drop-totals、データなら --keep-totals を指定してください。",
 )
 LABELLED_TOTAL = Message(

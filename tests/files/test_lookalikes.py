@@ -1,0 +1,137 @@
+"""Rows and cells that pass for plain data, and plain data that passes for something else."""
+
+import pytest
+
+X = ["1.2", "2.5", "3.1", "4.8", "5.5", "6.9", "8.2"]  # Sum 32.2, mean 4.6.
+Y = ["14.3", "19.8", "25.1", "30.2", "36.9", "41.4", "50.6"]  # Sum 218.3, mean 31.19.
+XY = "-x", "x", "-y", "y"
+
+
+def rows(x, y, lead=""):
+    return "".join(f"{lead}{a},{b}\n" for a, b in zip(x, y, strict=False))
+
+
+NAMED = "name,x,y\n" + rows(X, Y, "site,")
+
+
+@pytest.mark.parametrize(
+    "closing",
+    [
+        "Razem,32,218",
+        "Razem,32.2,31.19",
+        "Razem,2024,218.3",
+        "Moyenne,4.6,31.2",
+        "Mean,4.6,31.2\n95% CI,2.3,11.7",
+        "平均,4.6,31.2\n偏差平方和,37.1,957.2\n変動係数,0.54,0.40",
+        "Ave.,4.6,31.2\nS.D.,2.5,12.6\nC.V.,54.1,40.5",
+        "全国平均,4.9,33.0",
+    ],
+)
+def test_a_closing_summary_stops_until_it_is_dropped(fit, closing):
+    fit(f"{NAMED}{closing}\n", *XY).is_refusal("--drop-totals")
+    fit(f"{NAMED}{closing}\n", *XY, "--drop-totals").is_line_of(X, Y)
+
+
+def test_a_mean_goes_with_the_sum_above_it(fit):
+    x, y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
+    fit(f"x,y\n{rows(x, y)}15,20\n3,4\n", "--drop-totals").is_line_of(x, y)
+
+
+@pytest.mark.parametrize("label", ["Mean", "平均", "{} Average", "{} 平均"])
+def test_the_means_of_groups_are_left_out(fit, label):
+    text = f"name,x,y\n{rows(X[:4], Y, 'E,')}{label.format('E')},2.9,22.35\n"
+    text += f"{rows(X[4:], Y[4:], 'W,')}{label.format('W')},6.87,42.97\n"
+    fit(text, *XY).is_line_of(X, Y)
+
+
+def test_means_that_are_a_group_of_their_own_stay(cli, tmp_path):
+    text = "".join(f"low,{x},{x}\nhigh,{x},{3 * x}\nmean,{x},{2 * x}\n" for x in range(1, 6))
+    (path := tmp_path / "data.csv").write_text("kind,x,y\n" + text)
+    result = cli("fit", str(path), *XY, "--by", "kind", "--format", "csv")
+    assert (result.exit_code, result.stderr) == (0, "")
+    assert "\nmean," in result.stdout
+
+
+def test_a_rating_is_not_dropped_because_one_cell_is_a_mean(fit):
+    text = "name,x,y\nGood,1,2\nPoor,5,1\nGood,2,3\nPoor,4,2\nGood,3,5\nAverage,3,1\n"
+    fit(text, *XY).is_refusal("--keep-totals")
+    fit(text, *XY, "--keep-totals").is_line_of([1, 5, 2, 4, 3, 3], [2, 1, 3, 2, 5, 1])
+
+
+def test_a_mean_over_a_column_with_a_gap_is_left_out(fit):
+    fit(f"{NAMED}site,9,\nMean,5.15,31.19\n", *XY).is_line_of(X, Y)
+
+
+def test_a_negative_fill_stops_however_wide_the_positive_readings_range(fit):
+    y = [0, 820, 15, 1400, 230]
+    text = f"x,y\n0.5,-999\n{rows(X, y)}"
+    fit(text).is_refusal("--na -999")
+    fit(text, "--na", "-999").is_line_of(X[:5], y)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("2019\nx,y", "2020\nx,y"),
+        ("Temp,20\nx,y", "Temp,30\nx,y"),
+        ("x,y", "2回目"),
+        ("# Run 1", "# Run 2"),
+    ],
+)
+def test_a_title_with_a_number_starts_a_table(fit, first, second):
+    text = f"{first}\n{rows(X, Y)}\n{second}\n{rows(X, Y[3:])}"
+    fit(text, "--skip-bad-rows").is_refusal("--table 2")
+    fit(text, "--table", "1").is_line_of(X, Y)
+    fit(text, "--table", "2").is_line_of(X[:4], Y[3:])
+
+
+def test_rows_may_go_without_a_last_column_of_words(fit):
+    text = f"x,y,status\n{rows(X[:2], Y)}" + rows(X[2:], [f"{y},ok" for y in Y[2:]])
+    fit(text, *XY).is_line_of(X, Y)
+
+
+@pytest.mark.parametrize("fill", ["1e30", "-1e34", "1e20", "-888", "-7777", "-9998", "-999.25"])
+def test_other_usual_fill_values_stop(fit, fill):
+    text = f"x,y\n0.5,{fill}\n{rows(X, Y)}"
+    fit(text).is_refusal("--na")
+    fit(text, "--na", fill).is_line_of(X, Y)
+
+
+def test_a_series_of_powers_of_ten_has_no_fill_value(fit):
+    x = [f"1e{power}" for power in range(16, 21)]
+    fit("x,y\n" + rows(x, Y)).is_line_of(x, Y[:5])
+
+
+@pytest.mark.parametrize("form", ["${}", "¥{}", "{}円", "{}人"])
+def test_a_unit_can_show_that_commas_mark_thousands(fit, form):
+    y = [950, 1200, 1450, 12800]
+    fit("x,y\n" + rows(X, [f'"{form.format(f"{each:,}")}"' for each in y])).is_line_of(X[:4], y)
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "format", "per", "x"),
+    [
+        ("time", "0930 0945 1000 1100", "%H%M", "minute", [0, 15, 30, 90]),
+        ("時刻", "093000 094500 100000 110000", "%H%M%S", "minute", [0, 15, 30, 90]),
+        ("year", "98 99 00 01", "%y", "day", [0, 365, 730, 1096]),
+        ("年月", "2311 2312 2401 2402", "%y%m", "day", [0, 30, 61, 92]),
+        ("x", "2023.8 2023.9 2023.10 2023.11", "%Y.%m", "day", [0, 31, 61, 92]),
+        ("month", "2023.08 2023.09 2023.10 2023.11", "%Y.%m", "day", [0, 31, 61, 92]),
+    ],
+)
+def test_short_digit_dates_stop_for_their_format(fit, name, cells, format, per, x):
+    text = f"{name},y\n" + rows(cells.split(), [2 * each for each in x])
+    fit(text).is_refusal(f'--date-format "{format}"')
+    assert fit(text, "--date-format", format, "--per", per).values["slope"] == 2
+
+
+def test_a_12_hour_clock_needs_am_and_pm(fit):
+    times, y = ["11:00:00", "12:00:00", "1:00:00", "2:00:00"], [22, 24, 26, 28]
+    fit("t,y\n" + rows(times, y)).is_refusal("line 4", "AM and PM")
+    times = [f"{time} {half}M" for time, half in zip(times, "APPP", strict=True)]
+    assert fit("t,y\n" + rows(times, y), "--per", "hour").values["slope"] == 2
+
+
+def test_a_japanese_day_may_end_at_24(fit):
+    times = ["2024年1月5日 23時00分", "2024年1月5日 24時00分", "2024年1月6日 1時00分"]
+    assert fit("t,y\n" + rows(times, [0, 2, 4]), "--per", "hour").values["slope"] == 2
