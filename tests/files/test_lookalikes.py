@@ -85,6 +85,15 @@ def test_a_title_with_a_number_starts_a_table(fit, first, second):
     fit(text, "--table", "2").is_line_of(X[:4], Y[3:])
 
 
+@pytest.mark.parametrize(("separator", "mark"), [(" ", "."), ("\t", "."), (";", ",")])
+def test_runs_under_comments_are_tables_with_any_separator(fit, separator, mark):
+    text = f"# Run 1\n{rows(X, Y)}\n\n# Run 2\n{rows(X, Y[3:])}"
+    text = text.replace(",", separator).replace(".", mark)
+    fit(text).is_refusal("--table 2")
+    fit(text, "--table", "1").is_line_of(X, Y)
+    fit(text, "--table", "2").is_line_of(X[:4], Y[3:])
+
+
 def test_rows_may_go_without_a_last_column_of_words(fit):
     text = f"x,y,status\n{rows(X[:2], Y)}" + rows(X[2:], [f"{y},ok" for y in Y[2:]])
     fit(text, *XY).is_line_of(X, Y)

@@ -117,7 +117,10 @@ class Stack:
         columns = [at for at in _valued(model) if at in cells.columns]
         missing = cells.count(whole(MISSING), columns) - cells.count(r"^[^\p{L}\d]*$", columns)
         worded = cells.count(r"\p{L}", columns) > missing.clip(0)
-        return (worded & (cells.count(r"^[^\p{L}]*\d[^\p{L}]*$", columns) == 0)).to_numpy()
+        worded &= cells.count(r"^[^\p{L}]*\d[^\p{L}]*$", columns) == 0
+        if any(row.commented for row in self._head):  # Aligned, "# Run 2" has a cell with a number.
+            worded |= cells.count(r"^#\p{L}", [0]) > 0
+        return worded.to_numpy()
 
     def _close(self, row: Row, key: float, *, is_data: bool) -> Iterator[Gap]:
         """Judge the gap that this row ends, unless the row turns out to be part of it."""
@@ -196,7 +199,7 @@ def tables_in(blocks: Iterable[Cells], sample: Sequence[Row]) -> Iterator[tuple[
     """For each table, the line on which the next one starts, if any, and its own count of rows."""
     stack = Stack(usual_step(sample))
     for cells in blocks:
-        for gap in stack.gaps(cells, None, cells.columns[0]):
+        for gap in stack.gaps(cells, None, cells.columns[0].str.replace(",", ".", literal=True)):
             if not gap.repeats and stack.is_table:
                 yield gap.lines[0], stack.rows
     yield None, stack.rows
