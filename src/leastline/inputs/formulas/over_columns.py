@@ -1,0 +1,222 @@
+"""A formula over a table's columns: what its names mean, what it is called, and its rows."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import lru_cache, partial
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leastline.inputs.column import Column, row_index
+from leastline.inputs.convert import as_column
+from leastline.inputs.formulas.clock import iso_parts
+from leastline.inputs.formulas.parser import MAX_LENGTH, is_constant, parse
+from leastline.inputs.formulas.rowwise import PIECE, BoundFormula, Truths
+from leastline.inputs.formulas.strings import is_text
+from leastline.inputs.formulas.tree import (
+    CONDITIONS,
+    DATE_FUNCTIONS,
+    MistakeError,
+    Node,
+    pointing,
+    value_of,
+)
+from leastline.messages import Phrase
+from leastline.messages import formulas as say
+from leastline.messages.text import listed, quoted, split_unit
+
+Role = Literal["x", "y", "by", "on", "weights", "sigma", "where"]
+Use = Literal["number", "date", "text"]  # A "number" may turn out a time, as in `end - start`.
+
+_TEMPERATURE = re.compile(r"(?i)[°º度]|^(?:[KCF]|o[CF])$|deg|kelvin|celsius|fahrenheit")
+
+
+@dataclass(frozen=True)
+class Formula:
+    text: str
+    role: Role
+    tree: Node
+    uses: dict[str, Use]  # The table's columns that it needs.
+    fitted: frozenset[str]  # Which of the fitted "x" and "y" it needs.
+    label: str
+    unit: str | None
+
+    def bound(
+        self,
+        columns: Mapping[str, Any],
+        numbers: range | NDArray[np.int64],
+        *,
+        fitted: Mapping[str, Column] | None = None,
+        typed: Collection[str] = (),
+        locate: Callable[[int], Phrase] = row_index,
+    ) -> BoundFormula:
+        """The formula on one batch, whose rows have these `numbers` as `row` counts them.
+
+        The `typed` columns hold decimals as they were written, even if stored as floats or
+        integers. `locate` names a row by its index in the batch.
+        """
+        held: dict[tuple[str, str], Any] = {}
+        for name in self.uses:
+            values = columns[name]
+            values = values if is_text(values) else as_column(values, self.role, name, locate)
+            held["name", name] = values
+        held |= {("fitted", name): (fitted or {})[name] for name in self.fitted}
+        rounded = self.role in ("weights", "sigma")
+        return BoundFormula(self.text, self.tree, held, numbers, locate, typed, rounded)
+
+    def column(self, batch: BoundFormula) -> Column:
+        """The values. Floats are worked out when they are read, and exact values at once."""
+        rows, form = range(len(batch.numbers)), batch.values(range(0))
+        column = Column(self.role, len(rows), batch.fetch, self.label, locate=batch.locate)
+        if not form.exact:
+            return column
+        parts = [batch.values(rows[start : start + PIECE]) for start in rows[::PIECE]] or [form]
+        dtype = None if all(part.data.dtype == np.int64 for part in parts) else object
+        data, gaps = np.concatenate([part.data for part in parts], dtype=dtype), None
+        if any(part.gaps is not None for part in parts):
+            each = [np.zeros(len(p.data), bool) if p.gaps is None else p.gaps for p in parts]
+            gaps = np.concatenate(each)
+        column = replace(column, kind=form.kind, tick=form.tick, zone=form.zone)
+        return replace(column, rational=dtype is object).holding(data, gaps)
+
+    def keeps(self, batch: BoundFormula) -> Truths:
+        """The rows for which a condition holds."""
+        rows, kept = range(len(batch.numbers)), np.empty(len(batch.numbers), bool)
+        with pointing(self.text):
+            for start in rows[::PIECE]:
+                piece = rows[start : start + PIECE]
+                kept[start : start + PIECE] = batch.holds(self.tree, piece, None, negated=False)
+        return kept
+
+
+def parse_formula(text: str, names: Sequence[str], role: Role) -> Formula:
+    """What `text` asks of a table with these columns. It may be just the name of one."""
+    with pointing(text):
+        whole = None if role == "where" or len(text) > MAX_LENGTH else _column(text, names, 0)
+        if whole is not None:
+            tree = Node("name", value=whole)
+        else:
+            if role != "where" and len(text) <= MAX_LENGTH:
+                _refuse_near_miss(text, names)
+            tree = _folded(parse(text, partial(_leaf, names, role)))
+        if (tree.op in CONDITIONS) != (role == "where"):
+            wrong = say.NO_CONDITION if role == "where" else say.STRAY_CONDITION
+            raise MistakeError(tree.at, wrong())
+        uses, leaves = _uses(tree), list(tree.walk())
+        if role in ("x", "y", "by", "on") and not uses and all(n.op != "row" for n in leaves):
+            raise MistakeError(0, say.NO_COLUMN_USED(hint=_hint(text, names)))
+    fitted = frozenset(node.value for node in leaves if node.op == "fitted")
+    label = re.sub("[`｀](.*?)[`｀]", lambda name: split_unit(name[1])[0], text.strip())
+    label = split_unit(tree.value)[0] if tree.op == "name" else label
+    return Formula(text, role, tree, uses, fitted, label, _unit(tree))
+
+
+def _narrow(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).split())
+
+
+def _loose(name: str) -> str:
+    return _narrow(name).casefold()
+
+
+@lru_cache(4)
+def _spellings(names: tuple[str, ...]) -> list[tuple[Callable[[str], str], dict[str, list[str]]]]:
+    """The columns by each way to write them, strictest first: `T` is `T (K)` before it is `t`."""
+    ways: list[tuple[Callable[[str], str], dict[str, list[str]]]] = []
+    for fold in _narrow, _loose:
+        for forms in names, [split_unit(n)[0] for n in names], [n.lstrip("#") for n in names]:
+            ways.append((fold, {}))
+            for form, name in zip(forms, names, strict=True):
+                ways[-1][1].setdefault(fold(form), []).append(name)
+    return ways
+
+
+def _column(asked: str, names: Sequence[str], at: int) -> str | None:
+    if not asked.strip() or asked in names:
+        return asked if asked and asked in names else None
+    for fold, columns in _spellings(tuple(names)):
+        found = columns.get(fold(asked), [])
+        if len(set(found)) > 1:
+            raise MistakeError(at, say.SEVERAL_COLUMNS(name=quoted(asked), names=listed(found)))
+        if found:
+            return found[0]
+    return None
+
+
+def _leaf(names: Sequence[str], role: Role, name: str, at: int) -> Node:
+    word = _narrow(name)
+    alias = word in ("x", "y") and role in ("weights", "sigma", "where")
+    if (not alias or role == "where") and (column := _column(name.strip("`"), names, at)):
+        return Node("name", value=column, at=at)
+    if alias:
+        return Node("fitted", value=word, at=at)
+    if (word := word.lower().replace("π", "pi")) in ("row", "pi"):
+        return Node(word, at=at)
+    if word in ("true", "false") and role == "where":
+        return Node("number", value=Fraction(word == "true"), at=at)
+    hint = _hint(name.strip("`"), names)
+    problem = say.NO_COLUMN(name=quoted(name.strip("`")), hint=hint)
+    raise MistakeError(at, say.MAYBE_TEXT(problem=problem) if role == "where" else problem)
+
+
+def _hint(asked: str, names: Sequence[str]) -> Phrase:
+    known = {_loose(form): n for n in names for form in (n, split_unit(n)[0])}
+    close = difflib.get_close_matches(_loose(asked), known, 1)
+    return say.NEAREST(name=quoted(known[close[0]])) if close else say.COLUMNS(names=listed(names))
+
+
+def _refuse_near_miss(text: str, names: Sequence[str]) -> None:
+    """Stops at what looks like a header with a slip in it. Backticks show that it is not one."""
+    asked = _loose(text).replace(" ", "")
+    over = re.fullmatch(r"(\w+/)[^\W\d]\w*", asked)  # A quantity over its unit.
+    for name in names if "`" not in asked else ():
+        header = _loose(split_unit(name)[0]).replace(" ", "")
+        alike = asked.replace("-", "_") == header.replace("-", "_")
+        if re.search(r"[-+*/^(]", header) and len(asked) < 2 * len(header):
+            alike |= difflib.SequenceMatcher(None, asked, header).ratio() >= 0.8
+        if alike or (over and header.startswith(over[1])):
+            raise MistakeError(0, say.RESEMBLES(name=quoted(name)))
+
+
+def _folded(node: Node) -> Node:
+    if is_constant(node):
+        return Node("number", value=value_of(node, {}), at=node.at)
+    return replace(node, args=tuple(map(_folded, node.args)))
+
+
+def _uses(tree: Node) -> dict[str, Use]:
+    uses: dict[str, Use] = {}
+    for node in Node("", (tree,)).walk():
+        texts = [arg.value for arg in node.args if arg.op == "text"]
+        use: Use = "date" if texts or node.op in DATE_FUNCTIONS[:-1] else "number"
+        if node.op in ("==", "!=", "in") and not all(map(iso_parts, texts)):
+            use = "text"
+        for arg in (arg for arg in node.args if arg.op == "name"):
+            both = {use, uses.get(arg.value, use)}
+            if both == {"text", "number"}:
+                raise MistakeError(arg.at, say.TEXT_COLUMN(name=quoted(arg.value)))
+            uses[arg.value] = "text" if "text" in both else "date" if "date" in both else use
+    return uses
+
+
+def _unit(node: Node) -> str | None:
+    """None unless certain. A constant factor may convert: t/60 is not in t's unit."""
+    if not node.args:
+        return split_unit(node.value)[1] if node.op == "name" else None
+    units, constants = [_unit(arg) for arg in node.args], [arg.value for arg in node.args]
+    u, v = units[0], units[-1]
+    if node.op in ("neg", "abs") or (node.op in ("+", "-") and u == v):
+        return u
+    if node.op in ("+", "-") and any(arg.op == "number" for arg in node.args):
+        return None if _TEMPERATURE.search(_narrow(u or v or "")) else u or v
+    u, v = (unit if unit and unit.isalpha() else None for unit in (u, v))
+    if node.op == "^" and u and constants[1] in (2, 3):
+        return u + "²³"[int(constants[1]) - 2]
+    if node.op == "/" and v and u != v and (u or constants[0] == 1):
+        return f"{u or 1}/{v}"
+    return (f"{u}²" if u == v else f"{u}·{v}") if node.op == "*" and u and v else None
