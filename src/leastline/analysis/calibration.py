@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import asdict, dataclass
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from leastline.messages import analysis as say
 from leastline.messages.numbers import significant
 from leastline.messages.text import Printout, aligned
 from leastline.results.fit import Fit, check_fit, exact_line
-from leastline.results.inference import uncertainty_of
+from leastline.results.inference import bounds_nothing, uncertainty_of
 from leastline.results.observations import observe
 
 LimitMethod = Literal["din32645", "ich-q2"]
@@ -33,7 +33,7 @@ class LackOfFit:
     pure_error: float
     pure_error_dof: int
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, object]:
         return asdict(self)
 
     def summary(self, lang: Lang | None = None) -> str:
@@ -87,7 +87,7 @@ class DetectionLimits:
     k: float = math.nan
     replicates: int = 1
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, object]:
         return asdict(self)
 
     def summary(self, lang: Lang | None = None) -> str:
@@ -159,6 +159,6 @@ def detection_limits(
     )
     decision = t_alpha * error_at(0)
     limits = decision, decision + t_beta * error_at(0), k * t_both * error_at(k * decision)
-    if abs(fit.tvalue) <= t_both:  # No reading has a bounded interval.
+    if bounds_nothing(fit, t_both) and not math.isnan(decision):
         limits = math.inf, math.inf, math.inf
     return DetectionLimits("DIN 32645", *limits, alpha, beta, k, replicates)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -12,13 +12,14 @@ from leastline.analysis.anova import f_test
 from leastline.analysis.residuals import Residuals
 from leastline.inputs.column import Floats
 from leastline.inputs.keywords import language
-from leastline.messages import Lang, Message, Phrase, summary
+from leastline.messages import Lang, Message, Phrase
 from leastline.messages import analysis as say
 from leastline.messages.numbers import significant
 from leastline.messages.text import encodable
 from leastline.results.answers import settings_of
 from leastline.results.fit import exact_line
 from leastline.results.inference import lower_tail
+from leastline.results.summary import row_order
 
 Kind = Literal[
     "curved", "outlier", "influential", "unequal_spread", "autocorrelated", "overdispersed"
@@ -39,7 +40,7 @@ class Finding:
     def say(self, lang: Lang | None = None) -> str:
         return self.phrase.say(language(lang))
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, object]:
         row = None if self.index is None else self.index + 1
         return {"kind": self.kind, "row": row, "message": self.say("en")}
 
@@ -80,8 +81,9 @@ def find(residuals: Residuals) -> Iterator[Finding]:
         yield Finding("unequal_spread", words(trend=trend))
     r = _autocorrelation(residuals, residuals.scaled)
     if r >= max(0.2, _NORMAL_CRITICAL / math.sqrt(fit.n)) and not settings_of(fit).method.serial:
-        order = summary.IN_ROW_ORDER if fit.per is None else summary.IN_X_ORDER
-        yield Finding("autocorrelated", say.AUTOCORRELATED(r=significant(r, 2), order=order))
+        yield Finding(
+            "autocorrelated", say.AUTOCORRELATED(r=significant(r, 2), order=row_order(fit))
+        )
     if fit.weighting == "sigma" and fit.stderr == "classical" and fit.residual_std >= 1.2:
         from scipy import special
 

@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 
 from leastline.cli.checks import Checks
-from leastline.cli.line_output import print_line
+from leastline.cli.line_output import print_line, print_lines
 from leastline.cli.merge_command import SaveSums, fit_or_note, save_sums
 from leastline.cli.options import Display, Format, Model, check_per, output_option
 from leastline.cli.output import STDOUT, write_csv
-from leastline.cli.plotting import Plotting
+from leastline.cli.plotting import Plotting, plot_lines
 from leastline.cli.questions import Questions
 from leastline.cli.reading import Opened, Source, opened
 from leastline.cli.residual_rows import residual_frames
@@ -108,7 +108,6 @@ def _fit_groups(
     format: Format,
     scheduler: str | None,
 ) -> None:
-    from leastline.cli.group_output import plot_groups, print_groups
     from leastline.fitting.groups import fit_groups_request
 
     if scheduler is None:
@@ -125,8 +124,8 @@ def _fit_groups(
         display.note(sheet)
     answers = questions.answered(fits, table.read_x, model.weights, display.level)
     if plotting.plot is not None:
-        plot_groups(fits, table.request if scheduler is None else None, plotting.plot, display)
-    print_groups(fits, answers, format, display)
+        plot_lines(fits, plotting.plot, display)
+    print_lines(fits, answers, format, display)
 
 
 def _refuse(options: dict[str, object], words: Message) -> None:

@@ -1,55 +1,17 @@
 """Lines as rows of a table, for JSON and CSV."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from leastline.cli.output import write, write_csv
-from leastline.inputs.frames import as_frame
-from leastline.kernels.pool import spans
-from leastline.results.fit import SETTINGS, VALUES
-from leastline.results.fits import Fits
 
 if TYPE_CHECKING:
     import polars as pl
 
-Records = dict[str, list[dict[str, list[Any]]]]  # As `Answers.records` gives them.
+Records = dict[str, list[dict[str, list[object]]]]  # Those of each kind of question.
 
 _PIECE_ROWS = 100_000
 _PREFIXES = {"predictions": "predict", "inverse": "inverse"}
-
-
-def fits_frame(fits: Fits, first: dict[str, Any], level: float) -> "pl.DataFrame":
-    """A row for each line, with the fields of `Fit.to_dict` after the columns `first`."""
-    import polars as pl
-
-    def pairs(low: Any, high: Any) -> Any:
-        return pl.Series(np.stack([low, high], axis=1))
-
-    counts = {
-        name: pl.Series(getattr(fits, name), nan_to_null=True).cast(pl.Int64)
-        for name in ("n", "dof")
-    }
-    intervals = {
-        f"{name}_interval": pairs(*ends) for name, ends in fits.conf_int(level)._asdict().items()
-    }
-    values = {name: getattr(fits, name) for name in VALUES} | counts
-    constants = {"x": fits.x_name, "y": fits.y_name} | {
-        name: getattr(fits, name) for name in SETTINGS
-    }
-    lags = constants.pop("lags")
-    columns = (
-        values
-        | {"covariance": pl.Series(fits.covariance), "level": np.full(len(fits), level)}
-        | intervals
-    )
-    taken = {*columns, *constants, "lags", "no_line", *_PREFIXES}
-    first = {f"{name}_key" if name in taken else name: column for name, column in first.items()}
-    frame = as_frame(first | columns, "polars").with_columns(
-        **{k: pl.lit(v) for k, v in constants.items()}
-    )
-    return frame.with_columns(lags=pl.lit(None) if lags is None else pl.Series(lags))  # type: ignore[no-any-return]
 
 
 def print_json(frame: "pl.DataFrame", answers: Records) -> None:
@@ -62,9 +24,9 @@ def print_json(frame: "pl.DataFrame", answers: Records) -> None:
     }
     frame = frame.with_columns(**nested).with_columns(_times_as_text())
     write([b"[\n"])
-    for rows in spans(len(frame), _PIECE_ROWS):
-        text = frame[rows].write_ndjson().replace("\n", ",\n")
-        write([(text if rows.stop < len(frame) else text[:-2] + "\n").encode()])
+    for start in range(0, len(frame), _PIECE_ROWS):
+        text = frame.slice(start, _PIECE_ROWS).write_ndjson().replace("\n", ",\n")
+        write([(text if start + _PIECE_ROWS < len(frame) else text[:-2] + "\n").encode()])
     write([b"]\n"])
 
 
@@ -80,7 +42,7 @@ def print_csv(frame: "pl.DataFrame", answers: Records) -> None:
     write_csv(_flat(pl.concat(blocks or [frame], how="diagonal_relaxed")))
 
 
-def _prefixed(fields: dict[str, Any], prefix: str) -> dict[str, Any]:
+def _prefixed(fields: dict[str, list[object]], prefix: str) -> dict[str, list[object]]:
     return {
         name if name.endswith("_interval") else f"{prefix}_{name}": v for name, v in fields.items()
     }
@@ -100,10 +62,10 @@ def _flat(frame: "pl.DataFrame") -> Iterator["pl.DataFrame"]:
             columns += [ends.get(0).alias(f"{stem}_low"), ends.get(1).alias(f"{stem}_high")]
         else:
             columns.append(column)
-    return (frame[rows].select(columns) for rows in spans(len(frame), _PIECE_ROWS))
+    return (piece.select(columns) for piece in frame.iter_slices(_PIECE_ROWS))
 
 
-def _times_as_text() -> Any:
+def _times_as_text() -> "pl.Expr":
     import polars.selectors as cs
 
     return cs.temporal().dt.to_string("iso:strict")

@@ -1,12 +1,15 @@
-"""One line, printed as text, JSON or CSV."""
+"""One line or many, printed as text, JSON or CSV."""
 
 from typing import Any
 
+import leastline as ll
 from leastline.cli.checks import Checked
+from leastline.cli.line_frames import print_csv, print_json
 from leastline.cli.options import Display, Format
 from leastline.cli.output import strict_json, write
 from leastline.cli.questions import Answers
 from leastline.cli.reading import Opened
+from leastline.messages import many
 from leastline.results.fit import Fit
 
 
@@ -40,11 +43,21 @@ def print_line(
         return
     import polars as pl
 
-    from leastline.cli.line_frames import print_csv
-
     print_csv(
         pl.DataFrame([values | _unnested(checked.to_dict())], strict=False), answers.records()
     )
+
+
+def print_lines(fits: "ll.Fits", answers: Answers, format: Format, display: Display) -> None:
+    def omitted(count: int) -> None:
+        display.note(many.MORE_ROWS(count=f"{count:,}"))
+
+    if format == "text":
+        summary = fits.summary(display.lang, display.level, display.digits, omitted=omitted)
+        print("\n\n".join([summary, *answers.text(display)]))
+    else:
+        printer = print_json if format == "json" else print_csv
+        printer(fits.records(display.level), answers.records())
 
 
 def _unnested(values: dict[str, Any], prefix: str = "") -> dict[str, Any]:

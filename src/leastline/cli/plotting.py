@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
+import leastline as ll
 from leastline.cli.options import Display, output_option
 from leastline.cli.reading import Source
 from leastline.errors import InputError
@@ -37,3 +38,10 @@ class Plotting:
             from leastline.present.plot import save_plot
 
             save_plot(fit, self.plot, self.plot_kind, display.lang, display.level, display.digits)
+
+
+def plot_lines(fits: "ll.Fits", path: Path, display: Display) -> None:
+    from leastline.present.plot_many import plot_many
+    from leastline.present.plots import canvas
+
+    canvas.save(plot_many(fits, canvas.new_axes(), lang=display.lang, level=display.level), path)

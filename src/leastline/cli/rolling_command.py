@@ -3,28 +3,23 @@
 import unicodedata
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
-import numpy as np
 import typer
 
+from leastline.cli.line_output import print_lines
 from leastline.cli.options import Display, Format, Model, check_per, output_option
+from leastline.cli.plotting import plot_lines
+from leastline.cli.questions import Answers
 from leastline.cli.reading import Source, opened
 from leastline.errors import InputError
 from leastline.files.settings import EXACT_ROWS
-from leastline.inputs.column import ALL, Column
 from leastline.inputs.keywords import check_choice
-from leastline.inputs.ticks import DAYS_PER, times_of
-from leastline.messages import inputs, summary
+from leastline.messages import inputs
 from leastline.messages import many as say
-from leastline.messages.dates import date_text
-from leastline.messages.numbers import significant
-from leastline.messages.text import printable, quoted
+from leastline.messages.text import quoted
 from leastline.present.choices import image_format
-
-if TYPE_CHECKING:
-    from leastline.inputs.group_keys import Key
-    from leastline.results.fits import Fits
+from leastline.results.arrangement import Trailing
 
 
 def rolling(
@@ -85,72 +80,9 @@ def rolling(
     fits = fit_rolling_rows(
         table.request, points, keys, times, *settings, through_origin=model.through_origin
     )
-
-    lang = display.language
-    reach = say.EXPANDING.say(lang) if length is None else printable(typed)
-    reach = say.WINDOW_ROWS.say(lang, count=f"{length:,}") if isinstance(length, int) else reach
-    clock = times or given_x
+    solved = fits._solved
+    trailing = Trailing(length, times or given_x, tuple(keys))
+    solved.arrangement = replace(solved.arrangement, trailing=trailing)
     if plot is not None:
-        _plot(fits, clock if clock.kind != "number" else None, keys, reach, plot, display)
-    if format == "text":
-        _print_text(fits, clock, keys, reach, display)
-        return
-    from leastline.cli.line_frames import fits_frame, print_csv, print_json
-
-    named = {f"{key.name}_key" if key.name in ("row", "at") else key.name: key for key in keys}
-    first = {"row": np.arange(1, len(fits) + 1)} | {n: key.plain() for n, key in named.items()}
-    frame = fits_frame(fits, first | {"at": _values(clock)}, display.level)
-    (print_json if format == "json" else print_csv)(frame, {})
-
-
-def _values(column: Column) -> Any:
-    """A column as it was read, for a frame."""
-    import polars as pl
-
-    if column.kind != "number":
-        unit: Any = "ns" if column.tick < DAYS_PER["second"] / 10**6 else "us"
-        kind = pl.Datetime(unit, column.zone) if column.kind == "date" else pl.Duration(unit)
-        return pl.Series(times_of(column, unit)).cast(pl.Int64).cast(kind)
-    stored, gaps = column.fetch(ALL)
-    series = pl.Series(column.floats() if column.rational else stored)
-    return series if gaps is None else series.set(pl.Series(gaps), None)
-
-
-def _print_text(
-    fits: "Fits", clock: Column, keys: list["Key"], reach: str, display: Display
-) -> None:
-    from leastline.cli.group_output import MOST_TEXT_ROWS, key_texts, lines_text
-
-    lang, half, count = display.language, MOST_TEXT_ROWS // 2, len(fits)
-    rows = (
-        [*range(count)] if count <= MOST_TEXT_ROWS else [*range(half), *range(count - half, count)]
-    )
-    ends = clock.taken(np.array(rows))
-    if clock.kind == "number":
-        labels = [significant(value, 15) for value in ends.floats()]
-    else:
-        times = times_of(ends, "us")
-        labels = [
-            date_text(t, clock.zone) if clock.kind == "date" else str(t.item()) for t in times
-        ]
-    cells = zip(rows, key_texts(keys, rows, lang), labels, strict=True)
-    shown = {i: [f"{i + 1}", *key, label] for i, key, label in cells}
-    heading = [say.ROW.say(lang), *(printable(key.name) for key in keys), printable(clock.name)]
-    about = [(say.WINDOW, reach), (say.ROWS_READ, f"{count:,}")]
-    print(lines_text(fits, heading, shown, about, display))
-
-
-def _plot(
-    fits: "Fits", clock: Column | None, keys: list["Key"], reach: str, path: Path, display: Display
-) -> None:
-    from leastline.cli.group_output import key_texts
-    from leastline.inputs.numbering import sorted_codes
-    from leastline.present.plots import canvas, many_lines
-
-    lang, ax = display.language, canvas.new_axes()
-    names, codes = [summary.SLOPE.say(lang)], np.zeros(len(fits), np.int32)
-    if keys:
-        codes, distinct = sorted_codes(keys)
-        names = [", ".join(key) for key in key_texts(distinct, range(distinct[0].length), lang)]
-    many_lines.draw_rolling(ax, fits, clock, (names, codes), reach, display.level, lang)
-    canvas.save(ax, path)
+        plot_lines(fits, plot, display)
+    print_lines(fits, Answers({}), format, display)

@@ -1,90 +1,140 @@
 """`LazyFits`: `fit_along` on a Dask array. Nothing is computed until Dask is asked to."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
-from operator import attrgetter, methodcaller
-from typing import Any
+from functools import cached_property, partial
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
-from leastline.errors import InputError
-from leastline.inputs.column import Column
-from leastline.inputs.cubes import Cube
-from leastline.inputs.keywords import check_level
-from leastline.inputs.quantity_units import without_unit
+from leastline.fitting.single import fit_points
+from leastline.inputs.column import ALL, Column, Floats
+from leastline.inputs.cubes import Box, Cube
+from leastline.inputs.keywords import check_count, check_level
+from leastline.inputs.labels import labelled
+from leastline.inputs.queries import Query
 from leastline.kernels.pool import single_threaded
-from leastline.messages import cluster as say
 from leastline.results.answers import Inverse
 from leastline.results.arrangement import Arrangement, as_dataset
-from leastline.results.fit import VALUES
+from leastline.results.fit import COUNTS, VALUES, Fit
 from leastline.results.fit_settings import FitSettings
-from leastline.results.fits import Fits
-from leastline.results.inference import ConfInt, Interval
+from leastline.results.fits import Fits, solved_lines
+from leastline.results.inference import ConfInt, Interval, Uncertainty
+from leastline.results.keyed import Keyed
+from leastline.results.line_table import LineTable
 from leastline.results.solved import SolvedLines
 
-_COUNTS = ("n", "dof", "dropped")
+if TYPE_CHECKING:
+    from dask.array import Array
+
+_ARRAYS = (*VALUES, "intercept_tvalue", "intercept_pvalue")
+_COMPUTING = ("summary", "records")  # These need all the lines in memory.
+
+Solve = Callable[[Cube], SolvedLines]
+BlockInfo = dict[int | None, dict[str, list[tuple[int, int]]]]  # As Dask's `map_blocks` gives it.
 
 
 @Fits.register
-@dataclass(frozen=True, repr=False)
-class LazyFits:
+@dataclass(frozen=True, eq=False, repr=False)
+class LazyFits(Keyed):
     """`Fits` whose values are Dask arrays. Compute several together, as `to_xarray` allows."""
 
-    blocks: Any  # A Dask array that holds one `Fits` in each block.
-    chunks: tuple[tuple[int, ...], ...]
-    settings: FitSettings
-    arrangement: Arrangement
-    keys = None
+    _blank: Cube  # With None for each of `_operands`.
+    _operands: dict[str, "Array"]  # Time is the last axis, and in one chunk.
+    _solve: Solve
+    _fitted_as: FitSettings
+    _laid_out: Arrangement
+    _y_labels: object  # y itself, if it is a DataArray.
 
-    def __getattr__(self, name: str) -> Any:
-        if name not in (*VALUES, "intercept_tvalue", "intercept_pvalue"):
+    def __getattr__(self, name: str) -> object:
+        if name in _COMPUTING:
+            return lambda *given, **named: getattr(self._in_memory, name)(*given, **named)
+        if name not in _ARRAYS:
             raise AttributeError(name)
-        return self._mapped(attrgetter(name), np.int64 if name in _COUNTS else np.float64)
+        return self._mapped(attrgetter(name), np.int64 if name in COUNTS else np.float64)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *_ARRAYS, *_COMPUTING]
 
     @property
-    def shape(self) -> tuple[int, ...]:
-        return self.arrangement.shape
+    def lags(self) -> "Array | None":
+        return self._mapped(attrgetter("lags"), np.int64) if self.stderr == "newey-west" else None
 
     @property
-    def covariance(self) -> Any:
+    def covariance(self) -> "Array":
         import dask.array as da
 
         entries = [[self._mapped(partial(_covariance, i, j)) for j in (0, 1)] for i in (0, 1)]
         return da.stack([da.stack(row, axis=-1) for row in entries], axis=-2)
 
-    def predict(self, x: Any) -> Any:
-        """As for `Fits`, but here and below for one value at a time."""
-        return self._mapped(methodcaller("predict", _one(x)))
+    @property
+    def fitted(self) -> object:
+        return self._like_y(0, "fitted")
 
-    def confidence_band(self, x: Any, level: float = 0.95) -> Interval[Any]:
-        return Interval(*self._parts(2, methodcaller("confidence_band", _one(x), level)))
+    @property
+    def residuals(self) -> object:
+        return self._like_y(1, "residual")
 
-    def prediction_band(self, x: Any, level: float = 0.95, **new_point: Any) -> Interval[Any]:
-        band = methodcaller("prediction_band", _one(x), level, **_each_one(new_point))
-        return Interval(*self._parts(2, band))
+    def predict(self, x: object) -> object:
+        return self._answers(_predicted, self._query("x", x), {"fitted": np.float64})[0]
+
+    def confidence_band(self, x: object, level: float = 0.95) -> Interval[object]:
+        check_level("level", level)
+        band = partial(Fits.confidence_band, level=level)
+        return Interval(*self._answers(band, self._query("x", x), _ENDS))
+
+    def prediction_band(
+        self, x: object, level: float = 0.95, *, weights: object = None, sigma: object = None
+    ) -> Interval[object]:
+        check_level("level", level)
+        band, asked = partial(Fits.prediction_band, level=level), self._query("x", x)
+        return Interval(*self._answers(band, asked, _ENDS, self._new_weight(asked, weights, sigma)))
 
     def inverse(
-        self, y: Any, level: float = 0.95, replicates: int = 1, **new_point: Any
-    ) -> Inverse[Any]:
-        dtype = {"date": "M8[us]", "duration": "m8[us]"}.get(self.settings.form.x, "f8")
-        solve = methodcaller("inverse", _one(y), level, replicates, **_each_one(new_point))
-        return Inverse(*self._parts(3, solve, dtype))
-
-    def conf_int(self, level: float = 0.95) -> ConfInt[Any]:
+        self,
+        y: object,
+        level: float = 0.95,
+        replicates: int = 1,
+        *,
+        weights: object = None,
+        sigma: object = None,
+    ) -> Inverse[object]:
         check_level("level", level)
-        both = (partial(_part, methodcaller("conf_int", level), k) for k in (0, 1))
-        return ConfInt._make(Interval(*self._parts(2, ends)) for ends in both)
+        check_count("replicates", replicates, 1)
+        dtype = {"date": "M8[us]", "duration": "m8[us]"}.get(self.x_kind, "f8")
+        parts = {"x": dtype, "low": dtype, "high": dtype, "unbounded": "bool"}
+        asked, solve = self._query("y", y), partial(_inverse, level, replicates)
+        *ends, flags = self._answers(solve, asked, parts, self._new_weight(asked, weights, sigma))
+        result = Inverse(*ends)
+        result.unbounded = flags
+        return result
 
-    def __len__(self) -> int:
-        return self.shape[0] if self.shape else 1
+    def conf_int(self, level: float = 0.95) -> ConfInt["Array"]:
+        check_level("level", level)
+        return ConfInt._make(
+            Interval(*(self._mapped(partial(_end, level, k, end)) for end in (0, 1)))
+            for k in (0, 1)
+        )
 
-    def to_dict(self) -> dict[str, Any]:
+    def items(self) -> Iterator[tuple[Hashable, Fit]]:
+        """As for `Fits`, but in the order of Dask's blocks, each of which is computed once."""
+        for _, box in self._boxes():
+            cube = self._computed(box)
+            points, corner = cube.end_to_end(), [part.start for part in box]
+            for line in np.flatnonzero(~np.isnan(Fits(self._solve(cube)).slope)).tolist():
+                key = tuple(np.add(np.unravel_index(line, cube.grid), corner).tolist())
+                rows = points.taken(slice(line * cube.length, (line + 1) * cube.length))
+                yield key[0] if len(key) == 1 else key, fit_points(rows, self._settings)
+
+    def to_dict(self) -> dict[str, "Array"]:
         return {name: getattr(self, name) for name in VALUES}
 
     def to_xarray(self) -> Any:
         """A Dataset of Dask arrays."""
-        return as_dataset(self.to_dict(), self.arrangement, self.settings)
+        return as_dataset(self.to_dict(), self._arrangement, self._settings)
 
     def to_frame(self) -> Any:
         """A pandas frame, which computes the lines."""
@@ -92,21 +142,117 @@ class LazyFits:
         return (dataset if self.shape else dataset.expand_dims("index")).to_dataframe()
 
     def __repr__(self) -> str:
-        return f"Fits: shape {self.shape}, lazy, in {self.blocks.npartitions} Dask blocks"
+        return f"Fits: shape {self.shape}, lazy, in {self._blocks.npartitions} Dask blocks"
 
-    def _parts(
-        self, count: int, values: Callable[[Fits], Any], dtype: Any = np.float64
-    ) -> list[Any]:
-        return [self._mapped(partial(_part, values, k), dtype) for k in range(count)]
+    @property
+    def _settings(self) -> FitSettings:
+        return self._fitted_as
 
-    def _mapped(self, value: Callable[[Fits], Any], dtype: Any = np.float64) -> Any:
-        meta = np.empty((0,) * len(self.chunks), dtype)
-        return self.blocks.map_blocks(partial(_unboxed, value), chunks=self.chunks, meta=meta)
+    @property
+    def _arrangement(self) -> Arrangement:
+        return self._laid_out
+
+    @property
+    def _chunks(self) -> tuple[tuple[int, ...], ...]:
+        return tuple(self._operands["y"].chunks[:-1])
+
+    @cached_property
+    def _blocks(self) -> "Array":
+        """A Dask array that holds one `Fits` in each block."""
+        import dask.array as da
+
+        return da.map_blocks(
+            partial(_fit_block, self._solve, self._blank, list(self._operands)),
+            *self._operands.values(),
+            drop_axis=len(self.shape),
+            chunks=tuple((1,) * len(sizes) for sizes in self._chunks),
+            meta=np.empty((0,) * len(self.shape), object),
+        )
+
+    @cached_property
+    def _in_memory(self) -> Fits:
+        """All the lines, computed and in one table. They have no rows."""
+        blocks, count = np.asarray(self._blocks.compute()), len(self)
+        first, numbers = solved_lines(blocks.flat[0]), np.arange(count).reshape(self.shape)
+        table, robust = LineTable(np.empty((len(first.table.values), count))), np.empty((4, count))
+        for index, box in self._boxes():
+            part, lines = solved_lines(blocks[index]), numbers[box].ravel().tolist()
+            table.values[:, lines] = part.table.values[:, : len(lines)]
+            table.roots |= {lines[k]: pair for k, pair in part.table.roots.items()}
+            table.infinite |= {lines[k] for k in part.table.infinite}
+            if part.robust is not None:
+                robust[:, lines] = np.reshape(np.broadcast_arrays(*part.robust), (4, -1))
+        errors = first.robust and Uncertainty(*robust.reshape(4, *self.shape))
+        return Fits(
+            SolvedLines(self._settings, first.rules, self._arrangement, table, robust=errors)
+        )
+
+    def _boxes(self) -> Iterator[tuple[tuple[int, ...], Box]]:
+        """Each block's index, and the lines that it holds."""
+        edges = [np.cumsum([0, *sizes]).tolist() for sizes in self._chunks]
+        for index in np.ndindex(*map(len, self._chunks)):
+            yield index, tuple(slice(e[i], e[i + 1]) for e, i in zip(edges, index, strict=True))
+
+    def _computed(self, box: Box) -> Cube:
+        import dask
+
+        (arrays,) = dask.compute({name: array[box] for name, array in self._operands.items()})
+        corner = (*(part.start for part in box), 0)
+        return replace(self._blank, operands=self._blank.operands | arrays, corner=corner)
+
+    def _refit(self, line: int) -> Fit:
+        box = tuple(slice(int(i), int(i) + 1) for i in np.unravel_index(line, self.shape))
+        return fit_points(self._computed(box).end_to_end(), self._settings)
+
+    def _like_y(self, which: int, name: str) -> object:
+        import dask.array as da
+
+        y = self._operands["y"]
+        values = da.map_blocks(
+            partial(_at_rows, which, self._blank, list(self._operands)),
+            self._blocks[..., None],
+            *self._operands.values(),
+            chunks=y.chunks,
+            meta=np.empty((0,) * y.ndim),
+        )
+        return labelled(
+            values.transpose(np.argsort(self._blank.order).tolist()), self._y_labels, name
+        )
+
+    def _mapped(self, value: Callable[[Fits], object], dtype: DTypeLike = np.float64) -> "Array":
+        meta = np.empty((0,) * len(self.shape), dtype)
+        return self._blocks.map_blocks(partial(_unboxed, value), chunks=self._chunks, meta=meta)
+
+    def _answers(
+        self,
+        method: Callable[..., tuple[np.ndarray, ...]],
+        asked: Query,
+        parts: Mapping[str, DTypeLike],
+        weight: Query | str | None = None,
+    ) -> list[object]:
+        """Each part of what a method of `Fits` gives, block by block."""
+        shapes = [query.shape for query in (asked, weight) if isinstance(query, Query)]
+        shape = np.broadcast_shapes(self.shape, *shapes)
+        added = len(shape) - len(self.shape)
+        own = zip(self._chunks, shape[added:], strict=True)
+        chunks = [(n,) for n in shape[:added]] + [c if sum(c) == n else (n,) for c, n in own]
+        new = {str(self.weighting): _held(weight)} if self.weighting and weight else {}
+        answers = (
+            self._blocks.map_blocks(
+                partial(_answer_block, method, part, _held(asked), new),
+                new_axis=list(range(added)) or None,
+                chunks=tuple(chunks),
+                meta=np.empty((0,) * len(shape), dtype),
+            )
+            for part, dtype in enumerate(parts.values())
+        )
+        return [labelled(a, asked.labels, name) for a, name in zip(answers, parts, strict=True)]
 
 
-def fit_lazily(
-    cube: Cube, settings: FitSettings, arrangement: Arrangement, fit: Callable[[Cube], SolvedLines]
-) -> Any:
+_ENDS = {"low": np.float64, "high": np.float64}
+
+
+def fit_lazily(cube: Cube, settings: FitSettings, arrangement: Arrangement, fit: Solve) -> LazyFits:
     """Gather each series into one block, and leave `fit` to run on each block."""
     import dask.array as da
 
@@ -115,25 +261,17 @@ def fit_lazily(
     if y.numblocks[-1] > 1:
         y = y.rechunk((*["auto"] * (y.ndim - 1), -1))
     request = replace(cube.request, x=None, y=None, weights=None, sigma=None)  # No data.
-    blank = Cube(request, cube.operands | dict.fromkeys(arrays), cube.order)
-    operands = [y if name == "y" else da.asarray(a).rechunk(y.chunks) for name, a in arrays.items()]
-    blocks = da.map_blocks(
-        partial(_fit_block, fit, blank, list(arrays)),
-        *operands,
-        drop_axis=y.ndim - 1,
-        chunks=tuple((1,) * count for count in y.numblocks[:-1]),
-        meta=np.empty((0,) * (y.ndim - 1), object),
-    )
-    return LazyFits(blocks, y.chunks[:-1], settings, arrangement)
+    blank = Cube(request, cube.operands | dict.fromkeys(arrays), cube.order, units=cube.units)
+    operands = {k: y if k == "y" else da.asarray(a).rechunk(y.chunks) for k, a in arrays.items()}
+    labels = cube.request.y if hasattr(cube.request.y, "dims") else None
+    if labels is None:  # A bare Dask array is named for its task.
+        settings = replace(settings, y_name=None)
+    return LazyFits(blank, operands, fit, settings, arrangement, labels)
 
 
 def _fit_block(
-    fit: Callable[[Cube], SolvedLines],
-    blank: Cube,
-    names: list[str],
-    *arrays: Any,
-    block_info: Any = None,
-) -> Any:
+    fit: Solve, blank: Cube, names: list[str], *arrays: np.ndarray, block_info: BlockInfo
+) -> np.ndarray:
     corner = tuple(start for start, _ in block_info[0]["array-location"])
     operands = blank.operands | dict(zip(names, arrays, strict=True))
     box = np.empty((1,) * (len(corner) - 1), object)
@@ -142,23 +280,61 @@ def _fit_block(
     return box
 
 
-def _unboxed(value: Callable[[Fits], Any], box: Any) -> Any:
+def _unboxed(value: Callable[[Fits], object], box: np.ndarray) -> np.ndarray:
     return np.array(value(box.flat[0]))
 
 
-def _covariance(i: int, j: int, fits: Fits) -> Any:
+def _at_rows(
+    which: int, blank: Cube, names: list[str], box: np.ndarray, *arrays: np.ndarray
+) -> Floats:
+    cube = replace(blank, operands=blank.operands | dict(zip(names, arrays, strict=True)))
+    numbers = np.repeat(np.arange(math.prod(cube.grid)), cube.length)
+    values = solved_lines(box.flat[0]).at_rows(cube.end_to_end(), numbers)[which]
+    return values.reshape(*cube.grid, cube.length)
+
+
+def _held(asked: Query | str) -> Query | str:
+    """Just the values, to send to workers."""
+    return asked if isinstance(asked, str) else Query(asked.column.taken(ALL), asked.shape)
+
+
+def _answer_block(
+    method: Callable[..., tuple[np.ndarray, ...]],
+    part: int,
+    asked: Query | str,
+    new: dict[str, Query | str],
+    box: np.ndarray,
+    block_info: BlockInfo,
+) -> np.ndarray:
+    spans = [slice(*ends) for ends in block_info[None]["array-location"]]
+
+    def cut(query: Query | str) -> Query | str:
+        if isinstance(query, str):
+            return query
+        own = zip(spans[len(spans) - len(query.shape) :], query.shape, strict=True)
+        rows = np.arange(query.column.length).reshape(query.shape)
+        rows = rows[tuple(ALL if size == 1 else span for span, size in own)]
+        return Query(query.column.taken(rows.ravel()), rows.shape)
+
+    with single_threaded():
+        answer = method(box.flat[0], cut(asked), **{k: cut(v) for k, v in new.items()})[part]
+    return np.array(np.broadcast_to(answer, [span.stop - span.start for span in spans]))
+
+
+def _predicted(fits: Fits, x: Query) -> tuple[np.ndarray]:
+    return (fits.predict(x),)
+
+
+def _inverse(
+    level: float, replicates: int, fits: Fits, y: Query, **new: object
+) -> tuple[np.ndarray, ...]:
+    found = fits.inverse(y, level, replicates, **new)
+    return *found, found.unbounded
+
+
+def _covariance(i: int, j: int, fits: Fits) -> Floats:
     return fits.covariance[..., i, j]
 
 
-def _part(values: Callable[[Fits], Any], index: int, fits: Fits) -> Any:
-    return values(fits)[index]
-
-
-def _each_one(new_point: dict[str, Any]) -> dict[str, Any]:
-    return {name: _one(value) for name, value in new_point.items()}
-
-
-def _one(value: Any) -> Any:
-    if np.ndim(without_unit(value)[0]):
-        raise InputError(say.ONE_X_ONLY())
-    return value
+def _end(level: float, coefficient: int, end: int, fits: Fits) -> Floats:
+    return fits.conf_int(level)[coefficient][end]

@@ -1,15 +1,23 @@
 """Columns of results as a frame of the caller's own library."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
+if TYPE_CHECKING:
+    import polars as pl
 
-def as_frame(columns: Mapping[str, Any], library: str, labels: Any = None) -> Any:
+Values: TypeAlias = "np.ndarray | pl.Series"
+
+
+def as_frame(
+    columns: Mapping[str, Values], library: str, labels: object = None, counts: Collection[str] = ()
+) -> Any:
     """A pandas or Arrow table for callers who use those, else Polars.
 
-    Columns are NumPy arrays or Polars Series. `labels` is the pandas Series whose index to keep.
+    `labels` is the pandas Series whose index to keep. NaN becomes null where the library has that,
+    and the columns named in `counts` are then integers.
     """
     if library in ("pandas", "xarray", "dask"):
         import pandas as pd
@@ -19,10 +27,11 @@ def as_frame(columns: Mapping[str, Any], library: str, labels: Any = None) -> An
     import polars as pl
 
     frame = pl.DataFrame([_for_polars(name, values) for name, values in columns.items()])
+    frame = frame.cast(dict.fromkeys(counts, pl.Int64))
     return frame.to_arrow() if library == "pyarrow" else frame
 
 
-def _for_pandas(values: Any) -> Any:
+def _for_pandas(values: Values) -> object:
     if isinstance(values, np.ndarray):
         return values
     import pandas as pd
@@ -30,7 +39,7 @@ def _for_pandas(values: Any) -> Any:
     return pd.array(values.to_list())
 
 
-def _for_polars(name: str, values: Any) -> Any:
+def _for_polars(name: str, values: Values) -> "pl.Series":
     import polars as pl
 
     if not isinstance(values, np.ndarray):
@@ -44,5 +53,5 @@ def _for_polars(name: str, values: Any) -> Any:
         )
         values = values.astype("M8[D]" if coarse else f"{values.dtype.kind}8[ms]")
     if values.dtype.kind != "O":
-        return pl.Series(name, values)
+        return pl.Series(name, values, nan_to_null=values.ndim == 1)
     return pl.Series(name, values.tolist(), strict=False)  # Keys of mixed kinds become text.

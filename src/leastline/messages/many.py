@@ -96,6 +96,28 @@ NO_TIME = Message(
     "{column} の時刻が欠けているため（{place}）、この行はどの窓にも入りません。"
     "取り除いてください。",
 )
+ROWS_GONE = Message(
+    "These lines no longer have their rows: they came from Dask partitions, a cluster, or a stream "
+    "that can be read only once. Fit the rows in memory instead.",
+    "これらの直線は Dask のパーティション、クラスター、または一度しか読めないストリームから"
+    "求めたため、行を持っていません。メモリ上のデータからあてはめ直してください。",
+)
+NO_SUCH_KEY = Message(
+    "No line has the key {key}. The keys are: {keys}.",
+    "キーが {key} の直線はありません。キーは次のとおりです: {keys}",
+)
+NO_SUCH_INDEX = Message(
+    "No line has the index {key}. Give a whole number for each axis of the shape {shape}.",
+    "インデックスが {key} の直線はありません。形状 {shape} の軸ごとに整数を 1 つ指定してください。",
+)
+REPEATED_KEY = Message(
+    "Several columns are named {key}. items() gives each of their lines.",
+    "{key} という名前の列が複数あります。それぞれの直線は items() で取り出せます。",
+)
+ONE_VALUE_EACH = Message(
+    "Each entry of values must be one value, or a pair of a text and one value.",
+    "values の各要素は、1 つの値か、文字列と 1 つの値の組にしてください。",
+)
 
 LINES = Message("{count} lines", "{count} 本の直線")
 KEY_MISSING = Message("(missing)", "（欠測）")
@@ -122,6 +144,13 @@ MORE_ROWS = Message(
     "{count} rows are not shown. --format csv prints them all.",
     "{count} 行を省略しました。すべて表示するには --format csv を指定してください。",
 )
+MORE_LINES = Message(
+    "{count} lines are not shown. to_frame() has them all.",
+    "{count} 本の直線を省略しました。to_frame() ですべて取り出せます。",
+)
+SERIES = Message("series", "系列数")
+INDEX = Message("index", "インデックス")
+SERIES_SLOPES = Message("The slope of each series", "系列ごとの傾き")
 FIRST_GROUPS = Message(
     "the first {count} of {total} groups", "{total} グループのうち最初の {count} 個"
 )

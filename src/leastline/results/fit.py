@@ -19,7 +19,7 @@ from leastline.messages.text import Printout
 from leastline.results.answers import FitBase
 from leastline.results.evaluator import Evaluator
 from leastline.results.fit_settings import FitSettings
-from leastline.results.inference import Uncertainty
+from leastline.results.inference import Uncertainty, Values
 from leastline.results.solved import SolvedLine
 from leastline.results.summary import summarise
 
@@ -31,6 +31,7 @@ VALUES = (
     "residual_std", "tvalue", "pvalue", "n", "dof", "dropped", "test_dof",
 )  # fmt: skip
 
+COUNTS = ("n", "dof", "dropped")
 SETTINGS = ("through_origin", "weighting", "per", "log", "stderr", "lags")
 
 
@@ -136,12 +137,12 @@ class Fit(FitBase[float]):
         """The lags behind Newey-West standard errors."""
         return int(self._settings.method.lags_for(self.n)) if self.stderr == "newey-west" else None
 
-    def loss(self, slope: Any, intercept: Any = 0) -> float:
+    def loss(self, slope: object, intercept: object = 0) -> float:
         """S(a, b), the sum of squared residuals of any line."""
         a, b = exact_number(slope, "slope"), exact_number(intercept, "intercept")
         return rounded(self._solved.line.loss(a, b))
 
-    def gradient(self, slope: Any, intercept: Any = 0) -> Gradient:
+    def gradient(self, slope: object, intercept: object = 0) -> Gradient:
         """∂S/∂a and ∂S/∂b at any line."""
         a, b = exact_number(slope, "slope"), exact_number(intercept, "intercept")
         return Gradient(*map(rounded, self._solved.line.gradient(a, b)))
@@ -187,7 +188,7 @@ class Fit(FitBase[float]):
     def _settings(self) -> FitSettings:
         return self._solved.settings
 
-    def _value(self, values: Any) -> float:
+    def _value(self, values: Values) -> float:
         return float(values)
 
     @cached_property
@@ -221,7 +222,7 @@ class Fit(FitBase[float]):
     def _extent(self) -> tuple[float, float] | None:
         return None if self._solved.rows is None else self._solved.rows.extent()
 
-    def _answer(self, asked: Query, values: Any, name: str) -> Any:
+    def _answer(self, asked: Query, values: np.ndarray, name: str) -> Any:
         return asked.answer(values, name)
 
 

@@ -44,10 +44,10 @@ class ErrorMethod:
         if self.stderr != "classical" and not repeatable:
             raise InputError(say.NEEDS_SECOND_PASS(stderr=self.stderr))
 
-    def lags_for(self, n: Any) -> Any:
+    def lags_for(self, n: int | np.ndarray) -> np.ndarray:
         """The lags to use for n rows: by default ⌊4 (n/100)^(2/9)⌋, after Newey and West (1994)."""
         if self.stderr == "newey-west" and self.lags is None:
-            return np.floor(4 * (np.asarray(n) / 100) ** (2 / 9) + 1e-9).astype(np.int64)
+            return np.asarray(np.floor(4 * (np.asarray(n) / 100) ** (2 / 9) + 1e-9), np.int64)
         return np.full(np.shape(n), min(self.lags or 0, _MOST_LAGS), np.int64)
 
 
@@ -70,7 +70,7 @@ class FitSettings:
         with np.errstate(over="ignore"):
             return np.exp(values) if axis in (self.form.log or "") else values
 
-    def as_given_x(self, x: Floats) -> np.ndarray[Any, Any]:
+    def as_given_x(self, x: Floats) -> np.ndarray:
         """Values on the line's own x axis, as the caller's kind: dates, or with the log undone."""
         if self.per is None:
             return self.unlogged("x", x)

@@ -1,41 +1,51 @@
 """`Fits`: many lines at once, with the values of `Fit` as arrays."""
 
-import math
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from leastline.errors import InputError
 from leastline.inputs.column import Column, Floats
 from leastline.inputs.convert import as_column
 from leastline.inputs.frames import as_frame
-from leastline.inputs.keywords import language
+from leastline.inputs.keywords import check_count, check_level, language
 from leastline.inputs.labels import labelled
 from leastline.inputs.queries import Query
 from leastline.kernels import slots
+from leastline.messages import Lang
 from leastline.messages import many as say
 from leastline.messages.numbers import significant
-from leastline.messages.text import aligned, encodable, printable
+from leastline.messages.text import Printout, aligned, encodable, printable
 from leastline.results.answers import FitBase
-from leastline.results.arrangement import as_dataset
+from leastline.results.arrangement import Arrangement, as_dataset
 from leastline.results.evaluator import Evaluator
-from leastline.results.fit import VALUES
+from leastline.results.fit import COUNTS, VALUES, Fit
 from leastline.results.fit_settings import FitSettings
-from leastline.results.inference import Uncertainty
+from leastline.results.inference import Uncertainty, Values
+from leastline.results.keyed import Keyed
+from leastline.results.line_records import records_of
+from leastline.results.many_summary import summarise_many
 from leastline.results.solved import SolvedLines
 
+if TYPE_CHECKING:
+    import polars as pl
+
+    from leastline.results.rows_again import RowsOfLines
+
 _SHOWN_LINES = 10
+_NOTEBOOK_LINES = 60
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Fits(FitBase[Floats]):
+class Fits(Keyed, FitBase[Floats]):
     """Lines by group, series or window. Each value is a read-only array, worked out when read.
 
     Where there is no line (too few points, constant x, an infinite value), all but the counts are
-    NaN.
+    NaN. `fits[key]` is one line as a `Fit`, and iteration gives the keys.
     """
 
     _solved: SolvedLines
@@ -50,17 +60,17 @@ class Fits(FitBase[Floats]):
         return self._row(slots.INTERCEPT)
 
     @cached_property
-    def n(self) -> NDArray[Any]:
+    def n(self) -> np.ndarray:
         """The rows used: integers, or floats if a window of rows leaves the first ones NaN."""
         n = self._row(slots.N)
         return n if np.isnan(n).any() else self._value(n.astype(np.int64))
 
     @cached_property
-    def dropped(self) -> NDArray[Any]:
+    def dropped(self) -> np.ndarray:
         return self._value(self._row(slots.DROPPED).astype(np.int64))
 
     @cached_property
-    def dof(self) -> NDArray[Any]:
+    def dof(self) -> np.ndarray:
         return self._value(np.maximum(self.n - (1 if self.through_origin else 2), 0))
 
     @property
@@ -70,19 +80,19 @@ class Fits(FitBase[Floats]):
     @cached_property
     def residual_std(self) -> Floats:
         roots = self._solved.table.patched(
-            np.sqrt(self._solved.table.values[slots.RSS, : self._count]), 0
+            np.sqrt(self._solved.table.values[slots.RSS, : len(self)]), 0
         )
-        return self._value(self._solved.arrangement.of(roots) / np.sqrt(self._positive_dof))
+        return self._value(self._arrangement.of(roots) / np.sqrt(self._positive_dof))
 
     @cached_property
     def r(self) -> Floats:
-        values = self._solved.table.values[:, : self._count]
+        values = self._solved.table.values[:, : len(self)]
         with np.errstate(all="ignore"):
             explained = (
                 values[slots.SLOPE] * float(self._solved.rules.unit) * values[slots.ROOT_SXX]
             )
             r = explained / np.sqrt(np.square(explained) + values[slots.RSS])
-        return self._value(self._solved.arrangement.of(self._solved.table.patched(r, 1)))
+        return self._value(self._arrangement.of(self._solved.table.patched(r, 1)))
 
     @cached_property
     def r2(self) -> Floats:
@@ -107,25 +117,47 @@ class Fits(FitBase[Floats]):
     def _centre_x(self) -> Floats:
         return self._row(slots.MEAN_X) * float(self._solved.rules.unit)
 
-    @cached_property
-    def keys(self) -> NDArray[Any] | None:
-        """Each group's key, sorted, with a missing one last; tuples for several columns."""
-        columns = [key.to_numpy() for key in self._solved.arrangement.keys]
-        if len(columns) < 2:
-            return columns[0] if columns else None
-        rows = zip(*(c if c.dtype.kind in "Mm" else c.tolist() for c in columns), strict=True)
-        return np.fromiter(rows, object, len(columns[0]))
-
     @property
-    def shape(self) -> tuple[int, ...]:
-        return self._solved.arrangement.shape
-
-    @property
-    def lags(self) -> Any:
+    def lags(self) -> np.ndarray | None:
         """Each line's lags, for Newey-West standard errors."""
         return self._settings.method.lags_for(self.n) if self.stderr == "newey-west" else None
 
-    def to_dict(self) -> dict[str, NDArray[Any]]:
+    @property
+    def residuals(self) -> Any:
+        """Observed minus fitted, shaped and labelled like y. A window serves its own last row."""
+        return self._rows().fitted_and_residuals(self._solved)[1]
+
+    @property
+    def fitted(self) -> Any:
+        """Each row's y on its own line; NaN for a dropped row, or one without a line."""
+        return self._rows().fitted_and_residuals(self._solved)[0]
+
+    def items(self) -> Iterator[tuple[Hashable, Fit]]:
+        """Each key with its `Fit`, in order. Keys without a line are passed over."""
+        rows, has_line = self._rows(), ~np.isnan(self.slope).ravel()
+        return ((key, rows.refit(line)) for line, key in enumerate(self) if has_line[line])
+
+    def summary(
+        self,
+        lang: Lang | None = None,
+        level: float = 0.95,
+        digits: int = 2,
+        *,
+        omitted: Callable[[int], object] | None = None,
+    ) -> str:
+        """A table for a person, of at most 1,000 lines. It has no intervals for `level` to change.
+
+        The last line counts the rest, unless `omitted` is there to be called with their number.
+        """
+        check_level("level", level)
+        check_count("digits", digits, 1)
+        return Printout(summarise_many(self, language(lang), digits).text(omitted))
+
+    def records(self, level: float = 0.95) -> "pl.DataFrame":
+        """A Polars row for each line, with all the fields of `Fit.to_dict`."""
+        return records_of(self, level)
+
+    def to_dict(self) -> dict[str, np.ndarray]:
         """Each value's array, by name."""
         return {name: getattr(self, name) for name in VALUES}
 
@@ -135,29 +167,27 @@ class Fits(FitBase[Floats]):
         if hasattr(arrangement.labels, "dims") and self.shape:
             return self.to_xarray().to_dataframe()
         columns = {name: values.ravel() for name, values in self.to_dict().items()}
-        names = {
-            f"{key.name}_key" if key.name in columns else key.name: key.plain()
-            for key in arrangement.keys
-        }
-        if len(self.shape) > 1:
-            names = {f"axis_{k}": at.ravel() for k, at in enumerate(np.indices(self.shape))}
-        return as_frame(names | columns, arrangement.library, arrangement.labels)
+        names = {f"{n}_key" if n in columns else n: key for n, key in arrangement.names().items()}
+        return as_frame(names | columns, arrangement.library, arrangement.labels, COUNTS)
 
     def to_xarray(self) -> Any:
         """A Dataset with the dimensions and coordinates that were not fitted along."""
         values = {name: np.array(values) for name, values in self.to_dict().items()}
         return as_dataset(values, self._solved.arrangement, self._settings)
 
-    def __len__(self) -> int:
-        return self.shape[0] if self.shape else 1
+    def __str__(self) -> str:
+        return str(self.summary())
+
+    def _repr_html_(self) -> str:
+        return summarise_many(self, language(None), 2, _NOTEBOOK_LINES).html()
 
     def __repr__(self) -> str:
-        count, names = self._count, ("slope", "intercept", "slope_stderr", "r2", "n")
+        count, names = len(self), ("slope", "intercept", "slope_stderr", "r2", "n")
         half = _SHOWN_LINES // 2
         shown = (
             range(count) if count <= _SHOWN_LINES else [*range(half), *range(count - half, count)]
         )
-        rows = [[", ".join(printable(key.name) for key in self._solved.arrangement.keys), *names]]
+        rows = [[", ".join(printable(key.name) for key in self._arrangement.keys), *names]]
         for flat in shown:
             at = tuple(map(int, np.unravel_index(flat, self.shape)))
             label = (at[0] if len(at) == 1 else at) if self.keys is None else self.keys[flat]
@@ -174,22 +204,40 @@ class Fits(FitBase[Floats]):
     def _settings(self) -> FitSettings:
         return self._solved.settings
 
+    @property
+    def _arrangement(self) -> Arrangement:
+        return self._solved.arrangement
+
+    @cached_property
+    def _columns(self) -> np.ndarray:
+        """Each line's column in the table."""
+        return self._arrangement.of(np.arange(len(self)))
+
+    @property
+    def _in_memory(self) -> "Fits":
+        """These lines. Lazy ones compute themselves here."""
+        return self
+
+    def _rows(self) -> "RowsOfLines":
+        if self._solved.rows is None:
+            raise InputError(say.ROWS_GONE())
+        return self._solved.rows
+
+    def _refit(self, line: int) -> Fit:
+        return self._rows().refit(line)
+
     def _row(self, row: int) -> Floats:
         if row not in self._arrays:
             table = (
                 self._solved.first if row < len(self._solved.first.values) else self._solved.table
             )
-            self._arrays[row] = self._value(self._solved.arrangement.of(table.values[row]))
+            self._arrays[row] = self._value(self._arrangement.of(table.values[row]))
         return self._arrays[row]
 
-    def _value(self, values: Any) -> Floats:
+    def _value(self, values: Values) -> Floats:
         array = np.asarray(values)
         array.setflags(write=False)
         return array
-
-    @property
-    def _count(self) -> int:
-        return math.prod(self.shape)
 
     @cached_property
     def _positive_dof(self) -> Floats:
@@ -212,30 +260,15 @@ class Fits(FitBase[Floats]):
             )
             return self._centre_x + deviation, deviation
 
-    def _extent(self) -> Any:
+    def _extent(self) -> tuple[Floats, Floats] | None:
         return self._extents
 
     @cached_property
-    def _extents(self) -> Any:
+    def _extents(self) -> tuple[Floats, Floats] | None:
         return None if self._solved.rows is None else self._solved.rows.extents()
 
-    def _answer(self, asked: Query, values: Any, name: str) -> Any:
+    def _answer(self, asked: Query, values: np.ndarray, name: str) -> Any:
         return labelled(np.asarray(values), asked.labels, name)
-
-    def _labels(self) -> Any:
-        labels, keys = self._solved.arrangement.labels, self._solved.arrangement.keys
-        if not self.shape:
-            return None
-        if labels is not None:
-            return labels
-        if len(self.shape) > 1:
-            return self.slope
-        import pandas as pd
-
-        if not keys:
-            return pd.Series(self.slope)
-        levels = [pd.Index(key.to_numpy(), name=key.name) for key in keys]
-        return pd.Series(self.slope, levels if len(levels) > 1 else levels[0])
 
     def _stored(self, x: Column) -> tuple[Floats, Floats]:
         """x in the stored units of the fitted x: the nearest float64, and what that leaves."""
@@ -250,3 +283,7 @@ class Fits(FitBase[Floats]):
 def solved_lines(fits: Fits) -> SolvedLines:
     """What the rest of leastline may know of many lines, beyond their documented names."""
     return fits._solved
+
+
+def in_memory(fits: Fits) -> Fits:
+    return fits._in_memory

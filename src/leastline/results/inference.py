@@ -2,16 +2,19 @@
 
 from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
+from leastline.inputs.column import Floats
 from leastline.inputs.keywords import Weighting, check_level
 from leastline.kernels.pool import in_parallel, spans
 
 _PIECE_LINES = 4096
 
-V = TypeVar("V")  # float for one line, an array for many
+Values = float | Floats  # A float for one line, an array for many.
+V = TypeVar("V", bound=Values)
 T = TypeVar("T")
 
 
@@ -84,7 +87,7 @@ class Estimate(ABC, Generic[V]):
     def _uncertainty(self) -> Uncertainty: ...
 
     @abstractmethod
-    def _value(self, values: Any) -> V:
+    def _value(self, values: Values) -> V:
         """A result as it is handed to the caller."""
 
     @cached_property
@@ -95,15 +98,15 @@ class Estimate(ABC, Generic[V]):
     @cached_property
     def intercept_stderr(self) -> V:
         """The standard error of the intercept; 0 where the line is held through the origin."""
-        return self._value(self._uncertainty.at(np.negative(self._centre_x)))  # type: ignore[call-overload]
+        return self._value(self._uncertainty.at(np.negative(self._centre_x)))
 
     @property
-    def covariance(self) -> np.ndarray[Any, np.dtype[np.float64]]:
+    def covariance(self) -> Floats:
         """The 2×2 covariance matrix of slope and intercept, in that order, on the last axes."""
         slope, centre, correlation, _ = self._uncertainty
         with np.errstate(all="ignore"):
             cross = slope * (correlation * centre - self._centre_x * slope) + 0.0
-            errors: Any = self.slope_stderr, self.intercept_stderr
+            errors = self.slope_stderr, self.intercept_stderr
             entries = [np.square(errors[0]), cross, cross, np.square(errors[1])]
         return np.stack(entries, axis=-1).reshape(*np.shape(cross), 2, 2)
 
@@ -137,7 +140,7 @@ class Estimate(ABC, Generic[V]):
         """Confidence intervals: `.slope` and `.intercept`, each `(low, high)`."""
         reach = self._uncertainty.critical(level)
 
-        def around(value: Any, error: Any) -> Interval[V]:
+        def around(value: Values, error: Values) -> Interval[V]:
             with np.errstate(all="ignore"):
                 return Interval(*map(self._value, (value - reach * error, value + reach * error)))
 
@@ -145,28 +148,33 @@ class Estimate(ABC, Generic[V]):
             around(self.slope, self.slope_stderr), around(self.intercept, self.intercept_stderr)
         )
 
-    def _ratio(self, value: Any, error: Any) -> V:
+    def _ratio(self, value: Values, error: Values) -> V:
         with np.errstate(all="ignore"):
             return self._value(np.divide(value, error))
 
-    def _two_sided(self, t: Any) -> V:
+    def _two_sided(self, t: Values) -> V:
         return self._value(2 * lower_tail(-np.abs(t), self._uncertainty.dof))
 
-    def _classical_dof(self, dof: Any) -> Any:
+    def _classical_dof(self, dof: Values) -> Values:
         return np.inf if self.weighting == "sigma" else dof
 
 
-def uncertainty_of(fit: Estimate[Any]) -> Uncertainty:
+def uncertainty_of(fit: Estimate[V]) -> Uncertainty:
     return fit._uncertainty
 
 
-def length(a: Any, b: Any) -> Any:
+def bounds_nothing(fit: Estimate[V], critical: Values) -> NDArray[np.bool_]:
+    """Whether the slope's interval holds 0, so that no reading of y puts bounds on x."""
+    return np.asarray((fit.slope == 0) | (np.abs(fit.tvalue) <= critical))
+
+
+def length(a: Values, b: Values) -> Floats:
     """`np.hypot`, by the much quicker plain formula where that stays in range."""
     if np.size(b) > 1000:
-        plain = np.sqrt(np.square(b) + np.square(a))
+        plain: Floats = np.sqrt(np.square(b) + np.square(a))
         if np.fmin.reduce(plain, None) > 1e-150 and np.fmax.reduce(plain, None) < 1e150:
             return plain
-    return np.hypot(a, b)
+    return cast(Floats, np.hypot(a, b))
 
 
 def lower_tail(t: Any, dof: Any) -> Any:

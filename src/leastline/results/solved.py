@@ -4,10 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from leastline.errors import InputError
 from leastline.exact.line import Line
@@ -95,7 +94,7 @@ class SolvedLines:
     def table(self) -> "LineTable":
         return self.first if self.in_full is None else self.in_full()
 
-    def at_rows(self, points: Points, numbers: NDArray[Any]) -> tuple[Floats, Floats]:
+    def at_rows(self, points: Points, numbers: np.ndarray) -> tuple[Floats, Floats]:
         """Each row's fitted value and residual, on the line that has its number."""
 
         def of_rows(slot: int) -> Floats:

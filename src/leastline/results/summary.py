@@ -5,10 +5,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from leastline.exact.rounding import rounded
-from leastline.messages import Lang, Message, Phrase
+from leastline.messages import Lang, Message, Phrase, many
 from leastline.messages import summary as say
 from leastline.messages.numbers import (
     Real,
@@ -22,10 +22,10 @@ from leastline.messages.numbers import (
     significant,
 )
 from leastline.messages.text import aligned, is_time_unit, printable, split_unit
+from leastline.results.described import Described
 from leastline.results.inference import uncertainty_of
 
 if TYPE_CHECKING:
-    from leastline.results.answers import FitBase
     from leastline.results.fit import Fit
 
 Words = Message | Phrase | str
@@ -42,16 +42,21 @@ class Summary:
         return "\n".join([self.equation, "", *aligned(self.lines, left=2)])
 
     def html(self) -> str:
-        cell = '<{0} style="text-align:left">{1}</{0}>'.format
-        rows = "".join(
-            f"<tr>{cell('th', html.escape(label))}{cell('td', html.escape(value))}</tr>"
-            for label, value in self.lines
-        )
-        # The classes keep a notebook from typesetting a column name that has dollar signs.
-        return (
-            '<div class="tex2jax_ignore mathjax_ignore">'
-            f"<p><b>{html.escape(self.equation)}</b></p><table>{rows}</table></div>"
-        )
+        return in_notebook(f"<p><b>{html.escape(self.equation)}</b></p>{html_facts(self.lines)}")
+
+
+def html_cell(tag: str, text: str, align: str = "left") -> str:
+    return f'<{tag} style="text-align:{align}">{html.escape(text)}</{tag}>'
+
+
+def html_facts(lines: Sequence[tuple[str, str]]) -> str:
+    rows = (f"<tr>{html_cell('th', label)}{html_cell('td', value)}</tr>" for label, value in lines)
+    return f"<table>{''.join(rows)}</table>"
+
+
+def in_notebook(markup: str) -> str:
+    """The classes keep a notebook from typesetting a column name that has dollar signs."""
+    return f'<div class="tex2jax_ignore mathjax_ignore">{markup}</div>'
 
 
 def summarise(fit: "Fit", lang: Lang, level: float = 0.95, digits: int = 2) -> Summary:
@@ -75,9 +80,8 @@ def summarise(fit: "Fit", lang: Lang, level: float = 0.95, digits: int = 2) -> S
             given_intercept, fit._solved.line.intercept, error, intervals.intercept
         )
     r2 = proportion(fit.r2)
-    n = f"{fit.n:,}"
     lines: list[tuple[Words, Words | None]] = [
-        ("x", _x_label(fit)),
+        ("x", x_label(fit, fit.x_name and printable(fit.x_name))),
         ("y", fit.y_name and printable(fit.y_name)),
         (say.LINE_IN_LOGS, _linear(fit, digits) if "y" in (fit.log or "") else None),
         (
@@ -91,14 +95,18 @@ def summarise(fit: "Fit", lang: Lang, level: float = 0.95, digits: int = 2) -> S
         (say.R2, say.UNCENTRED(value=r2) if fit.through_origin else r2),
         _scatter(fit, units(fit, lang)[1]),
         (say.P_VALUE, probability(fit.pvalue) if fit.slope_stderr else significant(fit.pvalue)),
-        (say.ROWS_USED, say.WITH_DROPPED(n=n, dropped=f"{fit.dropped:,}") if fit.dropped else n),
+        (say.ROWS_USED, rows_used(fit.n, fit.dropped)),
     ]
-
-    def said(words: Words) -> str:
-        return words if isinstance(words, str) else words.say(lang)
-
-    shown = [(said(label), said(value)) for label, value in lines if value and value != label]
+    shown = [(said(k, lang), said(v, lang)) for k, v in lines if v and v != k]
     return Summary(equation(fit, digits), shown)
+
+
+def said(words: Words, lang: Lang) -> str:
+    return words if isinstance(words, str) else words.say(lang)
+
+
+def rows_used(n: int, dropped: int) -> Words:
+    return say.WITH_DROPPED(n=f"{n:,}", dropped=f"{dropped:,}") if dropped else f"{n:,}"
 
 
 def estimates(fit: "Fit", lang: Lang, digits: int = 2) -> tuple[str, str]:
@@ -130,7 +138,7 @@ def equation(fit: "Fit", digits: int = 2) -> str:
     )
 
 
-def units(fit: "FitBase[Any]", lang: Lang) -> tuple[str, str]:
+def units(fit: Described, lang: Lang) -> tuple[str, str]:
     """The units of slope and intercept, from headers such as `current (mA)`. Empty if unknown."""
     log = fit.log or ""
     x, y = ("" if axis in log else unit for axis, unit in zip("xy", fit.unit_names, strict=True))
@@ -207,8 +215,7 @@ def _times(number: str, symbol: str) -> str:
     return f"{number} {symbol}" if " " in number + symbol else number + symbol
 
 
-def _x_label(fit: "Fit") -> Words | None:
-    name = fit.x_name and printable(fit.x_name)
+def x_label(fit: Described, name: str | None) -> Words | None:
     if fit.per is None:
         return name
     note = (say.SINCE_EPOCH if fit.x_kind == "date" else say.IN_UNITS)(unit=say.UNITS[fit.per])
@@ -234,13 +241,31 @@ def _scatter(fit: "Fit", unit: str) -> tuple[Words, Words]:
 
 
 def kind_of_errors(fit: "Fit") -> Words:
-    order = say.IN_ROW_ORDER if fit.per is None else say.IN_X_ORDER
-    if fit.stderr == "classical" and fit.weighting == "sigma":
-        return say.FROM_SIGMA
-    if not fit.dof:
+    """What ± means for one line, with its own lags or effective n."""
+    if not fit.dof and (fit.stderr, fit.weighting) != ("classical", "sigma"):
         return say.NO_FREEDOM
     if fit.stderr == "newey-west":
-        return say.NEWEY_WEST(lags=fit.lags, order=order)
+        return say.NEWEY_WEST(lags=fit.lags, order=row_order(fit))
     if fit.stderr == "ar1":
-        return say.AR1(n=significant(uncertainty_of(fit).dof + fit.n - fit.dof, 3), order=order)
-    return say.STANDARD_ERROR if fit.stderr == "classical" else say.HC(name=fit.stderr.upper())
+        effective = significant(uncertainty_of(fit).dof + fit.n - fit.dof, 3)
+        return say.AR1(n=effective, order=row_order(fit))
+    return method_of_errors(fit)
+
+
+def method_of_errors(lines: Described) -> Words:
+    """What ± means for any line that is fitted in this way."""
+    if name := {"newey-west": "Newey-West", "ar1": "AR(1)"}.get(lines.stderr):
+        return many.SERIAL_ERRORS(name=name, order=row_order(lines))
+    if lines.stderr != "classical":
+        return say.HC(name=lines.stderr.upper())
+    return say.FROM_SIGMA if lines.weighting == "sigma" else say.STANDARD_ERROR
+
+
+def row_order(lines: Described) -> Message:
+    return say.IN_ROW_ORDER if lines.per is None else say.IN_X_ORDER
+
+
+def with_units(lines: Described, lang: Lang) -> list[str]:
+    """The words for slope and intercept, each with its unit."""
+    named = zip((say.SLOPE, say.INTERCEPT), units(lines, lang), strict=True)
+    return [said(say.ANNOTATED(name=n, note=unit) if unit else n, lang) for n, unit in named]

@@ -17,7 +17,8 @@ from leastline.messages.text import printable
 from leastline.present.plots import canvas
 from leastline.results.answers import settings_of
 from leastline.results.fits import Fits
-from leastline.results.summary import units
+from leastline.results.many_summary import are_groups
+from leastline.results.summary import with_units
 
 # Okabe and Ito's palette. More lines than colours could not be told apart.
 COLOURS = (canvas.BLUE, canvas.ORANGE, "#009e73", canvas.RED, "#cc79a7", "#56b4e9", canvas.INK)
@@ -27,7 +28,7 @@ _MOST_CURVES = 500
 
 
 def draw_groups(
-    ax: Axes, fits: Fits, names: Sequence[str], points: Points, codes: Any, lang: Lang
+    ax: Axes, fits: Fits, names: Sequence[str], points: Points, codes: np.ndarray, lang: Lang
 ) -> None:
     """A few groups' points, each with its line over its own range of x."""
     used, entries = points.used(), {}
@@ -38,31 +39,34 @@ def draw_groups(
         mine = used & (codes == group)
         style: dict[str, Any] = {"alpha": 0.6, "linewidths": 0, "rasterized": len(y) > 1000}
         entries[name] = ax.scatter(_drawn(x[mine], fits), y[mine], size, colour, **style)
-        if not np.isnan(fits.slope[group]):
+        if not np.isnan(fits.slope.flat[group]):
             low, high = x[mine].min(), x[mine].max()
             grid = low + (high - low) * np.linspace(0, 1, 100)
-            ax.plot(_drawn(grid, fits), fits.predict(grid[:, None])[:, group], color=colour)
+            heights = fits.predict(grid.reshape(-1, *[1] * len(fits.shape))).reshape(len(grid), -1)
+            ax.plot(_drawn(grid, fits), heights[:, group], color=colour)
     _label_x(ax, fits, points.x, fits.y_name or "y", "", lang)
     canvas.legend(ax, entries)
 
 
 def draw_slopes(ax: Axes, fits: Fits, names: Sequence[str], level: float, lang: Lang) -> None:
     """Each group's slope with its interval or, for many groups, a histogram of the slopes."""
-    label, title = _slope_label(fits, lang), say.SLOPES.say(lang)
+    words = (say.SLOPES, say.GROUPS) if are_groups(fits) else (say.SERIES_SLOPES, say.SERIES)
+    label, (title, counted) = with_units(fits, lang)[0], (word.say(lang) for word in words)
     if len(fits) > _MOST_NAMED:
         slopes = fits.slope[np.isfinite(fits.slope)]
         counts, edges = np.histogram(slopes, 50 if len(np.unique(slopes)) > 50 else 1)
         ax.stairs(counts, edges, fill=True, color=canvas.BLUE)
-        canvas.label(ax, label, say.GROUPS.say(lang), title)
+        canvas.label(ax, label, counted, title)
         return
     rows = np.arange(len(fits))
-    ax.hlines(rows, *fits.conf_int(level).slope, color=canvas.BLUE)
-    ax.plot(fits.slope, rows, "o", color=canvas.BLUE, markersize=4)
+    low, high = fits.conf_int(level).slope
+    ax.hlines(rows, low.ravel(), high.ravel(), color=canvas.BLUE)
+    ax.plot(fits.slope.ravel(), rows, "o", color=canvas.BLUE, markersize=4)
     short = [name if len(name) <= 24 else name[:23] + "…" for name in map(printable, names)]
     ax.set_yticks(
         rows, short, fontsize="small" if len(rows) < 20 else "xx-small", **canvas.lettering()
     )
-    ax.set_ylim(len(rows) - 0.5, -0.5)
+    ax.set_ylim(max(len(rows), 1) - 0.5, -0.5)
     band = say.BAND(level=percent(level))
     canvas.label(ax, label, "", summary.ANNOTATED.say(lang, name=title, note=band))
 
@@ -71,7 +75,7 @@ def draw_rolling(
     ax: Axes,
     fits: Fits,
     clock: Column | None,
-    groups: tuple[Sequence[str], Any],
+    groups: tuple[Sequence[str], np.ndarray],
     window: str,
     level: float,
     lang: Lang,
@@ -82,7 +86,7 @@ def draw_rolling(
     if clock is not None:
         at = _drawn(times_of(clock, "us"), fits)
     few = len(names) <= len(COLOURS)
-    entries: dict[str, Any] = {}
+    entries: dict[str, object] = {}
     band = fits.conf_int(level).slope if few and len(fits) <= _MOST_BAND_ROWS else None
     for group, name in enumerate(names[:_MOST_CURVES]):
         mine = np.flatnonzero(codes == group)
@@ -102,7 +106,7 @@ def draw_rolling(
     title = say.ROLLING_SLOPE.say(lang, window=window)
     if len(names) > _MOST_CURVES:
         canvas.note(ax, say.FIRST_GROUPS.say(lang, count=_MOST_CURVES, total=f"{len(names):,}"))
-    _label_x(ax, fits, clock, _slope_label(fits, lang), title, lang)
+    _label_x(ax, fits, clock, with_units(fits, lang)[0], title, lang)
     if few:
         canvas.legend(ax, entries)
 
@@ -121,7 +125,7 @@ def _frame_full_windows(ax: Axes, fits: Fits, band: Sequence[Floats]) -> None:
         ax.set_ylim(low - (high - low) / 10, high + (high - low) / 10)
 
 
-def _drawn(x: Any, fits: Fits) -> Floats:
+def _drawn(x: np.ndarray, fits: Fits) -> Floats:
     """Values of the caller's kind as numbers on an axis."""
     if x.dtype.kind == "m":
         x = x / np.timedelta64(1, "D") / float(DAYS_PER[fits.per or "day"])
@@ -135,12 +139,3 @@ def _label_x(ax: Axes, fits: Fits, x: Column | None, y_label: str, title: str, l
     elif x is not None and x.kind == "duration":
         label = summary.ANNOTATED.say(lang, name=label, note=summary.UNITS[fits.per or "day"])
     canvas.label(ax, label, y_label, title)
-
-
-def _slope_label(fits: Fits, lang: Lang) -> str:
-    unit = units(fits, lang)[0]
-    return (
-        summary.ANNOTATED.say(lang, name=summary.SLOPE, note=unit)
-        if unit
-        else summary.SLOPE.say(lang)
-    )

@@ -1,0 +1,201 @@
+"""`tabulate`: answers read off one line or many, as a table for a person and as plain fields.
+
+A new kind of question is a subclass of `Tabulation`, and a branch in `tabulate`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, get_args
+
+import numpy as np
+
+from leastline.errors import InputError
+from leastline.inputs.keywords import check_choice, check_count, language
+from leastline.inputs.queries import Query
+from leastline.inputs.ticks import DAYS_PER, times_of
+from leastline.messages import Lang, Message, analysis, cli, many, summary
+from leastline.messages.dates import iso_text
+from leastline.messages.numbers import UNDEFINED, alongside, percent
+from leastline.messages.text import Printout, aligned, printable
+from leastline.results.fit import Fit, check_fit
+from leastline.results.keyed import Keyed
+from leastline.results.many_summary import line_names, shown_lines
+
+if TYPE_CHECKING:
+    from leastline.results.fits import Fits
+
+Lines: TypeAlias = "Fit | Fits"
+Question = Literal["predict", "inverse"]
+Fields = dict[str, np.ndarray]  # A row for each line. That of an interval holds its two ends.
+
+
+class _NewPoint(TypedDict):
+    weights: object
+    sigma: object
+
+
+@dataclass(frozen=True, repr=False)
+class Tabulation(ABC):
+    _lines: Lines
+    _level: float
+    _answers: list[tuple[str, Fields]]  # Each after the text of what was asked.
+
+    @property
+    def complete(self) -> bool:
+        """False where prediction intervals are left out for want of the new point's weight."""
+        return True
+
+    def records(self) -> list[dict[str, list[object]]]:
+        """Each answer's fields, as lists with one entry a line."""
+        return [{k: self._plain(v) for k, v in fields.items()} for _, fields in self._answers]
+
+    def summary(self, lang: Lang | None = None, digits: int = 2) -> str:
+        check_count("digits", digits, 1)
+        lines, lang, level = self._lines, language(lang), percent(self._level)
+        shown, heading, names = [0], list[str](), [list[str]()]
+        if not isinstance(lines, Fit):
+            shown = shown_lines(lines)
+            heading, names = line_names(lines, shown, lang)
+        titles = [t if isinstance(t, str) else t.say(lang, level=level) for t in self._titles]
+        rows = [
+            [*name, printable(asked), *self._cells(fields, line, lang, digits)]
+            for line, name in zip(shown, names, strict=True)
+            for asked, fields in self._answers
+        ]
+        return Printout("\n".join(aligned([heading + titles, *rows], len(heading + titles))))
+
+    def __repr__(self) -> str:
+        return str(self.summary())
+
+    @property
+    @abstractmethod
+    def _titles(self) -> list[Message | str]: ...
+
+    @abstractmethod
+    def _cells(self, fields: Fields, line: int, lang: Lang, digits: int) -> list[str]: ...
+
+    @cached_property
+    def _critical(self) -> np.ndarray:
+        critical = self._lines._uncertainty.critical(self._level)
+        return np.broadcast_to(critical, np.shape(self._lines.slope)).ravel()
+
+    def _plain(self, values: np.ndarray) -> list[Any]:
+        """Dates in ISO 8601, and durations in the slope's unit of time."""
+        if values.dtype.kind == "M":
+            return [None if np.isnat(t) else iso_text(t, self._lines.zone) for t in values]
+        if values.dtype.kind == "m":
+            values = values / np.timedelta64(1, "D") / float(DAYS_PER[self._lines.per or "day"])
+        return list(values.tolist())
+
+
+class _Predictions(Tabulation):
+    @cached_property
+    def complete(self) -> bool:
+        known = (np.isfinite(fields["prediction_interval"]).any() for _, fields in self._answers)
+        return self._lines.weighting is None or any(known)
+
+    @property
+    def _titles(self) -> list[Message | str]:
+        return ["x", cli.FITTED, cli.CONFIDENCE, *[cli.PREDICTION] * self.complete]
+
+    def _cells(self, fields: Fields, line: int, lang: Lang, digits: int) -> list[str]:
+        low, high = fields["confidence_interval"][line]
+        shown = partial(
+            alongside, uncertainty=(high - low) / 2 / self._critical[line], digits=digits
+        )
+        intervals = [(low, high), *[fields["prediction_interval"][line]] * self.complete]
+        return [shown(fields["y"][line]), *(_from_to(a, b, shown, lang) for a, b in intervals)]
+
+
+class _Solutions(Tabulation):
+    @property
+    def _titles(self) -> list[Message | str]:
+        return ["y", analysis.INVERSE, analysis.INTERVAL, ""]
+
+    def _cells(self, fields: Fields, line: int, lang: Lang, digits: int) -> list[str]:
+        x, low, high, unbounded = (fields[n][line] for n in ("x", "low", "high", "unbounded"))
+        per, dated = self._lines.per, self._lines.x_kind == "date"
+        if not dated:
+            x, low, high = self._plain(np.array([x, low, high]))
+
+        def shown(value: Any) -> str:
+            if dated:
+                text = self._lines._settings.x_text(value)
+                return text if high - low < np.timedelta64(4, "D") else text.partition(" ")[0]
+            error = abs(x) / 10 if unbounded else (high - low) / 2 / self._critical[line]
+            unit = "" if per is None else f" {summary.UNITS[per].say(lang)}"
+            return alongside(value, error, digits) + unit
+
+        return [
+            UNDEFINED if np.isnan(x) else shown(x),
+            analysis.UNBOUNDED.say(lang) if unbounded else _from_to(low, high, shown, lang),
+            analysis.EXTRAPOLATED.say(lang) * bool(fields["extrapolated"][line]),
+        ]
+
+
+def tabulate(
+    fit: Lines,
+    question: Question,
+    values: Iterable[object],
+    level: float = 0.95,
+    replicates: int = 1,
+    *,
+    weights: object = None,
+    sigma: object = None,
+) -> Tabulation:
+    """The tables of `--predict` and `--inverse`: each value, read off each line.
+
+    >>> import leastline as ll
+    >>> tabulate(ll.fit([1, 2, 3], [2, 4, 6]), "inverse", [5]).records()[0]["x"]
+    [2.5]
+
+    An entry of `values` is an x or a y, or a pair of the text to show for it and the value. The
+    other arguments are those of `prediction_band` and `inverse`.
+    """
+    check_choice("question", question, get_args(Question))
+    if not isinstance(fit, Keyed):
+        check_fit(fit)
+    lines = fit if isinstance(fit, Fit) else fit._in_memory
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        values = [values]
+    new: _NewPoint = {"weights": weights, "sigma": sigma}
+    pairs = [value if isinstance(value, tuple) else (value, value) for value in values]
+    asked = [_one(lines, "x" if question == "predict" else "y", pair) for pair in pairs]
+    if question == "predict":
+        return _Predictions(lines, level, [(t, _predicted(lines, x, level, new)) for t, x in asked])
+    solved = [(text, _solved(lines, y, level, replicates, new)) for text, y in asked]
+    return _Solutions(lines, level, solved)
+
+
+def _one(lines: Lines, axis: str, pair: tuple[object, ...]) -> tuple[str, Query]:
+    if len(pair) != 2 or (column := lines._query(axis, pair[1]).column).length != 1:
+        raise InputError(many.ONE_VALUE_EACH())
+    return str(pair[0]), Query(column, (1,))
+
+
+def _predicted(lines: Lines, x: Query, level: float, new: _NewPoint) -> Fields:
+    y = lines.predict(x).ravel()
+    unknown = lines.weighting and new["weights"] is None and new["sigma"] is None
+    scatter = (y * np.nan,) * 2 if unknown else lines.prediction_band(x, level, **new)
+    at = x.values if x.column.kind == "number" else times_of(x.column, "us")
+    return {
+        "x": np.broadcast_to(at, y.shape),
+        "y": y,
+        "confidence_interval": np.stack(lines.confidence_band(x, level), -1).reshape(-1, 2),
+        "prediction_interval": np.stack(scatter, -1).reshape(-1, 2),
+    }
+
+
+def _solved(lines: Lines, y: Query, level: float, replicates: int, new: _NewPoint) -> Fields:
+    found = lines.inverse(y, level, replicates, **new)
+    flags = {"unbounded": found.unbounded, "extrapolated": found.extrapolated}
+    fields = {"y": y.values} | found._asdict() | flags
+    return {name: np.broadcast_to(v, found.x.shape).ravel() for name, v in fields.items()}
+
+
+def _from_to(low: Any, high: Any, shown: Callable[[Any], str], lang: Lang) -> str:
+    if np.isnan(low) or np.isnan(high):
+        return UNDEFINED
+    return cli.FROM_TO.say(lang, low=shown(low), high=shown(high))
