@@ -110,6 +110,7 @@ def _least_cells(sample: Sequence[Row], start: int, width: int, *, aligned: bool
     names = [row.cell(least - 1) for row in sample if row.line < start]
     kinds = {row.kinds for row in rows}
     worded = all(f"{each}w" in kinds for each in kinds if len(each) == least - 1) and not aligned
+    worded &= 4 * sizes.count(least - 1) > len(sizes)
     if sizes.count(least - 1) > 1 and (worded or any(map(_REMARK_NAME.search, names))):
         return least - 1
     return least

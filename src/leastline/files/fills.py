@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from leastline.errors import InputError
+from leastline.files.forms import as_floats
 from leastline.messages import Phrase
 from leastline.messages import files as say
 from leastline.messages.text import quoted
@@ -41,9 +42,10 @@ class Fills:
         """Only rows in which the `partner` has a value can reach the fit."""
         if not column.dtype.is_numeric():
             return
-        whole = column if column.dtype.is_float() else column.cast(pl.Float64)
-        values = whole.filter(partner.is_not_null()) if partner.has_nulls() else whole
-        left = values.drop_nulls().to_numpy()
+        left = values = column.to_numpy() if column.dtype == pl.Float32 else as_floats(column)
+        if column.has_nulls() or partner.has_nulls():
+            values = np.where(partner.is_null().to_numpy(), np.nan, values)
+            left = values[~np.isnan(values)]
         while len(left):
             low, high = left.min(), left.max()
             fills = {end: text for end in (low, high) if (text := _as_fill(end))}
@@ -53,7 +55,7 @@ class Fills:
                 break
             for end, text in fills.items():
                 if float(end) not in self._suspects:
-                    row = ((whole == end) & partner.is_not_null()).arg_true()[0]
+                    row = int((values == end).argmax())
                     self._suspects[float(end)] = _Suspect(text, locate(row))
                 left = left[left != end]
 

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from leastline.files.spelling import MISSING, plain, plain_cells, whole
 from leastline.messages import Message, Phrase
@@ -63,6 +65,18 @@ class Form(ABC):
 
     def _without_na(self, cells: pl.Series) -> pl.Series:
         return blanked(cells, plain_cells(cells).is_in(self._na)) if self._na else cells
+
+
+def as_floats(column: pl.Series) -> NDArray[np.float64]:
+    """Numbers, or the ticks of times, with NaN for a gap and for anything else.
+
+    NumPy does this and what follows, since Polars' own threads are busy with the blocks ahead.
+    """
+    if column.dtype.is_temporal():
+        column = column.to_physical()
+    if column.dtype not in (pl.Float64, pl.Int64):
+        column = column.cast(pl.Float64, strict=False)
+    return column.to_numpy().astype(np.float64, copy=False)
 
 
 def blanked(values: pl.Series, where: pl.Series) -> pl.Series:

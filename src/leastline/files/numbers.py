@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from copy import deepcopy
 
+import numpy as np
 import polars as pl
 
 from leastline.files.forms import Form, Parsed, bad_cells, blanked, unread
@@ -201,7 +202,7 @@ class Numbers(Form):
 
     def _present(self, values: pl.Series) -> pl.Series:
         """Without NaN, and without numbers that stand for a gap, however many zeros they have."""
-        if values.dtype.is_float() and values.is_nan().any():
+        if values.dtype.is_float() and np.isnan(values.to_numpy().max(initial=0)):
             values = values.fill_nan(None)
         if self._na and values.dtype.is_numeric():
             marks = pl.Series(self._na).str.replace(self.mark or ".", ".", literal=True)

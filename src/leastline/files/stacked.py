@@ -12,6 +12,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from leastline.errors import InputError
+from leastline.files.forms import as_floats
 from leastline.files.grid import Cells, Grid, Row, rows_of
 from leastline.files.layout import names_years
 from leastline.files.spelling import MISSING, whole
@@ -59,11 +60,11 @@ class Stack:
     def passed(self, lines: Sequence[int] | pl.Series, order: pl.Series, first: Row) -> None:
         """Take note of rows that are all data."""
         self._model = self._model or first
-        self._went_by(lines[-1], _floats(order[-3:]).tolist(), len(lines))
+        self._went_by(lines[-1], as_floats(order[-3:]).tolist(), len(lines))
 
     def gaps(self, cells: Cells, data: pl.Series | None, order: pl.Series) -> Iterator[Gap]:
         """What lies among these rows. Without `data`, rows with two numbers are taken for it."""
-        frame, lines, keys = pl.DataFrame(_by_name(cells)), np.array(cells.lines), _floats(order)
+        frame, lines, keys = pl.DataFrame(_by_name(cells)), np.array(cells.lines), as_floats(order)
         known = (cells.count(_NUMERIC) > 1 if data is None else data).to_numpy()
         start, model = 0, None
         rows, signs = np.flatnonzero(known), np.arange(0)
@@ -261,10 +262,6 @@ def _lines(rows: Iterable[Row]) -> list[int]:
 
 def _by_name(cells: Cells) -> dict[str, pl.Series]:
     return {str(at): column for at, column in cells.columns.items()}
-
-
-def _floats(column: pl.Series) -> NDArray[np.float64]:
-    return column.to_physical().cast(pl.Float64, strict=False).to_numpy()
 
 
 def _next(indexes: NDArray[np.intp], start: int, default: int) -> int:

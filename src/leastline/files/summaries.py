@@ -13,6 +13,7 @@ import numpy as np
 import polars as pl
 
 from leastline.errors import InputError
+from leastline.files.forms import as_floats
 from leastline.files.grid import Batch, Grid
 from leastline.files.row_labels import Label
 from leastline.files.settings import Settings
@@ -73,7 +74,7 @@ class Summaries:
         self._given = 0  # The last line that has been passed on.
 
     def add(self, batch: Batch, labels: pl.Series | None = None) -> Iterator[Batch]:
-        values = [_floats(batch.values[name]) for name in self._columns]
+        values = [as_floats(batch.values[name]) for name in self._columns]
         if labels is not None and (evident := labels >= Label.SUMMARY).any():
             self._note_labelled(np.array(values), batch.lines, evident.to_numpy())
             self._leave_out(pl.Series(batch.lines).filter(evident))
@@ -171,13 +172,6 @@ def _is_mean(values: Floats, run: Floats) -> bool:
     digits = np.array([min(2 * last_digit(value[None]), 1) for value in values])
     equal = agree(values, run[1:] / run[0], digits, 0)
     return bool(equal.all() or equal[digits < 1].any())  # The other column may have gaps.
-
-
-def _floats(column: pl.Series) -> Floats:
-    column = column if column.dtype.is_numeric() else column.to_physical()
-    if column.dtype.is_numeric():
-        return column.cast(pl.Float64).to_numpy()
-    return np.full(len(column), np.nan)
 
 
 def _entries(
