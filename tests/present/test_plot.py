@@ -6,7 +6,9 @@ import matplotlib as mpl
 import numpy as np
 import pytest
 from matplotlib import dates, pyplot
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import PathCollection, PolyCollection, QuadMesh
+from matplotlib.colors import to_hex
 from matplotlib.contour import ContourSet
 from present.cases import CASES, FAR, NAMES, SIGMA, X, Y, hours, named
 
@@ -60,6 +62,82 @@ def test_residuals_are_drawn_against_x_with_their_unit():
     ax = drawn(named("t", "length (cm)"), "residuals")
     np.testing.assert_allclose(dots(ax), np.column_stack([X, RESIDUALS]))
     assert ax.get_ylabel() == "residual (cm)"
+
+
+@pytest.mark.parametrize(
+    ("options", "w", "name"),
+    [
+        ({"weights": "1/x"}, 1 / X, "residual × √weight"),
+        ({"sigma": SIGMA}, SIGMA**-2, "residual / σ"),
+    ],
+)
+def test_with_weights_the_residuals_are_weighted(options, w, name):
+    ax = drawn(ll.fit(X, Y, **options), "residuals")
+    residuals = Y - np.polyval(np.polyfit(X, Y, 1, w=np.sqrt(w)), X)
+    np.testing.assert_allclose(dots(ax)[:, 1], residuals * np.sqrt(w))
+    assert ax.get_ylabel() == name
+
+
+def legend_of(ax):
+    return [text.get_text() for text in ax.get_legend().get_texts()]
+
+
+def test_a_figure_for_a_paper_has_only_points_and_a_line_in_the_given_look():
+    ax = new_axes()
+    ax.set_title("(a)")
+    plain = {"bands": False, "title": False, "means": False}
+    ll.plot(CASES["plain"](), ax=ax, color="green", marker="s", label="sample A", **plain)
+    [line], [points] = ax.lines, ax.collections
+    assert to_hex(line.get_color()) == to_hex(points.get_facecolor()[0]) == "#008000"
+    assert len(points.get_paths()[0].vertices) == 5
+    assert (ax.get_title(), legend_of(ax)) == ("(a)", ["sample A"])
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_any_plot_can_go_without_its_title(kind):
+    assert drawn(CASES["plain"](), kind, title=False).get_title() == ""
+
+
+def test_each_further_fit_takes_the_next_colour_and_an_entry_of_its_own():
+    ax = drawn(ll.fit(X, 2 * X + 1), means=False)
+    for label in "hot", "hot":
+        ll.plot(ll.fit(X, Y), ax=ax, label=label, means=False, bands=False)
+    colours = [to_hex(line.get_color()) for line in ax.lines]
+    assert len(set(colours)) == 3
+    assert [to_hex(each.get_facecolor()[0]) for each in only(ax, PathCollection)] == colours
+    assert legend_of(ax) == ["y = 2x + 1", "hot", "(3) hot"]
+    assert ax.get_title() == ""
+
+
+def test_a_second_fit_is_refused_where_its_points_would_stand_for_other_values():
+    ax = drawn(CASES["far x"]())
+    with pytest.raises(ll.InputError, match="other scales"):
+        ll.plot(CASES["plain"](), ax=ax)
+    assert len(only(ax, PathCollection)) == 1
+
+
+def test_a_measurement_at_the_point_of_means_is_still_seen():
+    ax = drawn(ll.fit([1, 2, 3, 4, 5], [1, 3, 3, 3, 5]))
+    canvas = FigureCanvasAgg(ax.figure)
+    canvas.draw()
+    pixels, (x, y) = np.asarray(canvas.buffer_rgba()), ax.transData.transform((3, 3))
+    assert to_hex(pixels[int(len(pixels) - y), int(x)] / 255) == "#222222"
+
+
+@pytest.mark.parametrize("log", ["y", "xy"])
+def test_exponents_are_typeset(log):
+    ax = drawn(ll.fit(X, Y, log=log))
+    ax.figure.draw_without_rendering()
+    assert ax.title.get_parse_math()
+    assert "^{0." in ax.get_title()
+
+
+@pytest.mark.parametrize("label", [*NAMES, r"$\frac$", "e^(x)"])
+def test_a_label_stays_text(label):
+    ax = drawn(CASES["log y"](), label=label)
+    ax.figure.draw_without_rendering()
+    first = ax.get_legend().get_texts()[0]
+    assert (first.get_text(), first.get_parse_math()) == (label, False)
 
 
 @pytest.mark.parametrize("steepness", [0, -100])
@@ -190,6 +268,9 @@ def test_given_axes_are_used_and_a_refusal_opens_no_figure():
         (CASES["plain"](), {"kind": "pie"}),
         (CASES["plain"](), {"level": 95}),
         (CASES["plain"](), {"ax": figure}),
+        (CASES["plain"](), {"color": "blurple"}),
+        (CASES["plain"](), {"marker": "circle"}),
+        (CASES["plain"](), {"kind": "qq", "label": "A"}),
         (ll.Sums(), {}),
     ]:
         with pytest.raises(ll.InputError):
@@ -204,6 +285,15 @@ def test_given_axes_are_used_and_a_refusal_opens_no_figure():
 def test_the_suffix_chooses_the_format(suffix, start, tmp_path):
     save_plot(named("電流", "電圧"), tmp_path / f"plot.{suffix}")
     assert (tmp_path / f"plot.{suffix}").read_bytes().startswith(start)
+
+
+def test_many_lines_are_plotted_and_saved_by_the_same_calls(tmp_path):
+    fits = ll.fit_groups(X, Y, by=["odd", "even"] * 6)
+    assert sorted(legend_of(drawn(fits))) == ["even", "odd"]
+    save_plot(fits, tmp_path / "plot.png")
+    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+    with pytest.raises(ll.InputError, match="color applies to the plot of one line"):
+        drawn(fits, color="red")
 
 
 def test_saving_needs_no_pyplot(tmp_path):

@@ -1,123 +1,156 @@
 """The report, as a reader meets it in Chromium."""
 
-import shutil
-from contextlib import contextmanager
-from fractions import Fraction
+import re
+import warnings
+from base64 import b64decode
+from io import BytesIO
 
 import numpy as np
 import pytest
-from present.cases import CASES, NAMES, X, named
+from fontTools.ttLib import TTFont
+from present.cases import CASES, NAMES, X, Y, named
 
 import leastline as ll
-from leastline.present import report
+from leastline.analysis import diagnostics
 
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-    "--no-first-run",
-]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    if chromium is None:
-        pytest.skip("there is no chromium on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+A4 = 658  # Pixels between the margins.
+LAYOUTS = pytest.mark.parametrize(
+    ("case", "lang", "width", "media"),
+    [
+        ("plain", "en", 360, "screen"),
+        ("weights", "ja", 360, "screen"),
+        ("dates", "en", 1000, "screen"),
+        ("dates", "ja", A4, "print"),
+        ("sigma", "en", A4, "print"),
+    ],
+)
 
 
-@pytest.fixture
-def opened(browser, tmp_path):
-    """Opens a fit's report, and afterwards checks that it asked for nothing and raised nothing."""
-
-    @contextmanager
-    def open_report(fit, width=1000, **options):
-        address = ll.report(fit, tmp_path / "report.html", **options).as_uri()
-        page = browser.new_page(viewport={"width": width, "height": 900})
-        requests, faults = [], []
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("pageerror", faults.append)
-        page.goto(address)
-        yield page
-        page.close()
-        assert [url for url in requests if not url.startswith("data:")] == [address]
-        assert faults == []
-
-    return open_report
+def boxes_within(page, outer, inner):
+    """For each outer element, the left, right, top and bottom of each inner one."""
+    script = """(all, inner) => all.map(outer => [...outer.querySelectorAll(inner)].map(each => {
+        const { left, right, top, bottom } = each.getBoundingClientRect();
+        return [left, right, top, bottom];
+    }))"""
+    return page.locator(outer).evaluate_all(script, inner)
 
 
-def number(page, selector):
-    plain = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")
-    return Fraction(page.inner_text(selector).replace(" × 10", "e").translate(plain))
+@LAYOUTS
+def test_each_piece_of_an_equation_is_right_of_the_last_or_below_all_before(
+    case, lang, width, media, opened
+):
+    with opened(CASES[case](), width=width, lang=lang) as page:
+        page.emulate_media(media=media)
+        equations, wrapped = boxes_within(page, ".roomy > div", "math"), 0
+        for pieces in equations:
+            for index, (left, _, top, bottom) in enumerate(pieces[1:]):
+                last = pieces[index]
+                beside = left >= last[1] - 1 and top < last[3] and bottom > last[2]
+                assert beside or top >= max(piece[3] for piece in pieces[: index + 1]) - 1
+                wrapped += not beside
+        assert len(equations) > 50
+        assert wrapped or width > 360
 
 
-def shown_line(page):
-    """The slope and intercept. The last output is the intercept, unless there is only a slope."""
-    outputs = page.locator("output[data-coefficient]").count()
-    slope, last = (number(page, f"output[data-coefficient] >> nth={nth}") for nth in (0, -1))
-    return slope, last if outputs > 1 else 0
+@LAYOUTS
+def test_whatever_is_not_whole_says_that_it_scrolls_and_on_paper_all_is_whole(
+    case, lang, width, media, opened
+):
+    script = """all => all.map(box => {
+        const parts = [...box.querySelectorAll("math, td")].map(a => a.getBoundingClientRect());
+        const hint = getComputedStyle(box.firstChild, "::before");
+        const { left, right } = box.getBoundingClientRect();
+        return [
+            left - Math.min(...parts.map(part => part.left)),
+            Math.max(...parts.map(part => part.right)) - right,
+            hint.display !== "none" && parseFloat(hint.marginTop) === 0,
+        ];
+    })"""
+    with opened(CASES[case](), width=width, lang=lang) as page:
+        page.emulate_media(media=media)
+        boxes = page.locator(".sheet, .general, .worked").evaluate_all(script)
+        for lost_left, lost_right, hinted in boxes:
+            assert lost_left <= 0
+            assert lost_right < 2 or hinted
+        assert any(hinted for *_, hinted in boxes) == (width == 360)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
-def drag(page, selector, right, down):
-    page.locator(selector).scroll_into_view_if_needed()
-    x, y = centre(page, selector)
-    page.mouse.move(x, y)
-    page.mouse.down()
-    page.mouse.move(x + right, y + down, steps=2)
-    page.mouse.up()
+@pytest.mark.parametrize("case", ["plain", "dates"])
+def test_no_page_ends_inside_a_step(case, opened):
+    # Columns are broken by the same rules as pages, and their positions can be read.
+    with opened(CASES[case](), width=A4) as page:
+        page.emulate_media(media="print")
+        page.add_style_tag(content="main { columns: 1; column-fill: auto; gap: 0; height: 261mm }")
+        steps = boxes_within(page, ".whole:has(.step)", "h3, p, math, td")
+        sheets = [{(left + 1) // A4 for left, *_ in step} for step in steps]
+        assert len(steps) == page.locator(".step").count()
+        assert {len(each) for each in sheets} == {1}
+        assert len(set.union(*sheets)) > 3
 
 
-def centre(page, selector):
-    box = page.locator(selector).bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-
-@pytest.mark.parametrize("case", ["plain", "origin", "weights", "dates", "far x", "no rows"])
-def test_moving_the_line_changes_s_to_the_loss_of_that_line(case, opened):
-    fit = CASES[case]()
-    with opened(fit) as page:
-        moves = [
-            lambda: page.press("#slope", "ArrowRight"),
-            lambda: drag(page, "#slope-handle", 0, -25),
-            lambda: drag(page, "#marker", 30, 10),
-        ]
-        if not fit.through_origin:
-            moves.append(lambda: page.press("#height", "ArrowLeft"))
-            moves.append(lambda: drag(page, "#height-handle", 0, 30))
-        lines, markers = {shown_line(page)}, set()
-        for move in moves:
-            move()
-            lines.add(shown_line(page))
-            markers.add(tuple(page.get_attribute("#marker", name) for name in ("cx", "cy")))
-            assert number(page, "#loss") == pytest.approx(fit.loss(*shown_line(page)), rel=1e-6)
-        assert len(lines) - 1 == len(markers) == len(moves)
-        page.click("#best")
-        assert number(page, "#loss") == pytest.approx(fit.rss, rel=1e-6)
-        assert shown_line(page) == pytest.approx((fit.slope, fit.intercept), rel=1e-5)
-
-
-@pytest.mark.parametrize(("case", "scale"), [("tiny", -300), ("huge", 300)])
-def test_s_is_right_beyond_the_range_of_float64(case, scale, opened):
-    with opened(CASES[case]()) as page:
-        slope, intercept = shown_line(page)
-        loss = CASES["plain"]().loss(slope, intercept / Fraction(10) ** scale)
-        assert number(page, "#loss") / Fraction(100) ** scale == pytest.approx(loss, rel=1e-6)
-
-
-def test_the_squares_areas_follow_s(opened):
-    areas = "paths => paths.reduce((sum, path) => sum + path.getBBox().width ** 2, 0)"
+def test_formulas_are_drawn_in_the_pages_own_font_whose_roots_cover_their_fractions(opened):
     with opened(CASES["plain"]()) as page:
-        before = page.locator("#squares path").evaluate_all(areas) / number(page, "#loss")
-        page.click("#best")
-        after = page.locator("#squares path").evaluate_all(areas) / number(page, "#loss")
-        assert page.locator("#squares path").count() == len(X)
-        assert after == pytest.approx(before, rel=1e-3)
+        style = page.text_content("style")
+        font = TTFont(BytesIO(b64decode(re.search("font/woff;base64,([^)]+)", style)[1])))
+        assert (
+            font.getBestCmap()[ord("√")] in font["MATH"].table.MathVariants.VertGlyphCoverage.glyphs
+        )
+        assert "SIL Open Font License" in font["name"].getDebugName(13)
+        assert font["name"].getDebugName(0) in style
+
+        tools = page.context.new_cdp_session(page)
+        tools.send("DOM.enable")
+        tools.send("CSS.enable")
+        root = tools.send("DOM.getDocument")["root"]["nodeId"]
+        query = {"nodeId": root, "selector": ".general :is(mi, mo, mn)"}
+        for node in tools.send("DOM.querySelectorAll", query)["nodeIds"][::5]:
+            fonts = tools.send("CSS.getPlatformFontsForNode", {"nodeId": node})["fonts"]
+            assert [each["isCustomFont"] for each in fonts] == [True]
+
+
+def test_any_script_is_left_for_the_browser_to_draw_with_no_warning(opened):
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", UserWarning)
+        with opened(named("온도", "อุณหภูมิ (K)")) as page:
+            picture = b64decode(page.get_attribute("img", "src").partition(",")[2]).decode()
+            assert ">온도</text>" in picture
+            assert ">อุณหภูมิ (K)</text>" in picture
+            assert page.inner_text(".x-label") == "온도"
+
+
+@pytest.mark.parametrize(
+    ("lang", "words"), [("en", ["fitted", "residual"]), ("ja", ["予測値", "残差"])]
+)
+def test_the_rows_have_the_names_and_units_of_their_columns(lang, words, opened):
+    with opened(named("load (N)", "extension (mm)"), lang=lang) as page:
+        _, *headers = page.locator("#rows th").all_inner_texts()
+        expected = zip(["load", "extension", *words], ["N", "mm", "mm", "mm"], strict=True)
+        for header, (name, unit) in zip(headers, expected, strict=True):
+            assert header.startswith(name)
+            assert header.count(unit) == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "name"),
+    [
+        ({"weights": "1/x"}, "1/x"),
+        ({"weights": "1/y^2", "log": "y"}, "1/y²"),
+        ({"weights": "count"}, "count"),
+    ],
+)
+def test_the_weights_are_named_and_the_residuals_weighted(options, name, tmp_path):
+    page = written(ll.fit("t", "v", data={"t": X, "v": Y, "count": X % 3 + 1}, **options), tmp_path)
+    assert f"<dt>weights</dt><dd>{name} (relative)</dd>" in page
+    assert "the weighted residuals scatter evenly" in page
+
+
+def test_the_page_is_dark_on_a_dark_screen_but_not_on_paper(opened):
+    ink = "each => getComputedStyle(each).fill"
+    with opened(CASES["plain"](), screen={"color_scheme": "dark"}) as page:
+        assert page.locator(".point").first.evaluate(ink) == "rgb(230, 230, 230)"
+        page.emulate_media(media="print")
+        assert page.locator(".point").first.evaluate(ink) == "rgb(34, 34, 34)"
 
 
 def test_names_stay_text_and_the_page_fits_a_phone(opened):
@@ -127,7 +160,7 @@ def test_names_stay_text_and_the_page_fits_a_phone(opened):
         assert page.locator("script").count() == 2
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         assert (
-            page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 6
+            page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 4
         )
         assert "正規方程式" in page.inner_text("#working")
 
@@ -139,7 +172,7 @@ def written(fit, folder, **options):
 def test_findings_are_shown_up_to_a_limit_and_beyond_it_only_on_request(tmp_path, monkeypatch):
     fit = ll.fit(X, X**2)
     finding = ll.diagnose(fit).findings[0].say("ja")
-    monkeypatch.setattr(report, "MOST_ROWS_UNASKED", len(X) - 1)
+    monkeypatch.setattr(diagnostics, "MOST_ROWS_UNASKED", len(X) - 1)
     unasked = written(fit, tmp_path, lang="ja")
     assert finding not in unasked
     assert "diagnose=True" in unasked

@@ -17,6 +17,9 @@ PER_CELL = Message("points per cell", "1 マスあたりの点の数")
 RESIDUALS = Message("Residuals: observed minus fitted", "残差（測定値 − 予測値）")
 RESIDUAL = Message("residual", "残差")
 RESIDUAL_OF_LOG = Message("residual of ln y", "ln y の残差")
+WEIGHTED_RESIDUALS = Message("Weighted residuals", "重み付き残差")
+TIMES_ROOT_WEIGHT = Message("{residual} × √weight", "{residual} × √重み")
+OVER_SIGMA = Message("{residual} / σ", "{residual} / σ")
 
 SQUARES = Message("Residuals as squares: S = {loss}", "残差の正方形：S = {loss}")
 SQUARED_RESIDUAL = Message("area: residual²", "面積：残差の 2 乗")
@@ -27,7 +30,9 @@ CONTOURS = Message("Contours of the sum of squares S(a, b)", "残差平方和 S(
 PARABOLA = Message("The sum of squares S(a)", "残差平方和 S(a)")
 SLOPE = Message("slope a", "傾き a")
 INTERCEPT = Message("intercept b", "切片 b")
-HEIGHT_AT = Message("height at {x} = {value}", "{x} = {value} での高さ")
+HEIGHT = Message("height", "高さ")
+HEIGHT_AT = Message("{height} at {place}", "{place} での{height}")
+HEIGHT_ON = Message("{height} on {place}", "{place} での{height}")
 MINIMUM = Message("minimum, S = {loss}", "最小値 S = {loss}")
 
 QQ = Message("Normal Q-Q plot", "正規 Q-Q プロット")
@@ -57,6 +62,28 @@ DATE_CORNERS = Message(
 BAD_SUFFIX = Message(
     "Cannot tell what kind of image {path} should be. End its name with .png, .svg or .pdf.",
     "{path} の画像形式が分かりません。拡張子を .png、.svg、.pdf のいずれかにしてください。",
+)
+BAD_COLOR = Message(
+    'color must be one Matplotlib colour, such as "black", not {value}.',
+    'color には {value} ではなく、"black" など Matplotlib の色を 1 つ指定してください。',
+)
+BAD_MARKER = Message(
+    'marker must be a Matplotlib marker, such as "o", "s" or "^", not {value}.',
+    'marker には {value} ではなく、"o"、"s"、"^" など Matplotlib のマーカーを指定してください。',
+)
+NOT_FOR_KIND = Message(
+    '{option} does not apply to a plot of the kind "{kind}".',
+    '{option} は、種類が "{kind}" のグラフには使えません。',
+)
+NOT_FOR_MANY = Message(
+    "{option} applies to the plot of one line. Pick one with fits[key].",
+    "{option} は直線 1 本のグラフにだけ使えます。fits[key] で 1 本を選んでください。",
+)
+OTHER_SCALES = Message(
+    "These axes already show a fit on other scales (dates and numbers, or another unit or origin). "
+    "Draw this one on axes of its own.",
+    "この Axes には、目盛りの取り方（日時か数値か、単位、原点）が異なる直線がすでに描かれています。"
+    "別の Axes に描いてください。",
 )
 NOT_AXES = Message(
     "ax must be one Matplotlib Axes, not {found}.",

@@ -45,6 +45,11 @@ CAPTIONS = {
         "値が大きい行ほど、その行を除いたときに直線が大きく変わります。",
     ),
 }
+WEIGHTED_CAPTION = Message(
+    "If the line and the weights suit the data, the weighted residuals scatter evenly about 0.",
+    "直線と重みがデータに合っていれば、重み付き残差は 0 のまわりに同じ幅で散らばります。",
+)
+WEIGHTS_BY = Message("{rule} (relative)", "{rule}（相対的な重み）")
 
 HOW_TO_TRY = Message(
     "Drag the handles on the line or the marker on the graph of S, or move the sliders, also with "
@@ -60,13 +65,21 @@ SOME_SQUARES = Message(
     "Squares are drawn for {count} of the rows, but S counts them all.",
     "正方形は {count} 行分だけ描いていますが、S はすべての行から計算しています。",
 )
-YOUR_LINE = Message("The line and its squares", "直線と残差の正方形")
+SOME_POINTS = Message(
+    "Only {count} of the points are drawn here.", "この図には {count} 個の点だけを描いています。"
+)
+MAGNIFIED = Message("sides of the squares × ", "正方形の辺の長さ × ")
+REACHED = Message("This is the least-squares line.", "これが最小二乗法の直線です。")
+YOUR_LINE = Message("The line and its residuals", "直線と残差")
 LOSS = Message("sum of squares S", "残差平方和 S")
 LEAST = Message("least possible S", "S の最小値")
 BEST_LINE = Message("Show the best line", "最もよい直線を表示")
 NEEDS_SCRIPT = Message(
     "Moving the line needs JavaScript.", "直線を動かすには JavaScript を有効にしてください。"
 )
+SCROLLS = Message("Scroll sideways for the rest →", "横にスクロールすると続きがあります →")
+FITTED = Message("fitted", "予測値")
+WEIGHT = Message("weight", "重み")
 ELIDED = Message(
     "Of {n} rows, only the first and the last are listed.",
     "全 {n} 行のうち、最初と最後の部分だけを示します。",

@@ -6,82 +6,143 @@ from functools import partial
 from typing import get_args
 
 from matplotlib.axes import Axes
+from matplotlib.colors import is_color_like
+from matplotlib.markers import MarkerStyle
+from matplotlib.typing import ColorType
 
 from leastline.analysis.diagnostics import diagnose
 from leastline.errors import InputError
 from leastline.inputs.keywords import check_choice, check_count, check_level, language
 from leastline.messages import Lang
 from leastline.messages import plots as say
+from leastline.messages.text import quoted
 from leastline.present.choices import PlotKind, image_format
+from leastline.present.plot_many import plot_many
 from leastline.present.plots import canvas
 from leastline.present.plots.diagnosis import draw_influence, draw_qq
-from leastline.present.plots.fitted import draw_fit, draw_residuals, draw_squares
+from leastline.present.plots.fitted import Parts, draw_fit, draw_residuals, draw_squares
 from leastline.present.plots.loss import draw_loss
+from leastline.present.plots.marks import Style
 from leastline.present.plots.scene import Scene
 from leastline.results.fit import Fit, check_fit, has_rows
+from leastline.results.fits import Fits
 
 
 def plot(
-    fit: Fit,
+    fit: Fit | Fits,
     kind: PlotKind = "fit",
     ax: Axes | None = None,
     *,
     lang: Lang | None = None,
     level: float = 0.95,
     digits: int = 2,
+    color: ColorType | None = None,
+    label: str | None = None,
+    marker: str = "o",
+    bands: bool = True,
+    title: bool = True,
+    means: bool = True,
 ) -> Axes:
     """Draw a fit, and return the axes. Above 50,000 points it draws their density.
 
     Args:
-        fit: The fit. Without rows it has only the kinds "fit" and "loss".
+        fit: The fit. Without rows it has only the kinds "fit" and "loss". A `Fits` gets the
+            plot that the command gives, and takes only `ax`, `lang`, `level`, `digits` and `title`.
         kind: "fit", with its bands and equation; "residuals" against x; the residuals as
             "squares"; the contours of the "loss" S(a, b); a normal "qq" plot; or each row's
             "influence".
-        ax: Where to draw; by default, a new pyplot figure.
+        ax: Where to draw; by default, a new pyplot figure. On axes that already show a fit,
+            this one takes the next colour, and each gets an entry in the legend.
         lang: "en" or "ja"; by default, the locale's language.
         level: The coverage of the bands.
         digits: The significant digits of uncertainty to which the equation is rounded.
+        color: A Matplotlib colour for the points, the line and its bands.
+        label: The fit's name in the legend, shown as it is typed. For the kind "fit".
+        marker: A Matplotlib marker for the points.
+        bands: Whether to draw the confidence and prediction bands.
+        title: Whether to write a title. If not, one that the axes have is kept.
+        means: Whether to mark the point of means.
     """
-    draw = _drawing(fit, kind, lang, level, digits)
-    if ax is None:
-        from matplotlib import pyplot
-
-        ax = pyplot.figure(figsize=canvas.SIZE, layout="constrained").add_subplot()
-    elif not isinstance(ax, Axes):
-        raise InputError(say.NOT_AXES(found=type(ax).__name__))
-    draw(ax)
+    before = ax.get_title() if isinstance(ax, Axes) else ""
+    if isinstance(fit, Fits):
+        given = {"kind": kind != "fit", "color": color is not None, "label": label is not None}
+        given |= {"marker": marker != "o", "bands": not bands, "means": not means}
+        for option in filter(given.get, given):
+            raise InputError(say.NOT_FOR_MANY(option=option))
+        ax = plot_many(fit, ax, lang=lang, level=level, digits=digits)
+    else:
+        parts = Parts(None if label is None else str(label), bands, title, means)
+        draw = _drawing(fit, kind, lang, level, digits, Style(color, marker), parts)
+        ax = _axes(ax)
+        draw(ax)
+    if not title and (kind != "fit" or isinstance(fit, Fits)):
+        ax.title.set_text(before)
     return ax
 
 
 def save_plot(
-    fit: Fit,
+    fit: Fit | Fits,
     path: str | os.PathLike[str],
     kind: PlotKind = "fit",
     lang: Lang | None = None,
     level: float = 0.95,
     digits: int = 2,
 ) -> None:
-    """Write a plot as PNG, SVG or PDF, with no need of pyplot or of a screen."""
+    """Write a plot as PNG, SVG or PDF, whole or not at all, without pyplot or a screen."""
     image_format(path)
     canvas.save(plot(fit, kind, canvas.new_axes(), lang=lang, level=level, digits=digits), path)
 
 
+def _axes(ax: Axes | None) -> Axes:
+    if ax is None:
+        from matplotlib import pyplot
+
+        return pyplot.figure(figsize=canvas.SIZE, layout="constrained").add_subplot()
+    if not isinstance(ax, Axes):
+        raise InputError(say.NOT_AXES(found=type(ax).__name__))
+    return ax
+
+
 def _drawing(
-    fit: Fit, kind: PlotKind, lang: Lang | None, level: float, digits: int
+    fit: Fit,
+    kind: PlotKind,
+    lang: Lang | None,
+    level: float,
+    digits: int,
+    style: Style,
+    parts: Parts,
 ) -> Callable[[Axes], None]:
     """What draws the plot. Whatever is refused is refused here, before a figure is opened."""
     check_fit(fit)
     check_choice("kind", kind, get_args(PlotKind))
     check_level("level", level)
     check_count("digits", digits, 1)
-    scene = Scene(fit, language(lang), straightened=kind == "squares")
+    _check_looks(kind, style, parts)
+    scene = Scene(fit, language(lang), straightened=kind == "squares", epoch=canvas.epoch())
     if kind == "loss":
         return partial(draw_loss, scene=scene)
     if kind in ("qq", "influence"):
         draw = draw_qq if kind == "qq" else draw_influence
-        return partial(draw, diagnosis=diagnose(fit), lang=scene.lang)
+        return partial(draw, diagnosis=diagnose(fit), lang=scene.lang, style=style)
     if kind != "fit" or has_rows(fit):
         _ = scene.rows
     if kind == "fit":
-        return partial(draw_fit, scene=scene, level=level, digits=digits)
-    return partial(draw_residuals if kind == "residuals" else draw_squares, scene=scene)
+        return partial(draw_fit, scene=scene, level=level, digits=digits, style=style, parts=parts)
+    return partial(
+        draw_residuals if kind == "residuals" else draw_squares, scene=scene, style=style
+    )
+
+
+def _check_looks(kind: PlotKind, style: Style, parts: Parts) -> None:
+    if style.color is not None and not is_color_like(style.color):
+        raise InputError(say.BAD_COLOR(value=quoted(style.color)))
+    try:
+        MarkerStyle(style.marker)
+    except (ValueError, TypeError):
+        raise InputError(say.BAD_MARKER(value=quoted(style.marker))) from None
+    if parts.label is not None and kind != "fit":
+        raise InputError(say.NOT_FOR_KIND(option="label", kind=kind))
+    if kind == "loss" and (style.color is not None or style.marker != "o"):
+        raise InputError(
+            say.NOT_FOR_KIND(option="color" if style.marker == "o" else "marker", kind=kind)
+        )

@@ -1,15 +1,16 @@
 """`report`: one HTML file with the result, plots, a line to move, the working and the rows."""
 
 import os
+from importlib.resources import files
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from leastline.analysis import diagnostics
-from leastline.analysis.diagnostics import MOST_ROWS_UNASKED, Diagnosis
+from leastline.analysis.diagnostics import Diagnosis
 from leastline.inputs.keywords import check_count, check_level, language
-from leastline.messages import Lang, analysis, plots
+from leastline.messages import Lang, analysis, summary
 from leastline.messages import report as say
 from leastline.messages.text import printable
 from leastline.present.choices import check_name
@@ -18,11 +19,13 @@ from leastline.present.derivation.html_writer import Html
 from leastline.present.derivation.quantities import Quantities
 from leastline.present.derivation.sheet import of_fit
 from leastline.present.derivation.steps import working
+from leastline.present.page.figure import describe
+from leastline.present.page.maths_font import font_face
+from leastline.present.page.naming import weights_name, with_names
 from leastline.present.page.pictures import SIZE, embedded
-from leastline.present.page.playground import playground
-from leastline.present.plots.canvas import new_axes
+from leastline.present.plots.canvas import epoch, new_axes
 from leastline.present.plots.diagnosis import draw_influence, draw_qq
-from leastline.present.plots.fitted import MOST_SQUARES, draw_fit, draw_residuals
+from leastline.present.plots.fitted import draw_fit, draw_residuals
 from leastline.present.plots.scene import Scene
 from leastline.present.saving import whole_file
 from leastline.results.fit import Fit, check_fit, has_rows
@@ -72,22 +75,28 @@ def page_of(given: Fit, lang: Lang, level: float, digits: int, *, diagnose: bool
     assert fit is not None
     diagnosis, findings = _checked(given, lang, asked=diagnose)
     table = listing(Quantities(sheet))
-    notes = [say.WEIGHTED_SQUARES()] * bool(fit.weighting)
-    notes += [say.SOME_SQUARES(count=MOST_SQUARES)] * (fit.n > MOST_SQUARES)
+    steps = "\n".join(writer.blocks(working(sheet, "both", lang, digits, None)))
+    rows = writer.table(with_names(table, fit, lang)) if table else ""
+    result = summarise(fit, lang, level, digits)
+    facts = dict(result.lines)
+    if rule := weights_name(given):
+        facts[summary.WEIGHTS.say(lang)] = say.WEIGHTS_BY.say(lang, rule=rule)
     return _TEMPLATES.get_template("page/report.html.jinja").render(
         lang=lang,
         say=say,
-        plots=plots,
         width=72 * SIZE[0],
         height=72 * SIZE[1],
         title=_title(fit, lang),
-        summary=summarise(fit, lang, level, digits),
+        equation=result.equation,
+        facts=facts.items(),
         findings=findings,
-        pictures=_pictures(Scene(fit, lang), diagnosis, level, digits),
-        playground=playground(fit, lang),
-        square_notes=[note.say(lang) for note in notes if table],
-        working=Markup("\n".join(writer.blocks(working(sheet, "both", lang, digits, None)))),
-        table=table and Markup(writer.table(table)),
+        pictures=_pictures(Scene(fit, lang, epoch=epoch()), diagnosis, level, digits),
+        captions=say.CAPTIONS | ({"residuals": say.WEIGHTED_CAPTION} if fit.weighting else {}),
+        figure=describe(fit, lang),
+        script=Markup(files("leastline.present.page").joinpath("figure.js").read_text("utf-8")),
+        font=Markup(font_face(steps + rows)),
+        working=Markup(steps),
+        table=Markup(rows),
         elided=table and None in table.rows and say.ELIDED.say(lang, n=f"{fit.n:,}"),
     )
 
@@ -104,9 +113,11 @@ def _checked(fit: Fit, lang: Lang, *, asked: bool) -> tuple[Diagnosis | None, li
         return None, [say.NO_ROWS.say(lang)]
     if looks_perfect(fit) or not fit.dof:
         return None, [say.NOTHING_TO_CHECK.say(lang)]
-    if fit.n > MOST_ROWS_UNASKED and not asked:
-        return None, [say.NOT_DIAGNOSED.say(lang, limit=f"{MOST_ROWS_UNASKED:,}")]
-    diagnosis = diagnostics.diagnose(fit)
+    diagnosis, limit = (
+        (diagnostics.diagnose(fit), None) if asked else diagnostics.findings_unasked(fit)
+    )
+    if diagnosis is None:
+        return None, [say.NOT_DIAGNOSED.say(lang, limit=f"{limit:,}")]
     findings = diagnosis.findings or [analysis.NO_FINDINGS]
     return diagnosis, [finding.say(lang) for finding in findings]
 
@@ -121,4 +132,4 @@ def _pictures(
     if diagnosis is not None:
         for kind, draw in ("qq", draw_qq), ("influence", draw_influence):
             draw(axes.setdefault(kind, new_axes(SIZE)), diagnosis, scene.lang)
-    return {kind: embedded(ax) for kind, ax in axes.items()}
+    return {kind: embedded(ax, scene.lang) for kind, ax in axes.items()}

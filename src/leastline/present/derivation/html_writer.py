@@ -1,15 +1,44 @@
 """The working as HTML with MathML, for a notebook and for a page. `working.css` lays it out."""
 
 import html
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
+from leastline.messages import report as say
+from leastline.messages.text import width
 from leastline.present.derivation.formula import Equation
+from leastline.present.derivation.steps import Working
 from leastline.present.derivation.typeset import MATHML, pieces
 from leastline.present.derivation.writers import Writer
+
+_WIDEST_NAME = 14  # Characters, after which working.css breaks a word.
+
+
+@dataclass(frozen=True)
+class ColumnName:
+    """Words that stand above a column's symbol, and may wrap."""
+
+    text: str
 
 
 class Html(Writer):
     notation, inline = MATHML, "<math>%s</math>"
+
+    def blocks(self, working: Working) -> Iterator[str]:
+        """Each step as one block, with any heading before it, so that no page ends inside it."""
+        steps = [""]
+        for block in super().blocks(working):
+            after_heading = steps[-1].endswith(("</h2>", "</h3>"))
+            if block.startswith(("<h", '<p class="step"')) and not after_heading:
+                steps.append("")
+            steps[-1] += block
+        return (f'<div class="whole">{step}</div>' for step in steps if step)
+
+    def words(self, value: object) -> str:
+        if isinstance(value, ColumnName):
+            return f'<span class="name">{self.escaped(value.text)}</span>'
+        return super().words(value)
 
     def escaped(self, text: str) -> str:
         return html.escape(text)
@@ -34,14 +63,32 @@ class Html(Writer):
             return "".join(f"<span>{side}</span>" for side in sides)
 
         lines = "".join(f"<div>{line(equation)}</div>" for equation in equations)
-        return f'<div class="{"worked" if worked else "general"}">{lines}</div>'
+        return f'<div class="{"worked" if worked else "general"}">{self._roomy(lines)}</div>'
 
     def grid(self, headers: list[str], rows: list[list[str]], totals: list[str]) -> str:
         def line(cells: list[str], tag: str = "td") -> str:
             return f"<tr>{''.join(f'<{tag}>{cell}</{tag}>' for cell in cells)}</tr>"
 
         foot = f"<tfoot>{line(totals)}</tfoot>" if totals else ""
-        return (
-            f'<div class="sheet" tabindex="0"><table><thead>{line(headers, "th")}</thead>'
-            f"<tbody>{''.join(map(line, rows))}</tbody>{foot}</table></div>"
+        table = (
+            f'<table style="--characters: {_characters([headers, *rows, totals or headers])}">'
+            f"<thead>{line(headers, 'th')}</thead>"
+            f"<tbody>{''.join(map(line, rows))}</tbody>{foot}</table>"
         )
+        return f'<div class="sheet" tabindex="0">{self._roomy(table)}</div>'
+
+    def _roomy(self, content: str) -> str:
+        """A box that grows to hold what cannot wrap, and then shows that it scrolls."""
+        return f'<div class="roomy" data-hint="{say.SCROLLS.say(self.lang)}">{content}</div>'
+
+
+def _characters(rows: list[list[str]]) -> int:
+    """About how wide a table is, with the gaps between its columns."""
+
+    def size(cell: str) -> int:
+        name, _, rest = (
+            html.unescape(re.sub("<[^>]*>", "", part)) for part in cell.rpartition("</span>")
+        )
+        return max(width(rest), *(min(width(word), _WIDEST_NAME) for word in name.split(" ")))
+
+    return sum(max(map(size, column)) + 1 for column in zip(*rows, strict=True))

@@ -1,1 +1,1 @@
-"""The parts of the HTML report: its template, style and script, and the figure that moves."""
+"""The parts of the HTML report: its template and style, and the figure that any page can use."""

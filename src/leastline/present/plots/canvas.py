@@ -3,30 +3,38 @@
 import os
 import re
 from collections.abc import Mapping
+from fractions import Fraction
 from functools import cache
 from importlib.metadata import distribution
 from io import BytesIO
-from typing import Any
+from typing import Any, Literal
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib import dates, font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.transforms import offset_copy
 
 from leastline.messages import Lang
 from leastline.messages import plots as say
 from leastline.messages.dates import time_zone
-from leastline.messages.text import printable, wrapped
+from leastline.messages.text import printable, width, wrapped
 from leastline.present.choices import image_format
+from leastline.present.plots.scales import Scale
 from leastline.present.saving import whole_file
 
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, ORANGE, RED, INK = "#0072b2", "#e69f00", "#d55e00", "#222222"
+SERIES = (BLUE, RED, "#009e73", "#cc79a7", ORANGE, "#56b4e9", INK)
 
 SIZE = (6.0, 4.4)  # Inches.
 _DOTS_PER_INCH = 160
 _LABEL_CELLS = 52
+_POWER = re.compile(r"\^\((.+?)\)(?=,|$)", re.MULTILINE)
+# Mathtext obeys TeX's signs, and has no second font to fall back on.
+_FOR_MATHTEXT = re.compile(r"[A-Za-z0-9Α-ω .,:=·×−+()⁻⁰¹²³⁴⁵⁶⁷⁸⁹]*")
 
 
 def new_axes(size: tuple[float, float] = SIZE) -> Axes:
@@ -40,11 +48,12 @@ def lettering() -> dict[str, Any]:
     return {"fontfamily": families, "parse_math": False, "usetex": False}
 
 
-def label(ax: Axes, x: str, y: str, *titles: str) -> None:
+def label(ax: Axes, x: str, y: str, *titles: str, keep_title: bool = False) -> None:
     """Name the axes, and give them the look that all of leastline's plots share."""
     ax.set_xlabel(_on_lines(x), **lettering())
     ax.set_ylabel(_on_lines(y, _LABEL_CELLS * 2 // 3), **lettering())
-    ax.set_title("\n".join(map(_on_lines, titles)), fontsize="medium", **lettering())
+    if not keep_title:
+        ax.set_title("\n".join(map(_on_lines, titles)), fontsize="medium", **lettering())
     ax.spines[["top", "right"]].set_visible(False)
     ax.grid(color="0.92")
     ax.set_axisbelow(True)
@@ -58,8 +67,15 @@ def legend(ax: Axes, entries: Mapping[str, Any]) -> None:
         drop = 24 + 12 * len(ax.get_xlabel().splitlines())
         below = offset_copy(ax.transAxes, figure, y=-drop, units="points")
         place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": below}
-        place |= {"ncols": 2, "frameon": False}
-    box = ax.legend(list(entries.values()), ["."] * len(entries), fontsize="small", **place)
+        long = max(map(width, entries), default=0) > _LABEL_CELLS * 2 // 3
+        place |= {"ncols": 1 if long else 2, "frameon": False}
+    box = ax.legend(
+        list(entries.values()),
+        ["."] * len(entries),
+        fontsize="small",
+        scatteryoffsets=[0.5],
+        **place,
+    )
     for text, name in zip(box.get_texts(), entries, strict=True):
         text.set(text=printable(name), **lettering())
 
@@ -68,6 +84,29 @@ def note(ax: Axes, text: str) -> None:
     """A remark at the top of the axes."""
     place: dict[str, Any] = {"ha": "center", "va": "top", "transform": ax.transAxes}
     ax.text(0.5, 0.97, _on_lines(text), color="0.35", fontsize="small", **place, **lettering())
+
+
+def raise_exponent(text: Text) -> None:
+    """Typeset the e^(…) or x^(…) that ends an equation, if nothing else would be taken for TeX."""
+    whole = text.get_text()
+    if "$" not in whole and _FOR_MATHTEXT.fullmatch(_POWER.sub(r"\1", whole.partition("\n")[0])):
+        text.set(text=_POWER.sub(r"$\\mathregular{^{\1}}$", whole), parse_math=True)
+
+
+def set_up(ax: Axes, scale: Scale, axis: Literal["x", "y"], lang: Lang) -> None:
+    """Give an axis the ticks that its scale needs."""
+    if scale.look == "dates":
+        date_axis(ax, scale.zone, lang)
+    elif scale.look == "log":
+        ax.set(**{f"{axis}scale": "log"})
+    elif getattr(ax, f"get_{axis}scale")() == "linear":
+        ax.locator_params(axis, nbins=8 if axis == "x" else 9, steps=[1, 2, 5, 10])
+        ax.ticklabel_format(axis=axis, scilimits=(-3, 6), useMathText=True)
+
+
+def epoch() -> Fraction:
+    """Matplotlib's date number for 1970-01-01, which a user can set."""
+    return Fraction(dates.date2num(np.datetime64("1970-01-01")))  # type: ignore[no-untyped-call]
 
 
 def date_axis(ax: Axes, zone: str | None, lang: Lang) -> None:

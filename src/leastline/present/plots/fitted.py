@@ -1,110 +1,184 @@
 """The line among its points: with its bands, as residuals, and with the residuals as squares."""
 
 import math
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
+from matplotlib.collections import Collection, PolyCollection
 
 from leastline.exact.rounding import rounded
 from leastline.inputs.column import Floats
 from leastline.messages import plots as say
 from leastline.messages import summary
 from leastline.messages.numbers import percent, proportion
-from leastline.present.plots import canvas
-from leastline.present.plots.canvas import BLUE, ORANGE, RED
-from leastline.present.plots.loss import least_loss
-from leastline.present.plots.marks import FEW_DOTS
+from leastline.messages.text import printable
+from leastline.present.plots import canvas, marks, overlay
+from leastline.present.plots.bowl import least_loss
+from leastline.present.plots.canvas import ORANGE, RED
+from leastline.present.plots.marks import FEW_DOTS, PLAIN, Style
+from leastline.present.plots.scales import Scale, square_root
 from leastline.present.plots.scene import Scene
 from leastline.results.fit import exact_line, has_rows
 from leastline.results.inference import uncertainty_of
 from leastline.results.summary import equation, looks_perfect
 
-MOST_SQUARES = 200
+_MOST_SQUARES = 200
+_MOST_DECORATED = 500  # More points than this get neither error bars nor sizes.
 _SHORT_EQUATION = 34  # Characters, which leave room for R² on the same line.
 _ASPECT = 0.68  # Of the box in which squares are drawn.
 _SMALLEST_SIDE = 0.04  # Of the box's height. Smaller squares are drawn on a levelled line.
 
 
-def draw_fit(ax: Axes, scene: Scene, level: float, digits: int) -> None:
+@dataclass(frozen=True)
+class Parts:
+    """What the plot of a fit shows beside its points and its line."""
+
+    label: str | None = None
+    bands: bool = True
+    title: bool = True
+    means: bool = True
+
+
+_EVERY_PART = Parts()
+
+
+def draw_fit(
+    ax: Axes,
+    scene: Scene,
+    level: float,
+    digits: int,
+    style: Style = PLAIN,
+    parts: Parts = _EVERY_PART,
+) -> None:
     fit, lang, x_scale, y_scale = scene.fit, scene.lang, scene.x_scale, scene.y_scale
+    overlay.check_room(ax, scene)
+    alone = not overlay.lines_on(ax)
+    if style.color is None:
+        style = replace(style, color=overlay.next_colour(ax))
+    if parts.title and alone:
+        _set_up(ax, scene, y_scale, *_titles(scene, digits))
+        canvas.raise_exponent(ax.title)
+    else:
+        _set_up(ax, scene, y_scale)
+    entries: dict[str, Any] = {}
+    points: list[Collection] = []
+    if has_rows(fit):
+        name, points = _draw_points(ax, scene, scene.y, y_scale, style)
+        entries[name] = points[0]
+    else:
+        canvas.note(ax, say.NO_POINTS_KEPT.say(lang))
+
+    places = np.linspace(*scene.x_range, 100)
+    line = overlay.FitLine(
+        x_scale.drawn(places),
+        y_scale.drawn(scene.line_at(places)),
+        color=style.of_line,
+        zorder=_above_crowds(scene),
+    )
+    if parts.label:  # For a legend of the user's own.
+        line.set_label(printable(parts.label).replace("$", r"\$"))
+    entries[(say.CURVE if fit.log else say.LINE).say(lang)] = ax.add_line(line)
+    ax.autoscale_view()
+    extras = _draw_means(ax, scene, style) if parts.means and not fit.through_origin else {}
+    if parts.bands:
+        extras |= _draw_bands(ax, scene, places, level, style)
+    names, formula = (x_scale.label, y_scale.label), equation(fit, digits)
+    title = ax.get_title() if parts.title and alone else None
+    line.drawn = overlay.Drawn(
+        overlay.placing(scene), names, parts.label, formula, title, points, extras
+    )
+    if alone and not parts.label:
+        canvas.legend(ax, entries | extras)
+    else:
+        overlay.name_all(ax)
+
+
+def _titles(scene: Scene, digits: int) -> list[str]:
+    fit = scene.fit
     titles = [equation(fit, digits), *[f"R² = {proportion(fit.r2)}"] * (not math.isnan(fit.r2))]
     if len(titles[0]) < _SHORT_EQUATION:
         titles = [",  ".join(titles)]
     if fit.per is not None and fit.x_kind == "date":
-        titles.append(f"x: {summary.SINCE_EPOCH.say(lang, unit=summary.UNITS[fit.per])}")
-    scene.set_up(ax, y_scale, *titles)
-    if not has_rows(fit):
-        entries = {}
-        canvas.note(ax, say.NO_POINTS_KEPT.say(lang))
-    else:
-        entries = scene.draw_points(ax, scene.y, y_scale)
+        titles.append(f"x: {summary.SINCE_EPOCH.say(scene.lang, unit=summary.UNITS[fit.per])}")
+    return titles
 
-    places = np.linspace(*scene.x_range, 100)
-    x, heights = x_scale.drawn(places), scene.line_at(places)
-    [line] = ax.plot(x, y_scale.drawn(heights), color=BLUE, zorder=_above_crowds(scene))
-    entries[(say.CURVE if fit.log else say.LINE).say(lang)] = line
-    if not fit.through_origin:
-        means = x_scale.at(scene.sums.mean_x), y_scale.at(scene.sums.mean_y)
-        centre = x_scale.drawn(means[0]), y_scale.drawn(means[1])
-        [mark] = ax.plot(*centre, "P", color=RED, mec="white", ms=9, zorder=5)
-        entries[(say.GEOMETRIC_MEANS if fit.log else say.MEANS).say(lang)] = mark
 
+def _draw_means(ax: Axes, scene: Scene, style: Style) -> dict[str, Any]:
+    """A thin cross, under the points and wider than they are, so that both can be seen."""
+    x = scene.x_scale.drawn(scene.x_scale.at(scene.sums.mean_x))
+    y = scene.y_scale.drawn(scene.y_scale.at(scene.sums.mean_y))
+    colour = RED if style.color is None else style.color
+    [mark] = ax.plot(x, y, "+", color=colour, ms=15, mew=1.3, zorder=2.5)
+    return {(say.GEOMETRIC_MEANS if scene.fit.log else say.MEANS).say(scene.lang): mark}
+
+
+def _draw_bands(
+    ax: Axes, scene: Scene, places: Floats, level: float, style: Style
+) -> dict[str, Any]:
+    fit, scale, entries = scene.fit, scene.y_scale, {}
+    x, heights = scene.x_scale.drawn(places), scene.line_at(places)
     deviations = np.array([rounded(x - exact_line(fit).centre_x) for x in scene.values_at(places)])
     error = uncertainty_of(fit).at(deviations)
     bands = [(say.CONFIDENCE_BAND, error, 0.25)]
     if fit.weighting is None:  # With weights, a new point's scatter depends on its own weight.
         bands.append((say.PREDICTION_BAND, np.hypot(error, fit.residual_std), 0.1))
     for name, standard_error, opacity in bands:
-        reach = uncertainty_of(fit).critical(level) * y_scale.lengths(standard_error)
+        reach = uncertainty_of(fit).critical(level) * scale.lengths(standard_error)
         if np.isfinite(reach).all() and reach.any():
-            low, high = y_scale.drawn(heights - reach), y_scale.drawn(heights + reach)
-            band = ax.fill_between(x, low, high, color=BLUE, alpha=opacity, linewidth=0)
-            entries[name.say(lang, level=percent(level))] = band
-    canvas.legend(ax, entries)
+            low, high = scale.drawn(heights - reach), scale.drawn(heights + reach)
+            band = ax.fill_between(x, low, high, color=style.of_line, alpha=opacity, linewidth=0)
+            entries[name.say(scene.lang, level=percent(level))] = band
+    return entries
 
 
-def draw_residuals(ax: Axes, scene: Scene) -> None:
-    scale = scene.residual_scale
-    residuals = scene.residuals(scale)
-    scene.set_up(ax, scale, say.RESIDUALS.say(scene.lang))
-    ax.axhline(0, color=BLUE, zorder=_above_crowds(scene))
-    if scene.fit.n <= FEW_DOTS and scene.fit.weighting != "sigma":
-        ax.vlines(scene.x_scale.drawn(scene.x), 0, residuals, ORANGE, lw=1)
-    entries = scene.draw_points(ax, residuals, scale)
-    if scene.fit.weighting:
-        canvas.legend(ax, entries)
+def draw_residuals(ax: Axes, scene: Scene, style: Style = PLAIN) -> None:
+    """With weights they are weighted, since only then should their spread be even."""
+    fit, w = scene.fit, scene.rows.w
+    if w is None:
+        scale, title, residuals = scene.residual_scale, say.RESIDUALS, scene.rows.residuals
+    else:
+        scale, title = scene.weighted_scale, say.WEIGHTED_RESIDUALS
+        residuals = scene.rows.residuals * np.sqrt(w)
+    residuals = scale.lengths(residuals)
+    _set_up(ax, scene, scale, title.say(scene.lang))
+    ax.axhline(0, color=style.of_line, zorder=_above_crowds(scene))
+    if fit.n <= FEW_DOTS:
+        stems = ORANGE if style.color is None else style.color
+        ax.vlines(scene.x_scale.drawn(scene.x), 0, residuals, [stems], lw=1)
+    marks.points(ax, scene.x, residuals, scene.lang, (scene.x_scale, scale), style=style)
     reach = max(map(abs, ax.get_ylim()))
-    if looks_perfect(scene.fit) and scene.fit.weighting != "sigma":
-        reach = scale.length(scene.y_reach)  # Rounding errors must not pass for a pattern.
+    if looks_perfect(fit):  # Rounding errors must not pass for a pattern.
+        reach = scale.length(scene.y_reach * square_root(scene.sums.sum_w / fit.n))
     ax.set_ylim(-reach, reach)
 
 
-def draw_squares(ax: Axes, scene: Scene) -> None:
+def draw_squares(ax: Axes, scene: Scene, style: Style = PLAIN) -> None:
     fit, scale, x, y = scene.fit, scene.y_scale, scene.x, scene.y
     ends = np.array(scene.x_range)
-    heights, sides = scene.line_at(ends), square_sides(scene, scene.residuals(scale))
+    heights, sides = scene.line_at(ends), _square_sides(scene, scene.residuals(scale))
     levelled = np.abs(sides).max() < _SMALLEST_SIDE * np.ptp(y) and not looks_perfect(fit)
     if levelled:
         scale, heights = scene.residual_scale, np.zeros(2)
         y = scene.residuals(scale)
-        sides = square_sides(scene, y)
-    scene.set_up(ax, scale, say.SQUARES.say(scene.lang, loss=least_loss(fit)))
-    entries: dict[str, Any] = scene.draw_points(ax, y, scale)
-    [line] = ax.plot(ends, heights, color=BLUE, zorder=_above_crowds(scene))
+        sides = _square_sides(scene, y)
+    _set_up(ax, scene, scale, say.SQUARES.say(scene.lang, loss=least_loss(fit)))
+    observed, points = _draw_points(ax, scene, y, scale, style)
+    entries: dict[str, Any] = {observed: points[0]}
+    [line] = ax.plot(ends, heights, color=style.of_line, zorder=_above_crowds(scene))
     entries[say.LINE.say(scene.lang)] = line
 
     name = (say.WEIGHTED_SQUARE if fit.weighting else say.SQUARED_RESIDUAL)()
-    if fit.n > MOST_SQUARES:
-        largest = np.argpartition(-np.abs(sides), MOST_SQUARES)[:MOST_SQUARES]
+    if fit.n > _MOST_SQUARES:
+        largest = np.argpartition(-np.abs(sides), _MOST_SQUARES)[:_MOST_SQUARES]
         x, sides = x[largest], sides[largest]
-        name = say.LARGEST_SQUARES(what=name, count=MOST_SQUARES)
+        name = say.LARGEST_SQUARES(what=name, count=_MOST_SQUARES)
     feet = np.interp(x, ends, heights)
     levels = np.array([y.min(), y.max(), *heights, *feet + sides])
     # About a level line the squares would otherwise fill the box and hide one another.
     low, high = _padded(*(2.5 if levelled else 1) * np.array([levels.min(), levels.max()]))
-    if fit.weighting and fit.n <= MOST_SQUARES:  # These squares do not reach their points.
+    if fit.weighting and fit.n <= _MOST_SQUARES:  # These squares do not reach their points.
         ax.vlines(x, feet, y, ORANGE, lw=0.8)
     # Each square lies on the side of its residual that the line does not cross.
     shares = sides / (high - low) * _ASPECT * (-1 if heights[1] > heights[0] else 1)
@@ -120,7 +194,29 @@ def draw_squares(ax: Axes, scene: Scene) -> None:
     canvas.legend(ax, entries)
 
 
-def square_sides(scene: Scene, residuals: Floats) -> Floats:
+def _set_up(ax: Axes, scene: Scene, y_scale: Scale, *titles: str) -> None:
+    canvas.label(ax, scene.x_scale.label, y_scale.label, *titles, keep_title=not titles)
+    canvas.set_up(ax, scene.x_scale, "x", scene.lang)
+    canvas.set_up(ax, y_scale, "y", scene.lang)
+
+
+def _draw_points(
+    ax: Axes, scene: Scene, y: Floats, y_scale: Scale, style: Style
+) -> tuple[str, list[Collection]]:
+    """Draw the rows at these heights. Returns their name, and their dots and any error bars."""
+    w = scene.rows.w if scene.fit.n <= _MOST_DECORATED else None
+    name, sizes, bars = say.OBSERVED, None, []
+    if w is not None and scene.fit.weighting == "sigma":
+        name, errors = say.WITH_SIGMA, y_scale.lengths(1 / np.sqrt(w))
+        x = scene.x_scale.drawn(scene.x)
+        bars = [ax.vlines(x, y - errors, y + errors, [style.of_points], lw=0.8)]
+    elif w is not None and w.min() < w.max():
+        name, sizes = say.BY_WEIGHT, 12 + 54 * (w / w.max())
+    dots = marks.points(ax, scene.x, y, scene.lang, (scene.x_scale, y_scale), sizes, style)
+    return name.say(scene.lang), [dots, *bars]
+
+
+def _square_sides(scene: Scene, residuals: Floats) -> Floats:
     """Signed lengths whose squares are in proportion to the rows' shares of S."""
     w = scene.rows.w
     return residuals if w is None else residuals * np.sqrt(w / w.max())

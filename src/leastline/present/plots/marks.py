@@ -1,16 +1,20 @@
 """Points as dots or, where there are too many for that, as a density with its strays kept."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.colors import LinearSegmentedColormap, LogNorm
+from matplotlib.markers import MarkerStyle
+from matplotlib.typing import ColorType
 from numpy.typing import NDArray
 
 from leastline.inputs.column import Floats
 from leastline.kernels.pool import in_parallel, spans
 from leastline.messages import Lang
 from leastline.messages import plots as say
-from leastline.present.plots.canvas import INK, lettering
+from leastline.present.plots.canvas import BLUE, INK, lettering
 from leastline.present.plots.scales import Scale
 
 FEW_DOTS = 200  # Few enough to be looked at one by one.
@@ -23,6 +27,25 @@ _SHADES = LinearSegmentedColormap.from_list("density", ["#c4c4c4", INK])
 _AS_THEY_ARE = Scale(""), Scale("")
 
 
+@dataclass(frozen=True)
+class Style:
+    """How one fit is drawn. With no colour, the points are black and the line is blue."""
+
+    color: ColorType | None = None
+    marker: str = "o"
+
+    @property
+    def of_points(self) -> ColorType:
+        return INK if self.color is None else self.color
+
+    @property
+    def of_line(self) -> ColorType:
+        return BLUE if self.color is None else self.color
+
+
+PLAIN = Style()
+
+
 def points(
     ax: Axes,
     x: Floats,
@@ -30,6 +53,7 @@ def points(
     lang: Lang,
     scales: tuple[Scale, Scale] = _AS_THEY_ARE,
     sizes: Floats | None = None,
+    style: Style = PLAIN,
 ) -> PathCollection:
     """Draw finite points, given as places on the scales."""
     opacity, largest = 1 if len(x) <= FEW_DOTS else 0.5, 24
@@ -41,9 +65,10 @@ def points(
         scales[0].drawn(x),
         scales[1].drawn(y),
         size if sizes is None else sizes,
-        INK,
+        color=style.of_points,
+        marker=style.marker,
         alpha=opacity,
-        linewidths=0,
+        linewidths=0 if MarkerStyle(style.marker).is_filled() else 1,
         zorder=3,
         rasterized=len(x) > _MOST_VECTOR_DOTS,
     )

@@ -6,8 +6,6 @@ from fractions import Fraction
 from typing import Any, Literal
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.dates import date2num
 
 from leastline.exact.rounding import rounded
 from leastline.inputs.column import ONE, Column, Floats
@@ -16,13 +14,12 @@ from leastline.messages import Lang, summary
 from leastline.messages import plots as say
 from leastline.messages.dates import date_text, time_zone
 from leastline.messages.numbers import as_decimal, magnitude, power_of_ten, round_near, significant
-from leastline.present.plots.canvas import date_axis
+from leastline.present.plots.round_times import on_calendar
 from leastline.results.evaluator import Evaluator
 
 _FAR = 10**9  # Spreads from 0, beyond which an axis counts from a nearer origin.
 _WIDEST_EXPONENT = 100
 _WIDEST_LOGARITHM = _WIDEST_EXPONENT * math.log(10)
-_CALENDAR = (-700_000, 2_900_000)  # Days since 1970, safely within the years 1 to 9999.
 _SECOND = DAYS_PER["second"]
 
 
@@ -63,15 +60,6 @@ class Scale:
             return np.exp(np.clip(places, -_WIDEST_LOGARITHM, _WIDEST_LOGARITHM))
         return places
 
-    def set_up(self, ax: Axes, axis: Literal["x", "y"], lang: Lang) -> None:
-        if self.look == "dates":
-            date_axis(ax, self.zone, lang)
-        elif self.look == "log":
-            ax.set(**{f"{axis}scale": "log"})
-        elif getattr(ax, f"get_{axis}scale")() == "linear":
-            ax.locator_params(axis, nbins=8 if axis == "x" else 9, steps=[1, 2, 5, 10])
-            ax.ticklabel_format(axis=axis, scilimits=(-3, 6), useMathText=True)
-
 
 def square_root(value: Fraction) -> Fraction:
     """To the precision of a drawing, at any size."""
@@ -98,20 +86,20 @@ def for_logarithms(name: str, centre: Fraction, spread: Fraction, *, undone: boo
 
 
 def for_dates(
-    name: str | None, centre: Fraction, spread: Fraction, per: Per, zone: str | None, lang: Lang
+    name: str | None,
+    centre: Fraction,
+    spread: Fraction,
+    per: Per,
+    zone: str | None,
+    lang: Lang,
+    epoch: Fraction,
 ) -> Scale:
-    """A calendar, where Matplotlib's float64 days can show one, and otherwise elapsed time."""
+    """A calendar, where float64 days (`epoch` at 1970) can show one, and otherwise elapsed time."""
     name, days = name or say.DATE.say(lang), DAYS_PER[per]
-    if (
-        not _CALENDAR[0]
-        < (centre - 6 * spread) * days
-        <= (centre + 6 * spread) * days
-        < _CALENDAR[1]
-    ):
+    if not on_calendar((centre - 6 * spread) * days, (centre + 6 * spread) * days):
         since = summary.SINCE_EPOCH(unit=summary.UNITS[per])
         return for_numbers(summary.ANNOTATED.say(lang, name=name, note=since), centre, spread)
     if spread * days > _SECOND or not spread:
-        epoch = Fraction(date2num(np.datetime64("1970-01-01")))  # type: ignore[no-untyped-call]
         label = summary.ANNOTATED.say(lang, name=name, note=time_zone(zone)) if zone else name
         return Scale(label, -epoch / days, 1 / days, "dates", zone)
     second = _SECOND / days

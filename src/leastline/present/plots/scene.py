@@ -1,4 +1,4 @@
-"""`Scene`: a fit's points and line, placed on a pair of scales."""
+"""`Scene`: a fit's points and line, placed on a pair of scales. It needs NumPy alone."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -6,12 +6,10 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from leastline.inputs.column import Floats
 from leastline.messages import Lang, summary
 from leastline.messages import plots as say
-from leastline.present.plots import canvas, marks
 from leastline.present.plots.scales import (
     Scale,
     for_dates,
@@ -24,14 +22,13 @@ from leastline.results.fit import Fit, exact_line, has_rows, solved_line
 from leastline.results.observations import Observations, observe
 from leastline.results.summary import looks_perfect
 
-_MOST_DECORATED = 500  # More points than this get neither error bars nor sizes.
-
 
 @dataclass(frozen=True)
 class Scene:
     fit: Fit
     lang: Lang
     straightened: bool = False  # Whether logarithms are shown as they were fitted.
+    epoch: Fraction = Fraction(0)  # The place of 1970-01-01 on an axis of days.
 
     @cached_property
     def rows(self) -> Observations:
@@ -48,7 +45,7 @@ class Scene:
         if fit.per is None:
             return self._scale("x", fit.x_name, centre, spread)
         if fit.x_kind == "date":
-            return for_dates(fit.x_name, centre, spread, fit.per, fit.zone, self.lang)
+            return for_dates(fit.x_name, centre, spread, fit.per, fit.zone, self.lang, self.epoch)
         name, unit = fit.x_name or say.TIME, summary.UNITS[fit.per]
         return for_numbers(summary.ANNOTATED.say(self.lang, name=name, note=unit), centre, spread)
 
@@ -71,6 +68,17 @@ class Scene:
             label = summary.ANNOTATED.say(self.lang, name=label, note=unit)
         scatter = square_root(exact_line(self.fit).rss / self.sums.sum_w)
         return for_numbers(label, Fraction(0), self.y_reach if looks_perfect(self.fit) else scatter)
+
+    @cached_property
+    def weighted_scale(self) -> Scale:
+        """For √w × residual, which has the same spread everywhere if the weights are right."""
+        name = say.OVER_SIGMA if self.fit.weighting == "sigma" else say.TIMES_ROOT_WEIGHT
+        what = say.RESIDUAL_OF_LOG if "y" in (self.fit.log or "") else say.RESIDUAL
+        total = exact_line(self.fit).rss
+        if looks_perfect(self.fit):
+            total = self.sums.sum_w * self.y_reach**2
+        spread = square_root(total / self.fit.n)
+        return for_numbers(name.say(self.lang, residual=what), Fraction(0), spread)
 
     @cached_property
     def x(self) -> Floats:
@@ -106,23 +114,6 @@ class Scene:
 
     def values_at(self, places: Any) -> list[Fraction]:
         return [self.x_scale.origin + Fraction(place) * self.x_scale.unit for place in places]
-
-    def set_up(self, ax: Axes, y_scale: Scale, *titles: str) -> None:
-        canvas.label(ax, self.x_scale.label, y_scale.label, *titles)
-        self.x_scale.set_up(ax, "x", self.lang)
-        y_scale.set_up(ax, "y", self.lang)
-
-    def draw_points(self, ax: Axes, y: Floats, y_scale: Scale) -> dict[str, Any]:
-        """Draw the rows at these heights. Returns their entry for the legend."""
-        w = self.rows.w if self.fit.n <= _MOST_DECORATED else None
-        name, sizes = say.OBSERVED, None
-        if w is not None and self.fit.weighting == "sigma":
-            name, errors = say.WITH_SIGMA, y_scale.lengths(1 / np.sqrt(w))
-            ax.vlines(self.x_scale.drawn(self.x), y - errors, y + errors, canvas.INK, lw=0.8)
-        elif w is not None and w.min() < w.max():
-            name, sizes = say.BY_WEIGHT, 6 + 60 * (w / w.max())
-        dots = marks.points(ax, self.x, y, self.lang, (self.x_scale, y_scale), sizes)
-        return {name.say(self.lang): dots}
 
     def _scale(self, axis: str, name: str | None, centre: Fraction, spread: Fraction) -> Scale:
         if axis in (self.fit.log or ""):
