@@ -78,6 +78,16 @@ def test_the_a_and_b_that_are_shown_always_give_the_s_that_is_shown(case, opened
         assert number(page, LOSS) == pytest.approx(fit.rss, rel=1e-4)
 
 
+def test_the_best_line_is_shown_in_its_own_digits():
+    digits = describe(ll.fit([1, 2, 4], [2, 4, 5]), "en")["lines"]["digits"]
+    assert (digits["slope"]["best"], digits["intercept"]["best"]) == ("0.9286", "1.5")  # 13/14, 3/2
+
+
+def test_for_data_about_0_the_height_is_the_intercept():
+    words = describe(ll.fit(X - 6.501, Y), "en")["lines"]["words"]
+    assert (words["height"], words["intercept"]) == ("intercept b", "")
+
+
 @pytest.mark.parametrize(("case", "scale"), [("tiny", -300), ("huge", 300)])
 def test_s_is_right_beyond_the_range_of_float64(case, scale, opened):
     with opened(CASES[case]()) as page:

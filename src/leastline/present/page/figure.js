@@ -14,7 +14,7 @@
  *
  * @typedef {{title: string, x: Axis, y: Axis}} Frame
  * @typedef {{points: Pair[], label: string, labelAt: number}} Curve
- * @typedef {{terms: string[], spare: number, exponent: number}} Digits
+ * @typedef {{terms: string[], spare: number, exponent: number, best: string}} Digits
  * @typedef {"slope" | "height" | "intercept"} Coefficient
  *
  * @typedef {object} Lines The lines to choose among, each a pair of steps [slope, height].
@@ -98,7 +98,8 @@ function written(whole, exponent) {
 }
 
 /** @type {(digits: Digits, line: Pair) => string} It may have more digits than a Number holds. */
-function coefficientText({ terms, spare, exponent }, [i, j]) {
+function coefficientText({ terms, spare, exponent, best }, [i, j]) {
+  if (!i && !j) return best;
   const [start, bySlope, byHeight] = terms.map(BigInt);
   const sum = start + bySlope * BigInt(i) + byHeight * BigInt(j);
   const half = BigInt(sum < 0n ? -spare / 2 : spare / 2);

@@ -136,7 +136,8 @@ def _map(lines: TrialLines, size: Fraction) -> Json:
             tilts, lifts = radius * np.cos(turns), radius * np.sin(turns)
             heights = y + lifts * up.length(height.reach) + tilts * lean
             label = text if ring else ""  # The smallest ring has no room for one.
-            curves.append(_curve(x + tilts * wide, heights, label, 30 * (ring % 2)))
+            side = (ring + (line.slope >= 0)) % 2  # In turn, and clear of where the marker starts.
+            curves.append(_curve(x + tilts * wide, heights, label, side * (_CURVE_POINTS // 2)))
         limits = y - 1.05 * tall, y + 1.05 * tall
         moves = [up.length(slope.step * shift), up.length(height.step), 0.0]
     return {

@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TypedDict
 
-from leastline.messages.numbers import magnitude, round_near
+from leastline.messages.numbers import magnitude, round_near, significant
 from leastline.present.page.axis import round_step
 from leastline.present.plots.bowl import MARGIN, Bowl
 from leastline.present.plots.scales import square_root
@@ -26,6 +26,7 @@ class Digits(TypedDict):
     terms: list[str]  # Whole numbers, for BigInt.
     spare: int
     exponent: int
+    best: str  # For (0, 0): the exact best value, correctly rounded.
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,8 @@ class Slider:
     @cached_property
     def middle(self) -> Fraction:
         """The best value, with the digits that keep S within a millionth or so of its least."""
-        return round_near(self.best, self.scatter / 1000)
+        reach = self.scatter / 1000
+        return round_near(self.best, reach) if abs(self.best) > reach else Fraction(0)
 
     @property
     def limit(self) -> int:
@@ -72,10 +74,13 @@ class TrialLines:
         """The slope, the height and the intercept of any line, closely enough to give its S."""
         a, c, zero = self.slope, self.height, Fraction(0)
         intercept = c.middle - a.middle * self.pivot, -a.step * self.pivot, c.step
+        # Far from 0, an error in the slope moves the line by much more where the data is.
+        line = self.bowl.line
+        far = min(a.scatter, c.scatter / abs(line.centre_x)) if line.centre_x else a.scatter
         return {
-            "slope": _digits((a.middle, a.step, zero), a.scatter),
-            "height": _digits((c.middle, zero, c.step), c.scatter),
-            "intercept": _digits(intercept, c.scatter),
+            "slope": _digits((a.middle, a.step, zero), a.scatter, _text(a.best, far)),
+            "height": _digits((c.middle, zero, c.step), c.scatter, _text(c.best, c.scatter)),
+            "intercept": _digits(intercept, c.scatter, _text(line.intercept, c.scatter)),
         }
 
     def _slider(self, best: Fraction, curvature: Fraction) -> Slider:
@@ -85,8 +90,12 @@ class TrialLines:
         return Slider(best, MARGIN * square_root(rise / curvature), square_root(least / curvature))
 
 
-def _digits(terms: tuple[Fraction, Fraction, Fraction], scatter: Fraction) -> Digits:
+def _text(value: Fraction, scatter: Fraction) -> str:
+    return significant(value, max(3, magnitude(value) - magnitude(scatter) + 4))
+
+
+def _digits(terms: tuple[Fraction, Fraction, Fraction], scatter: Fraction, best: str) -> Digits:
     exponent = magnitude(scatter) - 5
     unit = Fraction(10) ** (exponent - _SPARE_DIGITS)
     whole = [str(round(term / unit)) for term in terms]
-    return {"terms": whole, "spare": 10**_SPARE_DIGITS, "exponent": exponent}
+    return {"terms": whole, "spare": 10**_SPARE_DIGITS, "exponent": exponent, "best": best}

@@ -43,9 +43,9 @@ class Bowl:
             if time := roundest_time(centre * days, reach * days, fit.zone):
                 name = say.HEIGHT_AT if ":" in time.text else say.HEIGHT_ON
                 return time.days / days, name.say(self.lang, height=height, place=time.text)
+        if abs(centre) <= reach:
+            return Fraction(0), self.label(say.INTERCEPT, 1)
         x = round_near(centre, reach)
-        if not x:
-            return x, self.label(say.INTERCEPT, 1)
         place = f"{'ln x' if 'x' in (fit.log or '') else 'x'} = {significant(x, 40)}"
         return x, say.HEIGHT_AT.say(self.lang, height=height, place=place)
 
