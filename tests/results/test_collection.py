@@ -15,6 +15,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import leastline as ll
 from leastline.present.plot_many import plot_many
 from leastline.present.plots.canvas import new_axes
+from leastline.results.tabulation import tabulate
 
 X = np.array([1.0, 2, 4, 7, 8, 11, 12, 15])
 Y = np.array([2.0, 3, 9, 11, 15, 20, 31, 29])
@@ -170,3 +171,13 @@ def test_lazy_arrays_broadcast_as_plain_ones_do(rng, shape):
     assert_array_equal(lazy.residuals.compute(), plain.residuals)
     assert lazy.summary() == plain.summary()
     assert [key for key, _ in lazy.items()] == list(plain)
+
+
+def test_a_table_of_answers_leaves_out_what_needs_an_unknown_weight():
+    fits = ll.fit_groups([0, 1, 2] * 2, [0, 2, 4, 1, 2, 3], list("aaabbb"), weights=[1, 2, 3] * 2)
+    table = tabulate(fits, "inverse", [("four", 4)])
+    assert (table.complete, table.records()[0]["x"]) == (False, [2, 3])
+    assert table.summary("en").splitlines()[2].split()[:2] == ["b", "four"]
+    assert tabulate(fits, "predict", [5], weights="1/x").complete
+    with pytest.raises(ll.InputError, match="dose"):
+        tabulate(ll.fit(X, Y, log="x"), "predict", [-1], name="dose")

@@ -2,8 +2,9 @@
 
 import math
 import warnings
+from collections.abc import Callable
 from numbers import Number
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.lib import NumpyVersion
@@ -11,13 +12,21 @@ from numpy.lib.array_utils import normalize_axis_tuple
 
 from leastline.errors import InputError, NoLineError
 from leastline.fitting.sums import Sums
+from leastline.inputs.column import Floats
 from leastline.inputs.convert import broadcast
 from leastline.inputs.keywords import check_choice
 from leastline.inputs.objects import is_missing
 from leastline.inputs.request import Request
 from leastline.messages import analysis as say
 from leastline.messages import many
-from leastline.results.inference import lower_tail
+from leastline.results.inference import Values, lower_tail
+
+if TYPE_CHECKING:
+    from leastline.results.fit import Fit
+    from leastline.results.fits import Fits
+
+_Value: TypeAlias = Any  # A float or an array, as the arguments' shapes decide.
+_Lines = tuple[tuple[Values, ...], int | np.ndarray, int | np.ndarray]  # Values, n and dropped.
 
 _NO_LINE = (math.nan,) * 6
 
@@ -27,25 +36,25 @@ class SmallSampleWarning(RuntimeWarning):
 
 
 class _Five(NamedTuple):
-    slope: Any
-    intercept: Any
-    rvalue: Any
-    pvalue: Any
-    stderr: Any
+    slope: _Value
+    intercept: _Value
+    rvalue: _Value
+    pvalue: _Value
+    stderr: _Value
 
 
 class LinregressResult(_Five):
     """Unpacks as five values, as SciPy's does. `intercept_stderr` is an attribute only."""
 
-    intercept_stderr: Any
+    intercept_stderr: _Value
 
     @classmethod
-    def of(cls, *six: Any) -> Self:
+    def of(cls, *six: Values) -> Self:
         result = cls(*six[:5])
         result.intercept_stderr = six[5]
         return result
 
-    def _asdict(self) -> dict[str, Any]:
+    def _asdict(self) -> dict[str, Values]:
         return super()._asdict() | {"intercept_stderr": self.intercept_stderr}
 
     def __repr__(self) -> str:
@@ -53,8 +62,8 @@ class LinregressResult(_Five):
 
 
 def linregress(
-    x: Any,
-    y: Any,
+    x: object,
+    y: object,
     alternative: str = "two-sided",
     *,
     axis: int | tuple[int, ...] | None = 0,
@@ -74,13 +83,13 @@ def linregress(
     values, n, dropped = _one_line(x, y) if y.ndim == 1 else _many_lines(x, y)
     slope, intercept, r, t, stderr, intercept_stderr = values
 
-    spoilt: Any = False
-    if nan_policy != "omit" and (dropped if y.ndim == 1 else dropped.any()):
+    spoilt: bool | np.ndarray = False
+    if nan_policy != "omit" and (dropped if y.ndim == 1 else np.any(dropped)):
         spoilt = _anywhere(x, lambda v: v != v) | _anywhere(y, lambda v: v != v)
         if nan_policy == "raise" and np.any(spoilt):
             raise InputError(say.CONTAINS_NAN())
     if alternative == "two-sided":
-        p = 2 * lower_tail(-abs(t), n - 2)
+        p = 2 * lower_tail(-np.abs(t), n - 2)
     else:
         p = lower_tail(t if alternative == "less" else -t, n - 2)
     results = np.array([slope, intercept, r, p, stderr, intercept_stderr], float)
@@ -90,7 +99,9 @@ def linregress(
     return LinregressResult.of(*map(results.__getitem__, range(6)))
 
 
-def _along_last_axis(x: Any, y: Any, axis: Any) -> tuple[Any, Any, tuple[int, ...]]:
+def _along_last_axis(
+    x: object, y: object, axis: int | tuple[int, ...] | None
+) -> tuple[np.ndarray, np.ndarray, tuple[int, ...]]:
     """x and y of one shape with each sample along the last axis, and the shape for `keepdims`."""
     x, y = _as_array(x, "x"), _as_array(y, "y")
     if x.ndim == 1 and x.shape == y.shape and axis in (0, -1, None):
@@ -110,7 +121,7 @@ def _along_last_axis(x: Any, y: Any, axis: Any) -> tuple[Any, Any, tuple[int, ..
     return x, y, (1,) * ndim if axis is None else kept
 
 
-def _as_array(values: Any, argument: str) -> Any:
+def _as_array(values: object, argument: str) -> np.ndarray:
     try:
         array = values if isinstance(values, np.ma.MaskedArray) else np.asarray(values)
     except (TypeError, ValueError):
@@ -123,13 +134,13 @@ def _as_array(values: Any, argument: str) -> Any:
     return np.asanyarray(filled, object)
 
 
-def _one_line(x: Any, y: Any) -> tuple[tuple[Any, ...], Any, Any]:
+def _one_line(x: np.ndarray, y: np.ndarray) -> _Lines:
     points = Request(x, y).points(None)
     try:
         sums = Sums.of_points(points)
     except InputError:  # An infinite value, which spoils the line only if its row is used.
         values, n, dropped = _many_lines(x[np.newaxis], y[np.newaxis])
-        return tuple(value[0] for value in values), n[0], dropped[0]
+        return tuple(np.take(value, 0) for value in values), np.take(n, 0), np.take(dropped, 0)
     try:
         fit = sums.fit()
     except NoLineError:
@@ -137,22 +148,24 @@ def _one_line(x: Any, y: Any) -> tuple[tuple[Any, ...], Any, Any]:
     return _six(fit), fit.n, fit.dropped
 
 
-def _many_lines(x: Any, y: Any) -> tuple[tuple[Any, ...], Any, Any]:
+def _many_lines(x: np.ndarray, y: np.ndarray) -> _Lines:
     from leastline.fitting.along import fit_along
 
     fits = fit_along(x, y, -1)
     return _six(fits), fits.n, fits.dropped
 
 
-def _six(fit: Any) -> tuple[Any, ...]:
+def _six(fit: "Fit | Fits") -> tuple[Values, ...]:
     return fit.slope, fit.intercept, fit.r, fit.tvalue, fit.slope_stderr, fit.intercept_stderr
 
 
-def _anywhere(values: Any, test: Any) -> Any:
-    return np.ma.filled(test(values), fill_value=False).any(axis=-1)
+def _anywhere(values: np.ndarray, test: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+    return np.asarray(np.ma.filled(test(values), fill_value=False).any(axis=-1))
 
 
-def _as_scipy_does(results: Any, x: Any, y: Any, n: Any, spoilt: Any) -> None:
+def _as_scipy_does(
+    results: Floats, x: np.ndarray, y: np.ndarray, n: np.ndarray, spoilt: np.ndarray
+) -> None:
     """Replace what leastline leaves undefined by the installed SciPy's conventions, in place."""
     import scipy
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from leastline.exact.rounding import root
 from leastline.fitting.second_pass import time_order
 from leastline.inputs.column import Floats
 from leastline.results.fit import exact_line
+from leastline.results.inference import V, Values
 from leastline.results.observations import Observations
 
 _ROUNDING = 1e-13  # A share this small of a sum is its rounding error.
@@ -124,7 +125,7 @@ class Residuals:
         return self._weighted(self._standard_x)
 
     @cached_property
-    def _level(self) -> Any:
+    def _level(self) -> Values:
         return self._weighted(root(exact_line(self.observations.fit).centre_leverage))
 
     @cached_property
@@ -134,7 +135,6 @@ class Residuals:
         freedom[freedom == 0] = np.nan
         return freedom
 
-    def _weighted(self, values: Any) -> Floats:
+    def _weighted(self, values: V) -> V | Floats:
         w = self.observations.w
-        weighted: Floats = values if w is None else values * np.sqrt(w)
-        return weighted
+        return values if w is None else values * np.sqrt(w)

@@ -3,15 +3,9 @@
 import io
 import json
 import math
-import os
-import re
-import sys
 from collections.abc import Iterable
-from contextlib import nullcontext, suppress
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from leastline.messages.text import printable
 from leastline.present.saving import whole_file
 
 if TYPE_CHECKING:
@@ -24,24 +18,9 @@ _NUMBER = r"^[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?$"
 
 
 def write(pieces: Iterable[bytes], path: str = STDOUT) -> None:
-    """Pieces of UTF-8, whole or with an error. A terminal gets escapes for what it would obey."""
-    sys.stdout.flush()
-    with nullcontext(sys.stdout.buffer) if _is_stdout(path) else whole_file(path) as file:
-        file.writelines(map(_for_terminal, pieces) if file.isatty() else pieces)
-
-
-def _is_stdout(path: str) -> bool:
-    """Under any name, such as /dev/stdout: replacing that file would lose what else goes there."""
-    with suppress(OSError):
-        return path == STDOUT or os.path.samestat(Path(path).stat(), os.fstat(sys.stdout.fileno()))
-    return False
-
-
-def _for_terminal(piece: bytes) -> bytes:
-    def shown(match: re.Match[str]) -> str:  # JSON's escapes, so that JSON keeps its meaning.
-        return match[0] if printable(match[0]) == match[0] else json.dumps(match[0])[1:-1]
-
-    return re.sub(r"[^\n -~]", shown, piece.decode()).encode()
+    with whole_file(path) as file:
+        for piece in pieces:
+            file.write(piece)
 
 
 def strict_json(value: Any) -> bytes:

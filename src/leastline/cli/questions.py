@@ -1,7 +1,6 @@
 """`--predict` and `--inverse`: what to read off a line, or off each of many."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
@@ -12,7 +11,6 @@ import leastline as ll
 from leastline.cli.line_frames import Records
 from leastline.cli.options import Display, typed_number
 from leastline.errors import InputError
-from leastline.inputs.points import WEIGHT_RULES
 from leastline.messages import analysis, cli
 from leastline.results.tabulation import Tabulation, tabulate
 
@@ -43,21 +41,18 @@ class Questions:
         level: float,
     ) -> "Answers":
         """`read_x` makes a column of one value from typed text. `rule` is `--weights` as given."""
-        weights, sigma = self.new_weight, self.new_sigma
-        given = weights is not None or sigma is not None
-        new = {"weights": rule if rule in WEIGHT_RULES and not given else weights, "sigma": sigma}
-        tables = {}
+        given = self.new_weight is not None or self.new_sigma is not None
+        own, tables = self.new_weight if given else rule, {}
+        ask = partial(tabulate, lines, level=level, weights=own, sigma=self.new_sigma)
         if self.predict:
             xs = [(text, read_x(text)) for text in self.predict]
-            with _given_in("--predict"):
-                tables["predictions"] = tabulate(lines, "predict", xs, level, 1, **new)
+            tables["predictions"] = ask("predict", xs, name="--predict")
         if self.inverse:
             ys = [(y, typed_number(y.strip().removesuffix("%"), "--inverse")) for y in self.inverse]
-            if lines.weighting and not given and new["weights"] is None:
+            tables["inverse"] = ask("inverse", ys, replicates=self.replicates, name="--inverse")
+            if not tables["inverse"].complete:
                 option = "--new-sigma" if lines.weighting == "sigma" else "--new-weight"
                 raise InputError(analysis.NEEDS_READING_WEIGHT(option=option))
-            with _given_in("--inverse"):
-                tables["inverse"] = tabulate(lines, "inverse", ys, level, self.replicates, **new)
         return Answers(tables)
 
 
@@ -74,12 +69,3 @@ class Answers:
             table.summary(display.lang, display.digits) + footnote * (not table.complete)
             for table in self.tables.values()
         ]
-
-
-@contextmanager
-def _given_in(option: str) -> Iterator[None]:
-    """A value that was typed has no row, so its place in a message is its option."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(error.phrase.message(**{**error.phrase.fields, "place": option})) from None

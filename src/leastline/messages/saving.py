@@ -8,3 +8,7 @@ OTHER_FORMAT = Message(
     "{path} would hold {format}, which is not what its name says. End the name in {suffix}.",
     "{path} に書き込む内容は {format} で、拡張子と合いません。拡張子を {suffix} にしてください。",
 )
+OUTPUT_IS_INPUT = Message(
+    "{path} is one of the inputs, and would be replaced. Name another file for the output.",
+    "{path} は入力ファイルなので、上書きできません。出力には別のファイルを指定してください。",
+)

@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from decimal import Decimal
     from fractions import Fraction
 
-    from numpy.typing import NDArray
-
 _One: TypeAlias = "float | Fraction | Decimal | str | date | timedelta | np.generic"
 _Many = Iterable[object] | Query
 
@@ -157,7 +155,7 @@ class FitBase(Described, Estimate[V]):
         *,
         weights: object = ...,
         sigma: object = ...,
-    ) -> "Inverse[NDArray[Any]]": ...
+    ) -> Inverse[np.ndarray]: ...
     def inverse(
         self,
         y: object,

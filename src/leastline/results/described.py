@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -71,7 +70,7 @@ class Described(ABC):
             for unit, header in zip(self._settings.units[:2], self._settings.headers, strict=True)
         ]
 
-    def _labels(self) -> Any:
+    def _labels(self) -> object:
         """What labelled arguments are matched to, if there is more than one line."""
         return None
 

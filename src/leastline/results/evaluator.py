@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -83,7 +82,7 @@ class Evaluator:
 
 
 def _in_doubt(
-    x: Column, y: Column | None, rows: slice, room: Any, line: tuple[float, ...], out: Floats
+    x: Column, y: Column | None, rows: slice, room: Floats, line: tuple[float, ...], out: Floats
 ) -> bool:
     parts = (*x.read(rows, room[0]), *(y.read(rows, room[1]) if y else (None, None)))
     return bool(kernel_named("line_values", "line_values")(*map(or_empty, parts), line, out[rows]))

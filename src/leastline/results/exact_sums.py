@@ -1,9 +1,10 @@
 """`ExactSums`: totals that know what kind of data they came from, and how they are saved."""
 
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, NamedTuple, Self, get_args
+from typing import NamedTuple, Self, get_args
 
 from leastline.errors import InputError, NoLineError
 from leastline.exact.integer_totals import Totals
@@ -198,7 +199,7 @@ class ExactSums:
         return Fraction(totals.about_means()[which], totals.w * totals.denominator or 1)
 
 
-def _checksum(fields: dict[str, Any]) -> int:
+def _checksum(fields: Mapping[str, object]) -> int:
     import json
 
     return zlib.crc32(json.dumps(fields, sort_keys=True).encode())

@@ -36,7 +36,7 @@ class Uncertainty(NamedTuple):
     correlation: Any  # Between the two; 0 for classical errors.
     dof: Any  # Of Student's t; infinite for the normal distribution.
 
-    def at(self, deviation: Any) -> Any:
+    def at(self, deviation: Values) -> Floats:
         """The standard error of the line's height this far from its centre."""
         with np.errstate(all="ignore"):
             tilt = deviation * self.slope
@@ -45,20 +45,23 @@ class Uncertainty(NamedTuple):
             across = np.sqrt(1 - self.correlation**2) * tilt
             return length(self.centre + self.correlation * tilt, across)
 
-    def critical(self, level: float) -> Any:
+    def critical(self, level: float) -> Values:
         """The standard errors on each side of an estimate that give it this coverage."""
         check_level("level", level)
         return self.beyond((1 - float(level)) / 2)
 
-    def beyond(self, tail: float) -> Any:
+    def beyond(self, tail: float) -> Values:
         """The t that is exceeded with this probability."""
         from scipy import special
 
         if np.ndim(self.dof) == 0:
-            return -(special.ndtri(tail) if self.dof == np.inf else special.stdtrit(self.dof, tail))
+            t = special.ndtri(tail) if self.dof == np.inf else special.stdtrit(self.dof, tail)
+            return cast(float, -t)
         # Inverting t is slow, and a million lines have few different degrees of freedom.
         dofs, places = np.unique(self.dof, return_inverse=True)
-        quantiles = np.where(dofs == np.inf, special.ndtri(tail), special.stdtrit(dofs, tail))
+        quantiles: Floats = np.where(
+            dofs == np.inf, special.ndtri(tail), special.stdtrit(dofs, tail)
+        )
         return -quantiles[places].reshape(np.shape(self.dof))
 
 
@@ -177,12 +180,12 @@ def length(a: Values, b: Values) -> Floats:
     return cast(Floats, np.hypot(a, b))
 
 
-def lower_tail(t: Any, dof: Any) -> Any:
+def lower_tail(t: Values, dof: Values) -> Values:
     """P(T ≤ t) for Student's t, which with infinite `dof` is the normal distribution."""
     import scipy.special as special
 
     if not isinstance(dof, np.ndarray):
-        return special.ndtr(t) if dof == np.inf else special.stdtr(dof, t)
+        return cast(Values, special.ndtr(t) if dof == np.inf else special.stdtr(dof, t))
     tails, ts, dofs = np.empty(np.size(t)), np.ravel(t), np.ravel(dof)
     in_parallel(lambda i: special.stdtr(dofs[i], ts[i], out=tails[i]), spans(len(ts), _PIECE_LINES))
     return tails.reshape(np.shape(t))

@@ -7,7 +7,6 @@ from datetime import date, timedelta
 from functools import cached_property
 from itertools import islice, product
 from numbers import Integral
-from typing import Any
 
 import numpy as np
 
@@ -95,7 +94,7 @@ class Keyed(Described):
     def _shape(self) -> tuple[int, ...]:
         return self.shape
 
-    def _labels(self) -> Any:
+    def _labels(self) -> object:
         labels, keys = self._arrangement.labels, self._arrangement.keys
         if not self.shape:
             return None
@@ -117,15 +116,15 @@ def _listed(keys: np.ndarray) -> list[Hashable]:
     return list(keys if keys.dtype.kind in "Mm" else keys.tolist())
 
 
-def _comparable(key: Any) -> object:
+def _comparable(key: object) -> object:
     """One form for all the marks of a missing key, and for a time in any library and unit."""
     if isinstance(key, str | int):
         return key
     if isinstance(key, tuple):
         return tuple(map(_comparable, key))
     if isinstance(key, date | timedelta) and not getattr(key, "tzinfo", None):
-        as_numpy = np.datetime64 if isinstance(key, date) else np.timedelta64
-        key = key.to_numpy() if hasattr(key, "to_numpy") else as_numpy(key)
+        dtype = "M8[us]" if isinstance(key, date) else "m8[us]"
+        key = key.to_numpy() if hasattr(key, "to_numpy") else np.array([key], dtype)[0]
     if isinstance(key, np.datetime64 | np.timedelta64):
         (kind, tick), (counts, gaps) = kind_and_tick(key.dtype), ticks(np.array([key]))
         return None if gaps is not None else (kind, int(counts[0]) * tick)

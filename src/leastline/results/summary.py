@@ -67,7 +67,7 @@ def summarise(fit: "Fit", lang: Lang, level: float = 0.95, digits: int = 2) -> S
         if not (0 < error < math.inf):
             return text
         if isinstance(_resolved(exact, error), Fraction):
-            reach = Fraction(uncertainty_of(fit).critical(level)) * Fraction(error)
+            reach = Fraction(float(uncertainty_of(fit).critical(level))) * Fraction(error)
             ends = exact - reach, exact + reach
         low, high = (alongside(end, error, digits) for end in ends)
         interval = say.INTERVAL(level=percent(level), low=low, high=high)

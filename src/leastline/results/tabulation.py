@@ -13,7 +13,8 @@ import numpy as np
 
 from leastline.errors import InputError
 from leastline.inputs.keywords import check_choice, check_count, language
-from leastline.inputs.queries import Query
+from leastline.inputs.points import WEIGHT_RULES
+from leastline.inputs.queries import Query, iso_date
 from leastline.inputs.ticks import DAYS_PER, times_of
 from leastline.messages import Lang, Message, analysis, cli, many, summary
 from leastline.messages.dates import iso_text
@@ -40,12 +41,13 @@ class _NewPoint(TypedDict):
 class Tabulation(ABC):
     _lines: Lines
     _level: float
+    _weight_known: bool
     _answers: list[tuple[str, Fields]]  # Each after the text of what was asked.
 
     @property
     def complete(self) -> bool:
-        """False where prediction intervals are left out for want of the new point's weight."""
-        return True
+        """False where intervals are left out for want of the new point's weight."""
+        return self._weight_known
 
     def records(self) -> list[dict[str, list[object]]]:
         """Each answer's fields, as lists with one entry a line."""
@@ -144,6 +146,7 @@ def tabulate(
     *,
     weights: object = None,
     sigma: object = None,
+    name: str = "values",
 ) -> Tabulation:
     """The tables of `--predict` and `--inverse`: each value, read off each line.
 
@@ -151,8 +154,10 @@ def tabulate(
     >>> tabulate(ll.fit([1, 2, 3], [2, 4, 6]), "inverse", [5]).records()[0]["x"]
     [2.5]
 
-    An entry of `values` is an x or a y, or a pair of the text to show for it and the value. The
-    other arguments are those of `prediction_band` and `inverse`.
+    An entry of `values` is an x or a y, or a pair of the text to show for it and the value. A date
+    or a duration may be text. Errors call the values by `name`. The other arguments are those of
+    `prediction_band` and `inverse`, but a weighted fit does not need the new point's weight:
+    without it, or with a column's name for it, the intervals that depend on it are NaN.
     """
     check_choice("question", question, get_args(Question))
     if not isinstance(fit, Keyed):
@@ -160,31 +165,46 @@ def tabulate(
     lines = fit if isinstance(fit, Fit) else fit._in_memory
     if isinstance(values, str) or not isinstance(values, Iterable):
         values = [values]
+    if isinstance(weights, str) and weights not in WEIGHT_RULES:
+        weights = None
     new: _NewPoint = {"weights": weights, "sigma": sigma}
-    pairs = [value if isinstance(value, tuple) else (value, value) for value in values]
-    asked = [_one(lines, "x" if question == "predict" else "y", pair) for pair in pairs]
-    if question == "predict":
-        return _Predictions(lines, level, [(t, _predicted(lines, x, level, new)) for t, x in asked])
-    solved = [(text, _solved(lines, y, level, replicates, new)) for text, y in asked]
-    return _Solutions(lines, level, solved)
+    known = weights is not None or sigma is not None
+    if lines.weighting and not known:
+        new[lines.weighting] = np.nan
+    known |= lines.weighting is None
+    try:
+        if question == "predict":
+            xs = (_one(lines, "x", value, name) for value in values)
+            answers = [(text, _predicted(lines, x, level, new)) for text, x in xs]
+            return _Predictions(lines, level, known, answers)
+        ys = (_one(lines, "y", value, name) for value in values)
+        answers = [(text, _solved(lines, y, level, replicates, new)) for text, y in ys]
+        return _Solutions(lines, level, known, answers)
+    except InputError as error:  # A value is asked on its own, so a row would not help to find it.
+        raise InputError(error.phrase.message(**{**error.phrase.fields, "place": name})) from None
 
 
-def _one(lines: Lines, axis: str, pair: tuple[object, ...]) -> tuple[str, Query]:
-    if len(pair) != 2 or (column := lines._query(axis, pair[1]).column).length != 1:
+def _one(lines: Lines, axis: str, entry: object, name: str) -> tuple[str, Query]:
+    text, value = entry if isinstance(entry, tuple) and len(entry) == 2 else (entry, entry)
+    if isinstance(value, str) and axis == "x" and lines.x_kind == "date":
+        value = iso_date(value, name)
+    elif isinstance(value, str) and axis == "x" and lines.x_kind == "duration":
+        from leastline.files.columns import one_duration
+
+        value = one_duration(value, name)
+    if (column := lines._query(axis, value).column).length != 1:
         raise InputError(many.ONE_VALUE_EACH())
-    return str(pair[0]), Query(column, (1,))
+    return str(text), Query(column, (1,))
 
 
 def _predicted(lines: Lines, x: Query, level: float, new: _NewPoint) -> Fields:
     y = lines.predict(x).ravel()
-    unknown = lines.weighting and new["weights"] is None and new["sigma"] is None
-    scatter = (y * np.nan,) * 2 if unknown else lines.prediction_band(x, level, **new)
     at = x.values if x.column.kind == "number" else times_of(x.column, "us")
     return {
         "x": np.broadcast_to(at, y.shape),
         "y": y,
         "confidence_interval": np.stack(lines.confidence_band(x, level), -1).reshape(-1, 2),
-        "prediction_interval": np.stack(scatter, -1).reshape(-1, 2),
+        "prediction_interval": np.stack(lines.prediction_band(x, level, **new), -1).reshape(-1, 2),
     }
 
 
