@@ -222,6 +222,19 @@ print({"numba", "scipy", "polars", "pandas", "matplotlib"} & set(sys.modules))
     assert run(code) == "set()"
 
 
+@pytest.mark.parametrize("absent", ["numba", "llvmlite"])
+def test_one_line_needs_no_compiler_at_any_size(absent):
+    code = f"""
+import sys
+sys.modules["{absent}"] = None
+import numpy as np, leastline as ll
+x = np.arange(7e5)
+fit = ll.fit(x, 3 * x + 1)
+print(fit.slope, fit.predict(x[:200_000])[-1], ll.fit([1, 2, 3], [2, 4, 6]).slope)
+"""
+    assert run(code) == "3.0 599998.0 2.0"
+
+
 def test_the_kernel_runs_where_no_cache_can_be_written():
     # Even root cannot write where Numba finds no place at all, which is what this setting gives.
     code = """

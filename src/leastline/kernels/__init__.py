@@ -29,7 +29,17 @@ def worth_loading(module: str, seconds_without: float) -> bool:
     if module in sys.modules:
         return True
     _seconds_without += seconds_without
-    return _seconds_without > _LOADING_SECONDS
+    return _seconds_without > _LOADING_SECONDS and _can_compile()
+
+
+@cache
+def _can_compile() -> bool:
+    """False in a browser, say, where there is no Numba."""
+    try:
+        import_module("numba")
+    except ImportError:
+        return False
+    return True
 
 
 @cache
