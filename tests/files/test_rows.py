@@ -289,6 +289,11 @@ def test_a_fill_value_stops_the_run(fit, fill, axis):
     fit(content, "--keep-fill-values").is_line_of([*X, extra[0]], [*Y, extra[1]])
 
 
+def test_beside_equal_values_only_a_distant_one_is_a_fill_value(fit):
+    fit("x,y\n1,1000\n2,1000\n4,1000\n9,999\n").is_line_of([1, 2, 4, 9], [1000, 1000, 1000, 999])
+    fit("x,y\n1,20\n2,20\n4,20\n9,999\n").is_refusal("--keep-fill-values")
+
+
 def test_one_fill_value_does_not_hide_another(fit):
     content = "x,y\n" + ROWS + "8,-999\n9,9999\n"
     fit(content).is_refusal("-999")

@@ -22,6 +22,7 @@ _CODES = re.compile(r"-(?:777+|888+|999+[78]|999\.25)")  # Of climate archives a
 _POWER = re.compile(r"-?1e\+[23][0-9]")  # Such as CMIP's 1e20.
 _FAR = 2  # Ranges of the other values.
 _NEGATIVE = -99  # From here down, it is enough to be the only negative value.
+_STEP = 0.005  # Others that are all equal have this share for a range: 999 is near 1000.
 _FAR_POWER = 1e6  # A series may well rise by powers of ten.
 
 
@@ -64,7 +65,7 @@ class Fills:
         low, high = self._low, self._high
         for value in sorted(self._suspects, key=lambda v: max(low - v, v - high)):
             far = _FAR_POWER if _POWER.fullmatch(f"{value:.6g}") else _FAR
-            apart = max(low - value, value - high) > far * (high - low)
+            apart = max(low - value, value - high) > far * (high - low or _STEP * abs(low))
             if self._others > 1 and (apart or (value <= _NEGATIVE and low >= 0)):
                 text, place = self._suspects[value]
                 raise InputError(say.FILL_VALUE(place=place, column=quoted(self._name), value=text))
