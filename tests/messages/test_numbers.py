@@ -1,4 +1,5 @@
 import math
+import re
 from fractions import Fraction
 
 import pytest
@@ -28,6 +29,19 @@ from leastline.messages import numbers
 )
 def test_a_value_and_its_uncertainty_are_rounded_to_one_place(value, uncertainty, digits, text):
     assert numbers.measured(value, uncertainty, digits) == text
+
+
+@given(st.floats(-1e9, 1e9), st.floats(1e-9, 1e9), st.integers(1, 4))
+def test_a_value_alone_is_written_as_it_is_beside_its_uncertainty(value, uncertainty, digits):
+    pair = numbers.measured(value, uncertainty, digits)
+    number, power = re.fullmatch(r"\(?(\S+) ± [\d.]+\)?(.*)", pair).groups()
+    zero = power and not number.strip("0.")
+    assert numbers.alongside(value, uncertainty, digits) == ("0" if zero else number + power)
+
+
+def test_the_ends_of_an_interval_can_share_the_notation_of_its_estimate():
+    ends = [numbers.alongside(end, 0.004, 1, like=0.098) for end in (0.09, 0.106)]
+    assert ends == ["9.0 × 10⁻²", "10.6 × 10⁻²"]
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ Real = float | Fraction
 UNDEFINED = "—"
 
 _EXACT = Context(prec=MAX_PREC, rounding=ROUND_HALF_EVEN)
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUPERSCRIPTS = str.maketrans("-−0123456789", "⁻⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def significant(value: Real, digits: int = 6) -> str:
@@ -37,23 +37,24 @@ def measured(value: Real, uncertainty: float, digits: int = 2) -> str:
     """
     if not _usable(value, uncertainty):
         return alongside(value, uncertainty) + (" ± 0" if uncertainty == 0 else "")
-    place = _last_place(uncertainty, digits)
-    numbers = _rounded(value, place), _rounded(uncertainty, place)
-    size = max(number.adjusted() for number in numbers)
-    exponent = size if size < -1 or place > 0 else 0
-    both = " ± ".join(_positional(number, exponent) for number in numbers)
+    place, exponent = _notation(value, uncertainty, digits)
+    both = " ± ".join(_positional(_rounded(each, place), exponent) for each in (value, uncertainty))
     return f"({both}){times_ten(exponent)}" if exponent else both
 
 
-def alongside(value: Real, uncertainty: float, digits: int = 2) -> str:
-    """A value alone, rounded to the place where `measured` would round it."""
+def alongside(value: Real, uncertainty: float, digits: int = 2, like: Real | None = None) -> str:
+    """A value alone, with the rounding and the power of ten that `measured` gives it.
+
+    With `like`, it has those of that estimate, as the ends of its interval should.
+
+    >>> alongside(0.0120004, 0.00131), alongside(0.0089, 0.00131, like=0.0120004)
+    ('1.20 × 10⁻²', '0.89 × 10⁻²')
+    """
     if not _usable(value, uncertainty):
         return significant(value, 15)
-    place = _last_place(uncertainty, digits)
+    place, exponent = _notation(value if like is None else like, uncertainty, digits)
     number = _rounded(value, place)
-    plain = not number or (number.adjusted() >= -4 and (number.adjusted() < 7 or place <= 0))
-    exponent = 0 if plain else number.adjusted()
-    return _positional(number, exponent) + times_ten(exponent)
+    return _positional(number, exponent) + times_ten(exponent) if number or not exponent else "0"
 
 
 def proportion(value: float) -> str:
@@ -86,7 +87,11 @@ def fixed(value: Real, place: int) -> str:
 
 
 def power_of_ten(exponent: int) -> str:
-    return f"10{str(exponent).translate(_SUPERSCRIPTS)}"
+    return f"10{superscript(str(exponent))}"
+
+
+def superscript(whole_number: str) -> str:
+    return whole_number.translate(_SUPERSCRIPTS)
 
 
 def times_ten(exponent: int) -> str:
@@ -135,9 +140,17 @@ def _last_place(uncertainty: float, digits: int) -> int:
     return rounded.adjusted() - digits + 1
 
 
+def _notation(value: Real, uncertainty: float, digits: int) -> tuple[int, int]:
+    """The last place shown of value ± uncertainty, and the power of ten that the two share."""
+    place = _last_place(uncertainty, digits)
+    size = max(_rounded(each, place).adjusted() for each in (value, uncertainty))
+    return place, size if size < -1 or place > 0 else 0
+
+
 def _rounded(value: Real, place: int) -> Decimal:
     return _EXACT.quantize(_decimal(value), Decimal((0, (1,), place)))
 
 
 def _positional(number: Decimal, exponent: int) -> str:
-    return f"{_EXACT.scaleb(number, -exponent):zf}".replace("-", "−")
+    # The z format would drop the sign of a zero, but needs `_pydecimal`, which Pyodide lacks.
+    return f"{_EXACT.scaleb(number or number.copy_abs(), -exponent):f}".replace("-", "−")
