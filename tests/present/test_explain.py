@@ -4,7 +4,9 @@ import re
 import shutil
 import subprocess
 import sys
+import zipfile
 from fractions import Fraction
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -15,8 +17,10 @@ from present.cases import CASES, FAR, NAMES, X, Y, hours, named
 from rich.cells import cell_len
 
 import leastline as ll
+from leastline.results.derived_quantity import derive
 
 TEXTBOOK = [1, 2, 3], [2, 3, 5]
+OHM = {"I (mA)": [1.02, 2.05, 3.1, 4.07, 5.13], "V (V)": [0.046, 0.088, 0.129, 0.17, 0.211]}
 
 
 def text(fit, **options):
@@ -32,7 +36,7 @@ def result_of(name, working):
 
 def tables(working):
     blocks = [block.splitlines() for block in working.split("\n\n")]
-    return [lines for lines in blocks if len(lines) > 2 and lines[1].startswith("    ---")]
+    return [lines for lines in blocks if any(line.startswith("    ---") for line in lines)]
 
 
 def test_the_textbook_example_is_worked_in_fractions():
@@ -48,7 +52,9 @@ def test_the_textbook_example_is_worked_in_fractions():
 def test_each_route_stands_alone(method, calculus, square):
     working = text(ll.fit(*TEXTBOOK), method=method)
     assert ("∂S/∂a" in working, "(a − Sxy/Sxx)²" in working) == (calculus, square)
-    assert [result_of(name, working) for name in ("a", "b", "S_min")] == [1.5, 0.333333, 0.166666]
+    assert [result_of(name, working) for name in ("a", "b", "S_min")] == pytest.approx(
+        [3 / 2, 1 / 3, 1 / 6], abs=1e-6
+    )
 
 
 @pytest.mark.parametrize("dtype", [np.float64, np.float32])
@@ -87,8 +93,9 @@ def test_long_tables_are_elided_and_keep_true_totals(count):
 @pytest.mark.parametrize("case", CASES)
 def test_every_kind_of_fit_is_worked_in_every_format(case):
     fit = CASES[case]()
+    assert result_of("a", text(fit, short=True)) == pytest.approx(fit.slope, rel=1e-5, abs=0)
     assert result_of("a", text(fit)) == pytest.approx(fit.slope, rel=1e-5, abs=0)
-    explanation = ll.explain(fit, lang="ja", guess=(1, 0))
+    explanation = ll.explain(fit, lang="ja", guess=(1, 0), derive="2*a + b")
     assert "傾き" in explanation.markdown()
     assert explanation.latex().count("{") == explanation.latex().count("}")
     page = ElementTree.fromstring(explanation._repr_html_())
@@ -115,7 +122,8 @@ def test_robust_errors_are_reported_but_not_passed_off_as_the_formula():
 def test_dates_are_on_their_own_clock_and_counted_in_the_unit_of_the_slope(zone):
     table = tables(text(ll.fit(hours(zone), Y, per="hour")))[0]
     since_epoch = (dt.date(2024, 3, 1) - dt.date(1970, 1, 1)).days * 24
-    assert table[2].split()[:4] == ["1", "2024-03-01", "09:00", str(since_epoch)]
+    assert table[1].split() == ["(hour)", "(hour²)"]
+    assert table[3].split()[:4] == ["1", "2024-03-01", "09:00", str(since_epoch)]
 
 
 def test_logarithms_get_their_own_letters_beside_the_given_values():
@@ -148,6 +156,10 @@ def test_a_guess_is_split_into_the_least_value_and_two_squares():
         {"digits": 0},
         {"through_origin": True},
         {"per": "year"},
+        {"weights": [1, 2, 3]},
+        {"derive": 3},
+        {"derive": "c/a"},
+        {"derive": "1/(2*a - 3)"},
     ],
 )
 def test_bad_arguments_are_refused(options):
@@ -193,7 +205,9 @@ def test_names_are_escaped_in_latex_and_cannot_steer_a_terminal():
 @pytest.mark.parametrize("lang", ["en", "ja"])
 def test_the_latex_compiles_and_names_come_out_as_they_went_in(lang, tmp_path):
     names = "<script> [bold] 電圧 (Ω)", "50% $x_1$ & y"
-    document = ll.explain(named(*names, sigma=X / 7), lang=lang, guess=(1, -2)).latex()
+    document = ll.explain(
+        named(*names, sigma=X / 7), lang=lang, guess=(1, -2), derive="k_% = pi*ln(abs(b))/a^3"
+    ).latex()
     (tmp_path / "working.tex").write_text(document, encoding="utf-8")
     for command in ["lualatex", "-halt-on-error", "working.tex"], ["pdftotext", "working.pdf"]:
         subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, input=b"")
@@ -205,9 +219,120 @@ def test_the_latex_compiles_and_names_come_out_as_they_went_in(lang, tmp_path):
 def test_a_small_explanation_loads_nothing_heavy():
     code = (
         "import sys, leastline as ll; str(ll.explain(ll.fit(range(20), [0.1, 0.3] * 10)))"
-        "; print({'numba', 'matplotlib', 'sympy', 'scipy', 'jinja2'} & set(sys.modules))"
+        "; print({'numba', 'matplotlib', 'sympy', 'polars', 'jinja2'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_the_working_needs_numpy_alone():
+    code = """
+import sys
+sys.modules.update(dict.fromkeys(["scipy", "numba", "llvmlite", "polars", "matplotlib", "jinja2"]))
+sys.modules["_pydecimal"] = None
+import leastline as ll
+from leastline.inputs.typed_points import read_points
+x, y, *_ = read_points("(1,2.1) (2,-0.001) (4,5) (5,5.5) (7,9)")
+for short in False, True:
+    working = ll.explain(ll.fit(x, y, weights="1/x"), short=short, derive="b/a", lang="en")
+    assert "Result" in working.markdown() + working.latex() + working.html_steps()[-1]
+    assert "residuals say" not in str(working)
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_no_decimal_is_given_the_z_format():
+    # Only in some versions of Python does it call `_pydecimal`, so blocking that is not enough.
+    sources = Path(ll.__file__).parent.glob("[mp]*/**/*.py")
+    assert [p.name for p in sources if re.search(r":z[.\d]*[fge]\}", p.read_text("utf-8"))] == []
+
+
+@pytest.mark.parametrize("weights", [None, [1, 2, 1]])
+@pytest.mark.parametrize("origin", [False, True])
+@pytest.mark.parametrize("x", [[-1, 1, 1], [0, 1, 0], [1, 0, -1], [0.5, 0.25, 0.25]])
+def test_coefficients_are_written_as_one_writes_them(x, origin, weights):
+    working = text(ll.fit(x, [1, 0, -2], through_origin=origin, weights=weights))
+    assert not re.search(r"(?<![\d./])[01][ab(]|× [\d.]+[ab]|\(−[\d./]+\)[ab]|[+−] −", working)
+
+
+@pytest.mark.parametrize("lang", ["en", "ja"])
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"through_origin": True}, {"weights": "1/x"}, {"sigma": X[:5] / 70}, {"log": "xy"}],
+)
+def test_the_short_working_of_five_points_fits_on_a_page(options, lang):
+    working = text(ll.fit(*OHM, data=OHM, **options), short=True, lang=lang)
+    assert len(working.splitlines()) <= 60
+    assert all(f" {start} = " in working for start in ("a", "r", "S_min", "σ_a"))
+    assert "∂" not in working
+
+
+def test_measured_data_is_worked_in_decimals_under_headings_with_units():
+    data = {"t (s)": [1, 2, 3, 4, 5, 6], "v (m/s)": [70.1, 73.5, 77.0, 80.2, 83.1, 86.4]}
+    explanation = ll.explain(ll.fit(*data, data=data), lang="en")
+    assert "ȳ = 470.3/6 = 78.383".replace("ȳ", "y\u0304") in str(explanation)
+    assert "4703/60" not in str(explanation)
+    units = "(s) (m/s) (s²) (s·(m/s)) ((m/s)²)"
+    assert f" {units} " in " ".join(str(explanation).split())
+    assert "| $x$ (s) | $y$ (m/s) |" in explanation.markdown()
+    assert "/3 = 101.666" in text(ll.fit([100, 101, 104], [2, 3, 5]))
+
+
+def test_r_is_worked_out_and_is_exactly_one_on_a_line():
+    assert result_of("r", text(ll.fit(X, -Y))) == pytest.approx(np.corrcoef(X, -Y)[0, 1], 1e-5)
+    assert result_of("r", text(CASES["perfect"]())) == 1
+
+
+def test_findings_are_given_where_there_are_rows():
+    assert "residuals say" in text(ll.fit(X, X**2), short=True)
+    assert (
+        ll.diagnose(ll.fit(X, X**2)).findings[0].say("ja")
+        in ll.explain(ll.fit(X, X**2), lang="ja").markdown()
+    )
+    assert "Nothing in the residuals" in text(ll.fit(X, Y))
+    assert "residuals say" not in text(ll.Sums.of(X, X**2))
+
+
+def test_rows_show_their_working_whether_or_not_they_have_a_line():
+    data = {"load": [2, 2, 2], "length": [1, 3, 4]}
+    working = text(("load", "length"), data=data)
+    assert "x: load" in working
+    assert len(tables(working)) == 2
+    assert "S(a, b) = 3(b − (8/3 − 2a))² + 14/3" in working
+    assert text((X, Y), weights="1/x") == text(CASES["weights"]())
+    with pytest.raises(ll.NoLineError):
+        ll.explain(([], []))
+
+
+@pytest.mark.parametrize("short", [False, True])
+def test_the_html_comes_a_step_at_a_time(short):
+    explanation = ll.explain(ll.fit(X, Y), short=short)
+    pieces = [ElementTree.fromstring(piece) for piece in explanation.html_steps()]
+    numbers = [[b.text for b in piece.iter("b")] for piece in pieces]
+    steps = len(re.findall(r"(?m)^\d+\. ", str(explanation)))
+    assert numbers[: steps + 2] == [[], *([f"{n}."] for n in range(1, steps + 1)), []]
+    assert ".working" in explanation.css()
+
+
+def test_a_derived_quantity_has_its_own_steps_and_a_place_in_the_result():
+    working = text(ll.fit(*TEXTBOOK), derive=["g (m/s²) = 4*pi^2/a", "x0 = b/a"])
+    assert "∂g/∂a = −4π²/a²" in working
+    assert "- g: 26.3 ± 5.1 m/s²\n" in working  # 4π²/1.5, and that times √(1/12)/1.5.
+    assert result_of("σ_f", working) == pytest.approx(derive(ll.fit(*TEXTBOOK), "b/a").stderr, 1e-5)
+    robust = CASES["robust, dropped"]()
+    found = result_of("σ_f", text(robust, derive="b/a"))
+    assert found == pytest.approx(derive(robust, "b/a").stderr, 1e-5)
+
+
+@pytest.mark.skipif(not shutil.which("pandoc"), reason="needs Pandoc")
+@pytest.mark.parametrize("lang", ["en", "ja"])
+def test_pandoc_turns_every_formula_into_a_word_equation(lang, tmp_path):
+    fit = ll.fit(*OHM, data=OHM, weights="1/x")
+    markdown = ll.explain(fit, lang=lang, derive="pi*ln(abs(b))/a^3").markdown()
+    command = ["pandoc", "--fail-if-warnings", "-o", tmp_path / "working.docx"]
+    subprocess.run(command, input=markdown.encode(), check=True)
+    body = zipfile.ZipFile(tmp_path / "working.docx").read("word/document.xml").decode()
+    assert body.count("<m:oMath>") == markdown.replace("$$", "$").count("$") // 2
+    assert "$" not in body
 
 
 @pytest.mark.parametrize("lang", ["en", "ja"])

@@ -3,6 +3,7 @@
 import re
 from fractions import Fraction
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -15,7 +16,7 @@ from sympy.parsing.sympy_parser import (
 )
 
 import leastline as ll
-from leastline.present.derivation.formula import Apply, Numeral, Symbol, is_numeric, leaves
+from leastline.present.derivation.formula import PI, Apply, Numeral, Symbol, is_numeric, leaves
 from leastline.present.derivation.typeset import PLAIN
 
 a, b, x, y, w, n = sp.symbols("a b x y w n")
@@ -43,6 +44,10 @@ class Meanings:
         covariance = variance * (hessian / 2).inv()
         centre_x, centre_y = (0, 0) if origin else (mean_x, mean_y)
         explained = self.sum(((y - residual).subs(self.best) - centre_y) ** 2)
+        dx, dy = x - centre_x, y - centre_y
+        about = [sp.cancel(self.sum(each)) for each in (dx**2, dx * dy, dy**2)]
+        c, d = sp.symbols("c d")
+        x_on_y = self.sum((x - c * y - d) ** 2)
         self.names = {"a": a, "b": b, "x": x, "y": y, "w": w, "n": n} | {
             "residual": residual,
             "loss": loss,
@@ -57,7 +62,11 @@ class Meanings:
             "hessian": hessian.det(),
             "delta": (hessian / 2).det(),
             "chi": sp.sqrt(rss),
-            "r": sp.sqrt(explained / self.sum((y - centre_y) ** 2)),
+            "determination": sp.sqrt(explained / self.sum((y - centre_y) ** 2)),
+            "r": about[1] / sp.sqrt(about[0] * about[2]),
+            "std_y": sp.sqrt(syy / count),
+            "other_slope": sp.solve(x_on_y.diff(c).subs(d, mean_x - c * mean_y), c)[0],
+            "covariance": covariance[0, -1],
             "residual_std": sp.sqrt(variance),
             "slope_stderr": sp.sqrt(covariance[0, 0]),
             "intercept_stderr": sp.sqrt(covariance[-1, -1]),
@@ -74,6 +83,8 @@ class Meanings:
             return self.names[term.name]
         if isinstance(term, Numeral):
             return sp.Rational(Fraction(term.digits))
+        if term == PI:
+            return sp.pi
         first, *rest = map(self.of, term.operands)
         return {
             "+": lambda: first + rest[0],
@@ -82,7 +93,9 @@ class Meanings:
             "/": lambda: first / rest[0],
             "minus": lambda: -first,
             "square": lambda: first**2,
+            "power": lambda: first ** rest[0],
             "root": lambda: sp.sqrt(first),
+            "ln": lambda: sp.log(first),
             "total": lambda: self.sum(first / self.weight),
             "∂": lambda: first.diff(*rest),
             "d": lambda: first.diff(*rest),
@@ -132,14 +145,52 @@ def test_every_general_formula_is_an_identity(origin, weighting):
     meaning, (fit, _) = meanings(origin, weighting), sample(1, origin, weighting)
     steps = steps_of(ll.explain(fit, guess=(1, 0)))
     equations = {equation for step in steps for equation in step.general}
-    assert len(equations) >= (14 if origin else 34)
+    assert len(equations) >= (19 if origin else 50)
     for equation in equations:
-        first, *others = map(meaning.of, equation.sides)
-        for other in others:
-            # Both sides of an equation of roots are roots, so their squares decide it.
-            gap = first**2 - other**2 if first.is_Pow and first.exp == sp.S.Half else first - other
+        for before, after in pairwise(map(meaning.of, equation.sides)):
+            # With roots, the squares decide all but the sign, which the next test sees.
+            rooted = any(not power.exp.is_integer for power in (before + after).atoms(sp.Pow))
+            gap = before**2 - after**2 if rooted else before - after
             gap = gap.subs(meaning.best) if equation.holds == "at best" else gap
             assert sp.cancel(sp.together(gap)) == 0, PLAIN.equation(equation)
+
+
+@pytest.mark.parametrize(("origin", "weighting"), VARIANTS)
+def test_each_equation_of_route_1_follows_from_the_line_before(origin, weighting):
+    """It is that line times something free of a and b, at most with b = ȳ − ax̄ put in."""
+    meaning, (fit, _) = meanings(origin, weighting), sample(1, origin, weighting)
+    route = ll.explain(fit, method="calculus").working.sections[2]
+    means = {b: meaning.names["mean_y"] - a * meaning.names["mean_x"]}
+    before, proved = None, 0
+    for equation in (each for step in route.steps for each in step.general):
+        first, last = meaning.of(equation.sides[0]), meaning.of(equation.sides[-1])
+        if equation.holds == "always":  # A derivative, which the next line sets to 0.
+            before = first
+            continue
+        ratios = (sp.cancel(line / (first - last)) for line in (before, before.subs(means)))
+        assert any(r != 0 and not r.has(a, b) for r in ratios), PLAIN.equation(equation)
+        before, proved = first - last, proved + 1
+        if first == a:
+            break
+    assert proved == (3 if origin else 13)
+
+
+@pytest.mark.parametrize("weighting", [None, "sigma"])
+def test_a_derived_quantity_is_differentiated_and_propagated_rightly(weighting):
+    meaning, (fit, _) = Meanings(False, weighting), sample(1, False, weighting)
+    f = 4 * sp.pi**2 * b / a**3 + sp.log(a**2)
+    names, rates = meaning.names, sp.Matrix([f.diff(a), f.diff(b)])
+    between = names["covariance"]
+    matrix = sp.Matrix(
+        [[names["slope_stderr"] ** 2, between], [between, names["intercept_stderr"] ** 2]]
+    )
+    names |= {"derived_1": f, "derived_1_stderr": sp.sqrt(rates.dot(matrix * rates))}
+    section = ll.explain(fit, derive="4*pi^2*b/a^3 + ln(a^2)").working.sections[-1]
+    equations = [each for step in section.steps for each in step.general]
+    assert len(equations) == 5
+    for equation in equations:
+        left, right = map(meaning.of, equation.sides)
+        assert sp.cancel(sp.together(left - right)) == 0, PLAIN.equation(equation)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -160,6 +211,8 @@ def test_every_printed_calculation_is_true_and_can_be_redone(origin, weighting, 
             printed = PLAIN.equation(equation)
             assert "".join(printed.split()) in output
             name = equation.sides[0]
+            if printed.endswith("+ …"):  # Only the first rows: test_replay.py sees to those.
+                continue
             at = data | (best if equation.holds == "at best" and not guessing else guess)
             if isinstance(name, Symbol) and name.name == "residual":
                 at |= dict(zip((x, y), rows[int(name.subscript) - 1], strict=False))

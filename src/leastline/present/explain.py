@@ -1,16 +1,23 @@
 """`explain`: how the slope and intercept follow from the data, step by step."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from importlib.resources import files
+from importlib.util import find_spec
 from typing import Any, get_args
 
+from leastline.analysis.diagnostics import findings_unasked
 from leastline.errors import InputError, NoLineError
+from leastline.fitting.single import fit as fit_line
 from leastline.fitting.sums import Sums
-from leastline.inputs.keywords import check_choice, check_count, language
+from leastline.inputs.formulas.derived import parse_derived
+from leastline.inputs.keywords import Log, check_choice, check_count, language
+from leastline.inputs.points import concatenated
 from leastline.inputs.queries import exact_number
+from leastline.inputs.request import Request
 from leastline.inputs.ticks import Per
-from leastline.messages import Lang
+from leastline.messages import Lang, Phrase, analysis
 from leastline.messages import derivation as say
 from leastline.messages.text import encodable, quoted
 from leastline.present.choices import Route
@@ -19,6 +26,7 @@ from leastline.present.derivation.sheet import Sheet, as_written, of_fit, withou
 from leastline.present.derivation.steps import Working, working
 from leastline.present.derivation.writers import Latex, Markdown, Terminal
 from leastline.results.fit import Fit, check_fit
+from leastline.results.summary import looks_perfect
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,24 +46,45 @@ class Explanation:
     def __repr__(self) -> str:
         return encodable(Terminal(self.working.lang).document(self.working))
 
+    def html_steps(self) -> list[str]:
+        """The working in pieces to show one by one: the opening, each step, and the result.
+
+        Each is an HTML element with MathML in it. A page needs `css()` once to lay them out.
+        """
+        return [self._element("\n".join(part)) for part in self._html.parts(self.working)]
+
+    def css(self) -> str:
+        """The style sheet for `html_steps`."""
+        return files("leastline.present.derivation").joinpath("working.css").read_text("utf-8")
+
     def _repr_html_(self) -> str:
-        style = files("leastline.present.derivation").joinpath("working.css").read_text("utf-8")
+        return self._element(f"<style>{self.css()}</style>{self._html.document(self.working)}")
+
+    @property
+    def _html(self) -> Html:
+        return Html(self.working.lang)
+
+    def _element(self, inside: str) -> str:
         # The classes keep a notebook from typesetting a column name that has dollar signs.
-        return (
-            f'<div class="working tex2jax_ignore mathjax_ignore" lang="{self.working.lang}">'
-            f"<style>{style}</style>{Html(self.working.lang).document(self.working)}</div>"
-        )
+        classes = "working tex2jax_ignore mathjax_ignore"
+        return f'<div class="{classes}" lang="{self.working.lang}">{inside}</div>'
 
 
 def explain(
-    fit: Fit | Sums,
+    fit: Fit | Sums | tuple[Any, Any],
     method: Route = "both",
     lang: Lang | None = None,
     *,
+    short: bool = False,
+    derive: str | Sequence[str] = (),
     guess: Any = None,
     digits: int = 2,
     through_origin: bool = False,
     per: Per = "day",
+    data: Any = None,
+    weights: Any = None,
+    sigma: Any = None,
+    log: Log | None = None,
 ) -> Explanation:
     """The working behind a fit, in exact arithmetic on its own numbers.
 
@@ -64,37 +93,92 @@ def explain(
     True
 
     Args:
-        fit: A fit; or `Sums`, whose working shows why there is no line if x is constant.
+        fit: A fit. Or `Sums` or a pair `(x, y)`, whose working shows why there is no line if
+            x is constant.
         method: "calculus" for partial derivatives, "square" for completing the square, or "both".
         lang: "en" or "ja"; by default, the locale's language.
+        short: Only what goes in a lab notebook: table, sums, a and b, uncertainties and result.
+        derive: A formula in a and b such as "g (cm/s^2) = 4*pi^2/a", or several. Each gets steps
+            for its value and its uncertainty.
         guess: Your own (slope, intercept), whose loss is split into S_min and the two squares.
             Through the origin, a slope alone.
         digits: The significant digits of each uncertainty in the result.
-        through_origin: For `Sums`, as in `Sums.fit`. A fit has its own.
-        per: For `Sums`, as in `Sums.fit`. A fit has its own.
+        through_origin, per: For `Sums` or a pair, as in `fit`. A fit has its own.
+        data, weights, sigma, log: For a pair, as in `fit`.
     """
-    if isinstance(fit, Sums):
-        try:
-            sheet = of_fit(fit.fit(through_origin=through_origin, per=per))
-        except NoLineError:
-            if not fit.n:
-                raise
-            sheet = without_line(fit, per, None, through_origin=through_origin)
+    if isinstance(fit, tuple) and len(fit) == 2:
+        request = Request(*fit, data=data, weights=weights, sigma=sigma, log=log)
+        found = _of_rows(request, per, through_origin=through_origin)
+    elif any(option is not None for option in (data, weights, sigma, log)):
+        raise InputError(say.SETTINGS_OF_A_FIT())
+    elif isinstance(fit, Sums):
+        found = _of_sums(fit, per, through_origin=through_origin)
     else:
         check_fit(fit)
-        if (through_origin and not fit.through_origin) or per not in ("day", fit.per):
+        found = fit
+        if (through_origin and not found.through_origin) or per not in ("day", found.per):
             raise InputError(say.SETTINGS_OF_A_FIT())
-        sheet = of_fit(fit)
-    return explain_sheet(sheet, method, lang, guess, digits)
+    sheet = of_fit(found) if isinstance(found, Fit) else found
+    steps = explain_sheet(sheet, method, lang, guess, digits, short=short, derive=derive).working
+    findings = _findings(found, short=short) if isinstance(found, Fit) else ()
+    return Explanation(replace(steps, findings=findings))
 
 
 def explain_sheet(
-    sheet: Sheet, method: Route, lang: Lang | None, guess: Any, digits: int
+    sheet: Sheet,
+    method: Route,
+    lang: Lang | None,
+    guess: Any,
+    digits: int,
+    *,
+    short: bool = False,
+    derive: str | Sequence[str] = (),
 ) -> Explanation:
     check_choice("method", method, get_args(Route))
     check_count("digits", digits, 1)
     line = None if guess is None else _line_guessed(guess, through_origin=sheet.through_origin)
-    return Explanation(working(sheet, method, language(lang), digits, line))
+    formulas = (
+        [derive] if isinstance(derive, str) or not isinstance(derive, Iterable) else [*derive]
+    )
+    if not all(isinstance(formula, str) for formula in formulas):
+        raise InputError(say.BAD_DERIVE(value=quoted(derive)))
+    derived = [parse_derived(formula) for formula in formulas]
+    steps = working(sheet, method, language(lang), digits, line, short=short, derived=derived)
+    return Explanation(steps)
+
+
+def _of_sums(sums: Sums, per: Per, *, through_origin: bool) -> Fit | Sheet:
+    try:
+        return sums.fit(through_origin=through_origin, per=per)
+    except NoLineError:
+        if not sums.n:
+            raise
+        return without_line(sums, per, None, through_origin=through_origin)
+
+
+def _of_rows(rows: Request, per: Per, *, through_origin: bool) -> Fit | Sheet:
+    options = {name: getattr(rows, name) for name in ("data", "weights", "sigma", "log")}
+    try:
+        return fit_line(rows.x, rows.y, through_origin=through_origin, per=per, **options)
+    except NoLineError:
+        if not rows.repeatable:
+            raise
+        points = concatenated([points for points, _ in rows.batches()])
+        if not (sums := Sums.of_points(points)).n:
+            raise
+        return without_line(sums, per, points, through_origin=through_origin)
+
+
+def _findings(fit: Fit, *, short: bool) -> tuple[Phrase, ...]:
+    """What the residuals say. Its tests need SciPy, which a browser does not have."""
+    if not fit.dof or looks_perfect(fit) or find_spec("scipy") is None:
+        return ()
+    diagnosis = findings_unasked(fit).diagnosis
+    if diagnosis is None:
+        return ()
+    found = tuple(finding.phrase for finding in diagnosis.findings)
+    tested = fit.dof >= 3  # With fewer, the residuals are not put to any test.
+    return found or (analysis.NO_FINDINGS(),) * (tested and not short)
 
 
 def _line_guessed(guess: Any, *, through_origin: bool) -> tuple[Fraction, Fraction]:

@@ -1,5 +1,6 @@
 """Formulas as trees, built with Python's operators, into which numbers can be put."""
 
+import math
 import operator
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -10,12 +11,17 @@ from typing import Literal
 
 from leastline.messages.numbers import as_decimal
 
-Operator = Literal["+", "-", "*", "/", "minus", "square", "root", "total", "of", "∂", "d"]
+Operator = Literal[
+    "+", "-", "*", "/", "minus", "square", "power", "root", "total", "of", "∂", "d",
+    "π", "abs", "ln", "log10", "exp", "sin", "cos", "tan",
+]  # fmt: skip
+FUNCTIONS: tuple[Operator, ...] = ("ln", "log10", "exp", "sin", "cos", "tan")
 
 # The lines for which an equation is true: every line, or only the least-squares line.
 Holds = Literal["always", "at best"]
 
 _ROOT_DIGITS = 100
+_PI = Fraction("3.14159265358979323846264338327950288419716939937510")
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 
 
@@ -90,6 +96,9 @@ class Equation:
     positive: bool = False
 
 
+PI = Apply("π", ())
+
+
 def lifted(value: Term | int) -> Term:
     return value if isinstance(value, Term) else Numeral(Decimal(value))
 
@@ -142,7 +151,7 @@ def substituted(term: Term, values: Mapping[Term, Fraction]) -> Term:
 
 
 def evaluated(term: Term) -> Fraction:
-    """The value of a term without symbols: exact, but for roots, which have about 100 digits."""
+    """The value of a term without symbols: exact where it is rational, and else long enough."""
     if isinstance(term, Number):
         return term.value
     if isinstance(term, Numeral):
@@ -156,10 +165,63 @@ def evaluated(term: Term) -> Fraction:
             return values[0] ** 2
         case "root":
             return Fraction(Context(_ROOT_DIGITS).sqrt(as_decimal(values[0], 2 * _ROOT_DIGITS)))
+        case "π":
+            return _PI
+        case "abs":
+            return abs(values[0])
+        case "power" if values[1].denominator == 1 and abs(values[1]) < 100:
+            return values[0] ** values[1].numerator
+        case "power" | "ln" | "log10" | "exp":
+            function = getattr(Context(_ROOT_DIGITS, Emin=-999, Emax=999), term.operator)
+            return Fraction(function(*(as_decimal(value, _ROOT_DIGITS) for value in values)))
+        case "sin" | "cos" | "tan":
+            return Fraction(f"{getattr(math, term.operator)(values[0]):.15g}")
     value: Fraction = reduce(_ARITHMETIC[term.operator], values)
     if any(is_a(operand, "root") for operand in term.operands):
         return Fraction(as_decimal(value, _ROOT_DIGITS - 10))  # So √2 × √2 is 2, not 1.99…
     return value
+
+
+def tidied(term: Term) -> Term:
+    """A formula in a and b as one writes it: 2 × 3ab is 6ab, 1a is a, + (−2)a is − 2a, 0a goes."""
+    return _tidied(term) or Number(Fraction(0))
+
+
+def _tidied(term: Term) -> Term | None:
+    """None for a term that a factor of 0 removes."""
+    if is_numeric(term):
+        return Number(evaluated(term))
+    if not isinstance(term, Apply) or not is_a(term, "+", "-", "*", "minus", "square"):
+        return term
+    if term.operator in ("+", "-"):
+        left, right = map(_tidied, term.operands)
+        if right is None:
+            return left
+        negative, size = _signed(right)
+        subtracts = negative != (term.operator == "-")
+        if left is None:
+            return -size if subtracts else size
+        return left - size if subtracts else left + size
+    parts = [_signed(tidied(operand)) for operand in term.operands]
+    if term.operator == "square":
+        return parts[0][1] ** 2
+    factors = [factor for _, size in parts for factor in _factors(size)]
+    number = math.prod(evaluated(factor) for factor in factors if is_numeric(factor))
+    letters = [factor for factor in factors if not is_numeric(factor)]
+    if not number:
+        return None
+    shown = letters if number == 1 and letters else [Number(Fraction(number)), *letters]
+    size = reduce(Term.__mul__, shown)
+    return -size if (sum(minus for minus, _ in parts) + is_a(term, "minus")) % 2 else size
+
+
+def _signed(term: Term) -> tuple[bool, Term]:
+    """Whether a term starts with a minus sign that covers all of it, and the term without that."""
+    if isinstance(term, Number):
+        return term.value < 0, Number(abs(term.value))
+    if isinstance(term, Apply) and term.operator == "minus":
+        return True, term.operands[0]
+    return False, term
 
 
 def _factors(term: Term) -> tuple[Term, ...]:

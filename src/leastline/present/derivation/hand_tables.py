@@ -1,14 +1,15 @@
 """The hand tables. Their totals come from the sums, so they hold however many rows are shown."""
 
+import re
 from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
-from leastline.messages import Message, Phrase
+from leastline.messages import Message, Phrase, summary
 from leastline.messages import derivation as say
 from leastline.messages.dates import time_zone
 from leastline.messages.numbers import as_decimal
-from leastline.present.derivation.formula import Number, Symbol, Term, evaluated, root
+from leastline.present.derivation.formula import Apply, Number, Symbol, Term, evaluated, root
 from leastline.present.derivation.numerals import column
 from leastline.present.derivation.quantities import HandTable, Quantities
 from leastline.present.derivation.sheet import END_ROWS, SheetRow
@@ -134,4 +135,27 @@ def _table(
         cells.append([*texts, ""] if total is None else texts)
     *body, totals = zip(*cells, strict=True)
     shown = (*body[:ends], None, *body[ends:]) if elided else tuple(body)
-    return HandTable(tuple(headers), shown, totals[1:] if any(totals) else ())
+    units = tuple(_unit(q, each) if isinstance(each, Term) else "" for each in headers)
+    return HandTable(tuple(headers), shown, totals[1:] if any(totals) else (), units)
+
+
+def _unit(q: Quantities, header: Term) -> str:
+    """The unit of a column, if every factor of it has one. A weight or a logarithm has none."""
+    x, y = q.sheet.units
+    x = summary.UNIT[q.sheet.per].say(q.lang) if q.sheet.per else x
+    given, log = {"given_x": x, "given_y": y}, q.sheet.sums.form.log or ""
+    x, y = "" if "x" in log else x, "" if "y" in log else y
+    known = given | {"x": x} | dict.fromkeys(("y", "fitted", "residual", "known_std"), y)
+
+    def factors(term: Term) -> list[str]:
+        if not isinstance(term, Apply):
+            return [known.get(term.name, "") if isinstance(term, Symbol) else ""]
+        if term.operator == "*":
+            return [unit for operand in term.operands for unit in factors(operand)]
+        return factors(term.operands[0]) * (2 if term.operator == "square" else 1)
+
+    first, *others = units = factors(header)
+    if not all(units) or not others:
+        return first if all(units) else ""
+    first, second = (f"({unit})" if re.search(r"[/ ·*^\d²³¹]", unit) else unit for unit in units)
+    return f"{first}²" if first == second else f"{first}·{second}"

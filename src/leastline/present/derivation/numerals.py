@@ -1,9 +1,10 @@
-"""How many digits the working shows: enough to redo each step on a calculator, and few more."""
+"""How many digits the working shows: enough to redo each line on a calculator, and few more."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import ROUND_DOWN, Context
 from fractions import Fraction
+from functools import partial
 from itertools import groupby
 
 from leastline.messages.numbers import as_decimal, fixed, magnitude, significant
@@ -18,64 +19,110 @@ from leastline.present.derivation.formula import (
     is_numeric,
     leaves,
     lifted,
+    substituted,
     with_numbers,
 )
 
 _CALCULATOR = 12  # A decimal of up to this many digits is shown whole.
 _MOST = 80
 _COLUMN_DIGITS = 5  # In a table, of the differences between a column's entries.
+_READS_AS_ZERO = Fraction(5, 1000)
 
 
 class Precision:
-    """The digits of each value in some equations. A value has the same digits wherever it stands.
+    """Turns equations into numerals. Give it them from last to first.
 
-    The equations are read from last to first, and the numbers in each calculation are lengthened
-    until they give its result to the last digit that the result itself is shown with.
+    The numbers of a calculation are lengthened until, as printed, they give every printed digit of
+    its result. A result in turn has as many digits as any later calculation takes from it.
+    A side with a or b in it is made to hold on the line `best`.
     """
 
-    def __init__(self, equations: Sequence[Equation], least: int, *, fractions: bool) -> None:
-        self._least, self._prefers_fractions = least, fractions
-        self._digits: dict[Fraction, int] = {}
-        for equation in reversed(equations):
-            for side in equation.sides:
-                for calculation in _calculations(side):
-                    self._lengthen(calculation)
+    def __init__(self, least: int, best: Mapping[Term, Fraction], *, fractions: bool) -> None:
+        self._least, self._best, self._fractions = least, best, fractions
+        self._needed: dict[Fraction, int] = {}
 
     def printed(self, equation: Equation) -> Equation:
         """The equation in numerals. A result that is a fraction is given as a decimal too."""
-        sides = [with_numbers(side, self._numeral) for side in equation.sides]
-        name, result = equation.sides[0], equation.sides[-1]
-        if isinstance(result, Number) and not is_a(name, "+", "*"):
-            sides.append(self._decimal(result.value))
+        name, last = equation.sides[0], equation.sides[-1]
+        result = last.value if isinstance(last, Number) else None
+        digits = self._needed.get(abs(result or Fraction(0)), self._least)
+        sides = [
+            self._numeral(side.value, digits)
+            if isinstance(side, Number)
+            else self._side(side, result, digits)
+            for side in equation.sides
+        ]
+        if result is not None and not is_a(name, "+", "-", "*", "minus"):
+            sides.append(_decimal(result, digits))
         distinct = tuple(side for side, _ in groupby(sides))
         return replace(equation, sides=distinct if len(distinct) > 1 else distinct * 2)
 
-    def _lengthen(self, calculation: Term) -> None:
-        result = evaluated(calculation)
-        last_place = Fraction(10) ** (magnitude(result) + 1 - self._digits_of(result))
-        inputs = [leaf.value for leaf in leaves(calculation) if isinstance(leaf, Number)]
-        for digits in range(self._least + 1, _MOST) if result else ():
-            if abs(evaluated(with_numbers(calculation, self._numeral)) - result) < last_place:
-                return
-            self._digits |= {value: max(digits, self._digits.get(value, 0)) for value in inputs}
+    def _side(self, side: Term, result: Fraction | None, result_digits: int) -> Term:
+        inputs = [abs(leaf.value) for leaf in leaves(side) if isinstance(leaf, Number)]
+        exact = substituted(side, self._best)
+        if not inputs or not is_numeric(exact):
+            return with_numbers(side, partial(self._numeral, digits=self._least))
+        worked_out = result is not None and is_numeric(side)
+        true = result if result is not None and worked_out else evaluated(exact)
+        for digits in range(self._least, _MOST):
+            shown = with_numbers(side, partial(self._numeral, digits=digits))
+            try:
+                again = evaluated(substituted(shown, self._best))
+            except ArithmeticError:  # Too few digits have left a root or a divisor out of range.
+                continue
+            if not true:
+                holds = again == 0 or abs(again) < self._nearly_zero(exact)
+            elif worked_out:
+                holds = _gives(again, true, result_digits)
+            else:
+                holds = abs(again - true) < abs(true) / 1000
+            if holds:
+                break
+        # A check that cancels to 0 is long, and keeps its digits to itself.
+        for value in inputs if worked_out and true else ():
+            self._needed[value] = max(digits, self._needed.get(value, 0))
+        return shown
 
-    def _numeral(self, value: Fraction) -> Term:
-        if not _is_short_fraction(value) or (_is_short(value) and not self._prefers_fractions):
-            return self._decimal(value)
+    def _nearly_zero(self, term: Term) -> Fraction:
+        """Small beside the terms that cancel and, unless those are vast, 0.00 on a calculator."""
+        size = _largest_term(term)
+        small: Fraction = size / 10**self._least
+        return min(small, _READS_AS_ZERO) if 0 < size < 10**60 else small or _READS_AS_ZERO
+
+    def _numeral(self, value: Fraction, digits: int) -> Term:
+        if not (self._fractions and _is_short_fraction(value)):
+            return _decimal(value, digits)
         size = lifted(abs(value.numerator)) / lifted(value.denominator)
         return -size if value < 0 else size
 
-    def _digits_of(self, value: Fraction) -> int:
-        """Those that later steps need, but never so few as to end before the decimal point."""
-        past_the_point = magnitude(value) + 2 if magnitude(value) < _CALCULATOR else 0
-        return max(self._digits.get(value, self._least), past_the_point)
 
-    def _decimal(self, value: Fraction) -> Term:
-        digits = _CALCULATOR if _is_short(value) else self._digits_of(value)
-        shown = as_decimal(abs(value), digits, ROUND_DOWN)
-        cut = Fraction(shown) != abs(value)
-        size = Numeral(shown if cut else Context(digits).normalize(shown), cut)
-        return -size if value < 0 else size
+def _decimal(value: Fraction, digits: int) -> Term:
+    size = _cut(value, digits)
+    return -size if value < 0 else size
+
+
+def _cut(value: Fraction, digits: int) -> Numeral:
+    """The value's size: whole if it is short, and otherwise never cut before the decimal point."""
+    past_the_point = magnitude(value) + 2 if magnitude(value) < _CALCULATOR else 0
+    digits = _CALCULATOR if _is_short(value) else max(digits, past_the_point)
+    shown = as_decimal(abs(value), digits, ROUND_DOWN)
+    cut = Fraction(shown) != abs(value)
+    return Numeral(shown if cut else Context(digits).normalize(shown), cut)
+
+
+def _gives(again: Fraction, result: Fraction, digits: int) -> bool:
+    """Whether a calculator's answer starts with a cut result, or rounds to a whole one."""
+    shown = _cut(result, digits)
+    count = len(shown.digits.as_tuple().digits)
+    if shown.cut:
+        return again * result > 0 and as_decimal(abs(again), count, ROUND_DOWN) == shown.digits
+    last_place = min(magnitude(result) + 1 - max(count, digits), 0 if abs(result) < 1e12 else 999)
+    return abs(again - result) < Fraction(10) ** last_place / 2
+
+
+def _largest_term(term: Term) -> Fraction:
+    inner = term.operands if isinstance(term, Apply) and is_a(term, "+", "-", "minus") else ()
+    return max(map(_largest_term, inner), default=abs(evaluated(term)))
 
 
 def column(
@@ -103,16 +150,6 @@ def column(
     if max(sizes) < -5 or place > 6 or max(sizes) - place > digits + 7:
         return [significant(cell, digits) for cell in cells]
     return [fixed(cell, min(place, 0)) if cell else "0" for cell in cells]
-
-
-def _calculations(term: Term) -> Iterator[Term]:
-    """The largest parts of a term that a calculator could work out."""
-    if isinstance(term, Apply):
-        if is_numeric(term):
-            yield term
-        else:
-            for operand in term.operands:
-                yield from _calculations(operand)
 
 
 def _is_short(value: Fraction) -> bool:

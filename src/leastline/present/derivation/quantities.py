@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from leastline.messages import Message, Phrase
+from leastline.messages import Lang, Message, Phrase
 from leastline.present.derivation.formula import (
     Apply,
     Equation,
@@ -16,6 +16,7 @@ from leastline.present.derivation.formula import (
     evaluated,
     lifted,
     substituted,
+    tidied,
 )
 from leastline.present.derivation.sheet import Sheet
 from leastline.results.fit import exact_line
@@ -26,6 +27,7 @@ class HandTable:
     headers: tuple[Term | Message | Phrase, ...]
     rows: tuple[tuple[str, ...] | None, ...]  # None stands for the rows that are left out.
     totals: tuple[str, ...]  # Under every header but the first; empty for no such row.
+    units: tuple[str, ...] = ()  # One for each header; empty where it has none, or none is known.
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Section:
-    title: Message
+    title: Message | Phrase | None
     steps: tuple[Step, ...]
 
 
@@ -52,8 +54,8 @@ class Statement(NamedTuple):
 class Quantities:
     """Weights and logarithms change only what the symbols are, so the steps are written once."""
 
-    def __init__(self, sheet: Sheet) -> None:
-        self.sheet, sums = sheet, sheet.sums
+    def __init__(self, sheet: Sheet, lang: Lang = "en") -> None:
+        self.sheet, self.lang, sums = sheet, lang, sheet.sums
         self.weighted = sums.form.weighting is not None
         u, v = (axis.upper() if axis in (sums.form.log or "") else axis for axis in "xy")
         x, y = self.x, self.y = Symbol("x", u), Symbol("y", v)
@@ -63,7 +65,12 @@ class Quantities:
         self.mean_x, self.mean_y = Symbol("mean_x", u, "", "bar"), Symbol("mean_y", v, "", "bar")
         self.sxx, self.sxy = Symbol("sxx", "S", u + u), Symbol("sxy", "S", u + v)
         self.syy = Symbol("syy", "S", v + v)
-        self.var_x, self.cov_xy = Symbol("std_x", "s", u) ** 2, Symbol("cov_xy", "s", u + v)
+        self.std_x, self.std_y = Symbol("std_x", "s", u), Symbol("std_y", "s", v)
+        self.var_x, self.var_y = self.std_x**2, self.std_y**2
+        self.cov_xy, self.r = Symbol("cov_xy", "s", u + v), Symbol("r", "r")
+        self.sigma = Symbol("residual_std", "σ")
+        self.sigma_a = Symbol("slope_stderr", "σ", "a")
+        self.sigma_b = Symbol("intercept_stderr", "σ", "b")
         self.s, self.s_min = Symbol("loss", "S"), Symbol("rss", "S", "min")
         self.loss = Apply("of", (self.s, self.a, self.b)[: 2 if sheet.through_origin else 3])
         self.count: Term = Apply("total", (self.w,)) if self.weighted else self.n
@@ -83,6 +90,7 @@ class Quantities:
             self.sxy: sums.sxy,
             self.syy: sums.syy,
             self.var_x: sums.var_x,
+            self.var_y: sums.var_y,
             self.cov_xy: sums.cov_xy,
         }
         self.best: dict[Term, Fraction] = {}
@@ -100,6 +108,17 @@ class Quantities:
 
     def height(self, x: Term) -> Term:
         return self.a * x if self.sheet.through_origin else self.a * x + self.b
+
+    def miss(self) -> Term:
+        """The residual with its brackets removed."""
+        without_b = self.y - self.a * self.x
+        return without_b if self.sheet.through_origin else without_b - self.b
+
+    def moments(self) -> tuple[Term, Term, Term]:
+        """Sxx, Sxy and Syy, whose parts the plain sums play for a line through the origin."""
+        if self.sheet.through_origin:
+            return self.sum_xx, self.sum_xy, self.sum_yy
+        return self.sxx, self.sxy, self.syy
 
     def put(self, term: Term, more: Mapping[Term, Fraction] = {}) -> Term:
         """The term with the data's numbers in. a and b stay open unless `more` gives them."""
@@ -121,18 +140,21 @@ class Quantities:
         worked = Equation((name, numbers, Number(value)), holds, positive)
         return Statement(Equation((name, *forms), holds, positive), worked)
 
-    def relation(
-        self, *sides: Term | int, holds: Holds = "always", more: Mapping[Term, Fraction] = {}
-    ) -> Statement:
+    def relation(self, *sides: Term | int, holds: Holds = "always") -> Statement:
         """An equation in the unknowns a and b; and its two ends with the data's numbers in."""
         terms = tuple(map(lifted, sides))
-        ends = self.put(terms[0], more), self.put(terms[-1], more)
+        ends = tidied(self.put(terms[0])), tidied(self.put(terms[-1]))
         return Statement(Equation(terms, holds), Equation(ends, holds))
+
+    def identity(self, *sides: Term | int, holds: Holds = "always") -> Statement:
+        """A line of algebra that numbers would make no clearer."""
+        return Statement(Equation(tuple(map(lifted, sides)), holds), None)
 
     def say(self, message: Message, **fields: object) -> Phrase:
         """A sentence, which may name any of the usual symbols."""
         symbols = {name: term for name, term in vars(self).items() if isinstance(term, Term)}
-        return message(**symbols | fields)
+        centre = Apply("of", (Symbol("point", ""), self.mean_x, self.mean_y))
+        return message(**symbols | {"minus_x": -self.x, "centre": centre} | fields)
 
     def step(
         self, sentence: Message | Phrase, *statements: Statement, table: HandTable | None = None

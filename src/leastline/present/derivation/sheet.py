@@ -22,6 +22,7 @@ from leastline.results.fit import Fit, exact_line, has_rows, solved_line
 DECIMAL_ROWS = 10_000  # Up to this many rows, each float is taken as its shortest decimal.
 END_ROWS = 500  # Of more, only this many at each end are kept, for the tables.
 
+_SMALL_SQUARES = 10_000  # Whole numbers are small while Σx² and Σy² are below this.
 _MOST_DIVISORS = 200  # The common denominator of more would be too long to work with.
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -46,8 +47,15 @@ class Sheet:
 
     @property
     def whole_numbers(self) -> bool:
-        """Whether the data is of the kind that a textbook works in fractions."""
-        return self.sums.totals.reduced().denominator == 1
+        """Whether the data is small whole numbers, which a textbook works in fractions."""
+        totals = self.sums.totals.reduced()
+        whole = all(value.denominator == 1 for row in self.rows for value in row[1:])
+        return whole and totals.denominator == 1 and max(totals.xx, totals.yy) < _SMALL_SQUARES
+
+    @property
+    def units(self) -> list[str]:
+        """Those of x and y as they were given. Empty where there is none, or it is not certain."""
+        return self.fit.unit_names if self.fit else ["", ""]
 
     def dates(self, rows: list[SheetRow]) -> list[str] | None:
         """The rows' x as dates in their own zone, if they are dates of the years 1 to 9999."""

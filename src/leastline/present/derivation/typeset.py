@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from leastline.messages.numbers import times_ten
+from leastline.messages.numbers import superscript, times_ten
 from leastline.present.derivation.formula import (
+    FUNCTIONS,
+    PI,
     Apply,
     Equation,
     Numeral,
@@ -26,6 +28,8 @@ TEX_SIGNS = {
     "ε": r"\varepsilon",
     "σ": r"\sigma",
     "χ": r"\chi",
+    "π": r"\pi",
+    "…": r"\cdots",
 }
 _SUBSCRIPTS = str.maketrans("i0123456789", "ᵢ₀₁₂₃₄₅₆₇₈₉")
 
@@ -62,6 +66,8 @@ class Notation(ABC):
     square: str
     fraction: str
     root: str
+    power: str
+    absolute: str
     minus: str
     total: str
     operator: str
@@ -78,6 +84,9 @@ class Notation(ABC):
 
     def brackets(self, inside: str) -> str:
         return f"({inside})"
+
+    def raised(self, base: str, exponent: Term) -> str:
+        return self.power % (base, self.term(exponent))
 
     def beside(self, left: Term, right: Term) -> str:
         """What stands between two factors that are not both numbers."""
@@ -96,6 +105,8 @@ class Notation(ABC):
         if isinstance(term, Numeral):
             digits, cut, exponent = _scientific(term)
             return self.numeral(digits, exponent, cut=cut)
+        if term == PI:
+            return self.symbol(Symbol("pi", "π"))
         assert isinstance(term, Apply)
         return self.group % self._applied(term)
 
@@ -112,9 +123,12 @@ class Notation(ABC):
                 return self.minus % self._operand(first, bracketed=_is_sum(first))
             case "total":
                 return self.total % self._operand(first, bracketed=_is_sum(first))
-            case "square":
+            case "square" | "power":
                 cut = isinstance(first, Numeral) and first.cut
-                return self.square % self._operand(first, bracketed=cut or not _is_simple(first))
+                base = self._operand(first, bracketed=cut or not _is_simple(first))
+                return self.raised(base, rest[0]) if rest else self.square % base
+            case "abs":
+                return self.absolute % self.term(first)
             case "root":
                 flat = not self.stacks_fractions
                 return self.root % self._operand(first, bracketed=flat and not _is_simple(first))
@@ -122,6 +136,8 @@ class Notation(ABC):
                 return self.term(first) + self.brackets(self._listed(rest))
             case "∂" | "d":
                 return self._derivative(Symbol("differential", term.operator), first, rest)
+        name = Symbol(term.operator, term.operator[:3], term.operator[3:])  # log10 is log₁₀.
+        return self.symbol(name) + self.brackets(self.term(first))
 
     def _operand(self, term: Term, *, bracketed: bool) -> str:
         return self.brackets(self.term(term)) if bracketed else self.term(term)
@@ -133,8 +149,10 @@ class Notation(ABC):
         written = ""
         for index, factor in enumerate(factors):
             if index:
-                times = is_numeric(factor)
-                written += self.sign("×") if times else self.beside(factors[index - 1], factor)
+                before = factors[index - 1]
+                whole = isinstance(before, Numeral) and not before.cut
+                times = is_numeric(factor) and not (whole and factor in (PI, PI**2))
+                written += self.sign("×") if times else self.beside(before, factor)
             flat_fraction = is_a(factor, "/", "∂") and not self.stacks_fractions
             open_ended = is_a(factor, "total") and (
                 index < len(factors) - 1 or is_a(factors[index - 1], "total")
@@ -163,6 +181,12 @@ class _Plain(Notation):
     stacks_fractions = False
     square, fraction, root = "%s²", "%s/%s", "√%s"
     minus, total, operator = "−%s", "Σ%s", " %s "
+    power, absolute = "%s^(%s)", "|%s|"
+
+    def raised(self, base: str, exponent: Term) -> str:
+        text = self.term(exponent)
+        whole = text.removeprefix("−").isdecimal()
+        return base + superscript(text) if whole else super().raised(base, exponent)
 
     def symbol(self, symbol: Symbol) -> str:
         letter = symbol.letter + {"": "", "bar": "\u0304", "hat": "\u0302"}[symbol.accent]
@@ -175,16 +199,21 @@ class _Plain(Notation):
         return digits + "…" * cut + times_ten(exponent)
 
     def beside(self, left: Term, right: Term) -> str:
-        long = (isinstance(each, Symbol) and len(each.subscript) > 1 for each in (left, right))
+        long = (_has_long_subscript(each) for each in (left, right))
+        if is_a(right, "of", "abs", *FUNCTIONS):
+            return "·"
         return "·" if any(long) and not _is_sum(right) and not _is_bracket_squared(right) else ""
 
 
 class _Tex(Notation):
     square, fraction, root = "%s^2", r"\frac{%s}{%s}", r"\sqrt{%s}"
     minus, total, operator = "-%s", r"\sum %s", " %s "
+    power, absolute = "%s^{%s}", r"\left\lvert %s\right\rvert "
 
     def symbol(self, symbol: Symbol) -> str:
         letter = TEX_SIGNS.get(symbol.letter, symbol.letter)
+        if len(symbol.letter) > 1:
+            letter = rf"\operatorname{{{letter}}}"
         if symbol.accent:
             letter = rf"\{symbol.accent}{{{letter}}}"
         subscript = r"\min" if symbol.subscript == "min" else symbol.subscript
@@ -205,7 +234,8 @@ class _Tex(Notation):
 
 
 class _MathMl(Notation):
-    square = "<msup>%s<mn>2</mn></msup>"
+    square, power = "<msup>%s<mn>2</mn></msup>", "<msup>%s%s</msup>"
+    absolute = "<mo>|</mo>%s<mo>|</mo>"
     fraction, root, group = "<mfrac>%s%s</mfrac>", "<msqrt>%s</msqrt>", "<mrow>%s</mrow>"
     minus, operator = '<mo form="prefix">−</mo>%s', '<mo form="infix">%s</mo>'
     total = '<mo largeop="false" lspace="0.1em" rspace="0.1em">∑</mo>%s'
@@ -258,7 +288,14 @@ def _is_sum(term: Term) -> bool:
 
 
 def _is_simple(term: Term) -> bool:
-    return not isinstance(term, Apply) and not _has_exponent(term)
+    return term == PI or not (isinstance(term, Apply) or _has_exponent(term))
+
+
+def _has_long_subscript(term: Term) -> bool:
+    """Whether, in plain text, a letter beside the term would read as part of its subscript."""
+    if isinstance(term, Apply):
+        return term.operator == "square" and _has_long_subscript(term.operands[0])
+    return isinstance(term, Symbol) and term.subscript.isalpha() and term.subscript != "i"
 
 
 def _is_bracket_squared(term: Term) -> bool:

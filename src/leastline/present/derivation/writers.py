@@ -4,13 +4,13 @@ import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import chain, count, zip_longest
 from string import Formatter
 
 from leastline.messages import Lang, Message, Phrase
 from leastline.messages import derivation as say
 from leastline.messages.text import aligned, width, wrapped
-from leastline.present.derivation.formula import Equation, Term
+from leastline.present.derivation.formula import Equation, Term, is_numeric, leaves
 from leastline.present.derivation.quantities import HandTable
 from leastline.present.derivation.steps import Working
 from leastline.present.derivation.typeset import (
@@ -25,6 +25,7 @@ from leastline.present.derivation.typeset import (
 _TERMINAL = 80
 _PAGE = 76  # The characters of plain text that, typeset, fill the width of a page.
 _INDENT = "    "
+_NO_BREAK = "\u00a0"  # Keeps a formula in a sentence on one line.
 
 
 class Writer(ABC):
@@ -33,6 +34,7 @@ class Writer(ABC):
     notation: Notation
     inline = "%s"
     gap = "⋮"
+    before_unit = " "
 
     def __init__(self, lang: Lang) -> None:
         self.lang = lang
@@ -60,26 +62,36 @@ class Writer(ABC):
         return "\n\n".join([self.heading(self.words(say.TITLE), 1), *self.blocks(working)])
 
     def blocks(self, working: Working) -> Iterator[str]:
-        yield self.items(list(map(self.words, working.opening)))
+        return chain.from_iterable(self.parts(working))
+
+    def parts(self, working: Working) -> Iterator[list[str]]:
+        """The blocks of the opening, of each step, and of what follows. A heading starts a part."""
+        yield [self.items(list(map(self.words, working.opening)))]
         numbers = count(1)
         for section in working.sections:
-            yield self.heading(self.words(section.title), 2)
+            part = [self.heading(self.words(section.title), 2)] if section.title else []
             for step in section.steps:
-                yield self.sentence(next(numbers), self.words(step.sentence))
+                part.append(self.sentence(next(numbers), self.words(step.sentence)))
                 if step.table:
-                    yield self.table(step.table)
+                    part.append(self.table(step.table))
                 for equations, worked in (step.general, False), (step.worked, True):
                     if equations:
-                        yield self.equations(equations, worked=worked)
-        if working.result:
-            yield self.heading(self.words(say.RESULT), 2)
-            yield self.items(list(map(self.words, working.result)))
+                        part.append(self.equations(equations, worked=worked))
+                yield part
+                part = []
+        for title, items in (say.RESULT, working.result), (say.FINDINGS, working.findings):
+            if items:
+                yield [self.heading(self.words(title), 2), self.items(list(map(self.words, items)))]
 
     def table(self, table: HandTable) -> str:
         gap = [self.gap] * len(table.headers)
         rows = [gap if row is None else list(map(self.escaped, row)) for row in table.rows]
         totals = list(map(self.words, (say.TOTAL, *table.totals))) if table.totals else []
-        return self.grid(list(map(self.words, table.headers)), rows, totals)
+        headers = [
+            self.words(header) + (self.before_unit + self.escaped(f"({unit})") if unit else "")
+            for header, unit in zip_longest(table.headers, table.units)
+        ]
+        return self.grid(headers, rows, totals)
 
     def words(self, value: object) -> str:
         """A sentence, with its formulas typeset and all else escaped."""
@@ -97,7 +109,17 @@ class Writer(ABC):
 
 
 class Terminal(Writer):
-    notation = PLAIN
+    notation, before_unit = PLAIN, "\n"
+
+    def document(self, working: Working) -> str:
+        title = self.heading(self.words(say.TITLE), 1)
+        gap = "\n" if working.short else "\n\n"  # Within a step.
+        text = title + gap + "\n\n".join(map(gap.join, self.parts(working)))
+        return text.replace(_NO_BREAK, " ")
+
+    def words(self, value: object) -> str:
+        text = super().words(value)
+        return text.replace(" ", _NO_BREAK) if isinstance(value, Term | Equation) else text
 
     def escaped(self, text: str) -> str:
         return text
@@ -124,9 +146,10 @@ class Terminal(Writer):
         return "\n".join(lines)
 
     def grid(self, headers: list[str], rows: list[list[str]], totals: list[str]) -> str:
-        head, *body = aligned([headers, *rows, *[totals] * bool(totals)], left=0)
-        rule = "-" * width(head)
-        lines = [head, rule, *body[: len(rows)], rule, *body[len(rows) :]]
+        head = list(zip_longest(*(header.split("\n") for header in headers), fillvalue=""))
+        lines = aligned([*head, *rows, *[totals] * bool(totals)], left=0)
+        for index in len(head) + len(rows), len(head):
+            lines.insert(index, "-" * width(lines[0]))
         return "\n".join(_INDENT + line for line in lines)
 
     def _hanging(self, mark: str, text: str) -> str:
@@ -192,7 +215,7 @@ class Latex(Writer):
                 rf"\documentclass[a4paper]{{{'ltjsarticle' if japanese else 'article'}}}",
                 *[r"\usepackage{luatexja}"] * (not japanese and not body.isascii()),
                 r"\usepackage[fleqn]{amsmath}",
-                r"\usepackage{adjustbox,booktabs}",
+                r"\usepackage{booktabs,graphicx}",
                 r"\usepackage[margin=22mm]{geometry}",
                 r"\setlength{\parindent}{0pt}",
                 r"\raggedbottom",
@@ -219,11 +242,12 @@ class Latex(Writer):
         head, *body, foot = (" & ".join(row) + r" \\" for row in (headers, *rows, totals))
         return "\n".join(
             [
-                r"\nopagebreak\medskip\begin{adjustbox}{max width=\linewidth,center}",
+                r"\nopagebreak\medskip\centerline{%",
+                r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
                 rf"\begin{{tabular}}{{{'r' * len(headers)}}}",
                 *[r"\toprule", head, r"\midrule", *body],
                 *[r"\midrule", foot] * bool(totals),
-                r"\bottomrule\end{tabular}\end{adjustbox}",
+                r"\bottomrule\end{tabular}}}",
             ]
         )
 
@@ -244,10 +268,16 @@ def _broken(equation: Equation, limit: int) -> tuple[list[Stretch], list[list[St
         end = index + 1
         while piece.sign == "=" and end < len(every) and every[end].sign != "=":
             end += 1
-        if lines[-1] and size(lines[-1] + every[index:end]) > room:
+        # In a chain too long for one line, each formula starts its own. A number may follow on.
+        starts = piece.sign == "=" and size(every) > limit and not _is_result(every[index:end])
+        if lines[-1] and (starts or size(lines[-1] + every[index:end]) > room):
             lines.append([])
         lines[-1].append(piece)
     return every[:first], lines
+
+
+def _is_result(side: list[Stretch]) -> bool:
+    return len(side) == 1 and is_numeric(side[0].term) and len(list(leaves(side[0].term))) < 3
 
 
 def _aligned_tex(equations: Sequence[Equation]) -> str:

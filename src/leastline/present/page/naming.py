@@ -7,7 +7,7 @@ import numpy as np
 from leastline.inputs.points import WEIGHT_RULES
 from leastline.messages import Lang, Message, Phrase, plots, summary
 from leastline.messages import report as say
-from leastline.messages.text import printable
+from leastline.messages.text import printable, split_unit
 from leastline.present.derivation.formula import Symbol, Term
 from leastline.present.derivation.html_writer import ColumnName
 from leastline.present.derivation.quantities import HandTable
@@ -20,12 +20,11 @@ _ABOVE = Message("{name}{symbol}", "{name}{symbol}")
 def with_names(table: HandTable, fit: Fit, lang: Lang) -> HandTable:
     """The table of rows, with words above its symbols."""
     log = fit.log or ""
-    unit = "" if "y" in log else fit.unit_names[1]
-    names: dict[str, str | None] = {"w": say.WEIGHT.say(lang)}
-    for symbol, word in ("fitted", say.FITTED), ("residual", plots.RESIDUAL):
-        names[symbol] = (summary.ANNOTATED(name=word, note=unit) if unit else word).say(lang)
-    for axis, name in ("x", fit.x_name), ("y", fit.y_name):
-        names[f"given_{axis}"] = name if name != axis else None
+    words = {"w": say.WEIGHT, "fitted": say.FITTED, "residual": plots.RESIDUAL}
+    names = {symbol: word.say(lang) for symbol, word in words.items()}
+    for axis, name, unit in zip("xy", (fit.x_name, fit.y_name), fit.unit_names, strict=True):
+        bare = split_unit(name)[0] if name and unit else name or axis  # The table adds the unit.
+        names[f"given_{axis}"] = bare if bare != axis else ""
         names[axis] = f"ln({name or axis})" if axis in log else names[f"given_{axis}"]
     if fit.per is not None:
         how = summary.SINCE_EPOCH if fit.x_kind == "date" else summary.IN_UNITS
