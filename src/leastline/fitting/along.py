@@ -84,13 +84,17 @@ def fit_along(
     )
     rules = rules_for(settings, x)
     if not cube.lazy:
-        lines = _solve_cube(settings, rules, cube)
-        lines.rows = _SeriesRows(cube, settings, rules, lines.arrangement, lines.table)
-        return Fits(lines)
+        return Fits(_with_rows(settings, rules, cube))
     from leastline.fitting.lazy import fit_lazily
 
-    solve = partial(_solve_cube, settings, rules)
-    return cast(Fits, fit_lazily(cube, settings, _arrangement(cube), solve))
+    solve, with_rows = (partial(each, settings, rules) for each in (_solve_cube, _with_rows))
+    return cast(Fits, fit_lazily(cube, settings, _arrangement(cube), solve, with_rows))
+
+
+def _with_rows(settings: FitSettings, rules: LineRules, cube: Cube) -> SolvedLines:
+    lines = _solve_cube(settings, rules, cube)
+    lines.rows = _SeriesRows(cube, settings, rules, lines.arrangement, lines.table)
+    return lines
 
 
 def _solve_cube(settings: FitSettings, rules: LineRules, cube: Cube) -> SolvedLines:

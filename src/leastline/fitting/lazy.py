@@ -17,7 +17,7 @@ from leastline.inputs.keywords import check_count, check_level
 from leastline.inputs.labels import labelled
 from leastline.inputs.queries import Query
 from leastline.kernels.pool import single_threaded
-from leastline.results.answers import Inverse
+from leastline.results.answers import Crossing, Inverse
 from leastline.results.arrangement import Arrangement, as_dataset
 from leastline.results.fit import COUNTS, VALUES, Fit
 from leastline.results.fit_settings import FitSettings
@@ -45,6 +45,7 @@ class LazyFits(Keyed):
     _blank: Cube  # With None for each of `_operands`.
     _operands: dict[str, "Array"]  # Time is the last axis, and in one chunk.
     _solve: Solve
+    _solve_with_rows: Solve  # Its lines hold on to their block of y.
     _fitted_as: FitSettings
     _laid_out: Arrangement
     _y_labels: object  # y itself, if it is a DataArray.
@@ -104,12 +105,21 @@ class LazyFits(Keyed):
     ) -> Inverse[object]:
         check_level("level", level)
         check_count("replicates", replicates, 1)
-        dtype = {"date": "M8[us]", "duration": "m8[us]"}.get(self.x_kind, "f8")
-        parts = {"x": dtype, "low": dtype, "high": dtype, "unbounded": "bool"}
+        parts = dict.fromkeys(Inverse._fields, self._x_dtype) | {"unbounded": "bool"}
         asked, solve = self._query("y", y), partial(_inverse, level, replicates)
         *ends, flags = self._answers(solve, asked, parts, self._new_weight(asked, weights, sigma))
         result = Inverse(*ends)
         result.unbounded = flags
+        return result
+
+    def crossing(self, y: object, level: float = 0.95) -> Crossing[object]:
+        check_level("level", level)
+        parts = dict.fromkeys((*Crossing._fields, "onset"), self._x_dtype)
+        parts |= {"ahead": "bool", "behind": "bool"}
+        lines = replace(self, _solve=self._solve_with_rows)
+        answers = lines._answers(partial(_crossing, level), self._query("y", y), parts)
+        result = Crossing(*answers[:3])
+        result.onset, result.ahead, result.behind = answers[3:]
         return result
 
     def conf_int(self, level: float = 0.95) -> ConfInt["Array"]:
@@ -151,6 +161,10 @@ class LazyFits(Keyed):
     @property
     def _arrangement(self) -> Arrangement:
         return self._laid_out
+
+    @property
+    def _x_dtype(self) -> str:
+        return {"date": "M8[us]", "duration": "m8[us]"}.get(self.x_kind, "f8")
 
     @property
     def _chunks(self) -> tuple[tuple[int, ...], ...]:
@@ -252,7 +266,9 @@ class LazyFits(Keyed):
 _ENDS = {"low": np.float64, "high": np.float64}
 
 
-def fit_lazily(cube: Cube, settings: FitSettings, arrangement: Arrangement, fit: Solve) -> LazyFits:
+def fit_lazily(
+    cube: Cube, settings: FitSettings, arrangement: Arrangement, fit: Solve, with_rows: Solve
+) -> LazyFits:
     """Gather each series into one block, and leave `fit` to run on each block."""
     import dask.array as da
 
@@ -266,7 +282,7 @@ def fit_lazily(cube: Cube, settings: FitSettings, arrangement: Arrangement, fit:
     labels = cube.request.y if hasattr(cube.request.y, "dims") else None
     if labels is None:  # A bare Dask array is named for its task.
         settings = replace(settings, y_name=None)
-    return LazyFits(blank, operands, fit, settings, arrangement, labels)
+    return LazyFits(blank, operands, fit, with_rows, settings, arrangement, labels)
 
 
 def _fit_block(
@@ -330,6 +346,11 @@ def _inverse(
 ) -> tuple[np.ndarray, ...]:
     found = fits.inverse(y, level, replicates, **new)
     return *found, found.unbounded
+
+
+def _crossing(level: float, fits: Fits, y: Query) -> tuple[np.ndarray, ...]:
+    found = fits.crossing(y, level)
+    return *found, found.onset, found.ahead, found.behind
 
 
 def _covariance(i: int, j: int, fits: Fits) -> Floats:

@@ -3,6 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeAlias, overload
 
 import numpy as np
@@ -11,6 +12,7 @@ from leastline.inputs.column import Floats
 from leastline.inputs.keywords import check_count
 from leastline.inputs.points import WEIGHT_RULES
 from leastline.inputs.queries import Query
+from leastline.results.band_edges import run_to_edge
 from leastline.results.described import Described
 from leastline.results.fit_settings import FitSettings
 from leastline.results.inference import Estimate, Interval, T, V, Values, bounds_nothing, length
@@ -48,8 +50,34 @@ class Inverse(_Reading[T]):
     extrapolated: Any = None
 
     def __repr__(self) -> str:
-        fields = self._asdict() | {"unbounded": self.unbounded, "extrapolated": self.extrapolated}
-        return f"Inverse({', '.join(f'{name}={value!r}' for name, value in fields.items())})"
+        return _with_fields(self, "unbounded", "extrapolated")
+
+
+class Crossing(_Reading[T]):
+    """Unpacks as `(x, low, high)`.
+
+    `ahead` tells whether x lies beyond the largest x of the fitted rows, and `behind` whether it
+    lies before the smallest. `onset` is the first x from that smallest on at which the band holds
+    y. All three are None if the rows are unknown.
+    """
+
+    ahead: Any = None
+    behind: Any = None
+    onset: Any = None
+
+    def __repr__(self) -> str:
+        return _with_fields(self, "ahead", "behind", "onset")
+
+
+def _with_fields(reading: _Reading[T], *more: str) -> str:
+    fields = (f"{name}={getattr(reading, name)!r}" for name in (*reading._fields, *more))
+    return f"{type(reading).__name__}({', '.join(fields)})"
+
+
+def _outside(x: Floats, extent: tuple[V, V]) -> tuple[np.ndarray, np.ndarray]:
+    """Whether x lies below the extent, and whether above, by more than its own rounding."""
+    slack = np.spacing(np.abs(np.where(np.isfinite(x), x, 0)))
+    return x < extent[0] - slack, x > extent[1] + slack
 
 
 class FitBase(Described, Estimate[V]):
@@ -183,9 +211,49 @@ class FitBase(Described, Estimate[V]):
         result = Inverse(*(self._answer(asked, as_given(v), "x") for v in (x, low, high)))
         result.unbounded = self._answer(asked, unbounded, "unbounded")
         if (extent := self._extent()) is not None:
-            slack = np.spacing(np.abs(x))
-            outside = (x < extent[0] - slack) | (x > extent[1] + slack)
+            outside = np.logical_or(*_outside(x, extent))
             result.extrapolated = self._answer(asked, outside, "extrapolated")
+        return result
+
+    @overload
+    def crossing(self, y: _One, level: float = ...) -> Crossing[V | Any]: ...  # type: ignore[overload-overlap]
+    @overload
+    def crossing(self, y: _Labelled, level: float = ...) -> Crossing[Any]: ...
+    @overload
+    def crossing(self, y: _Many, level: float = ...) -> Crossing[np.ndarray]: ...
+    def crossing(self, y: object, level: float = 0.95) -> Crossing[Any]:
+        """Where the line itself reaches y, and the stretch around that in which its band holds y.
+
+        An end that never closes is infinite (NaT for times). A level line has only an `onset`.
+
+        >>> from leastline import fit
+        >>> fit([0, 1, 2], [10, 8, 6]).crossing(0)
+        Crossing(x=5.0, low=5.0, high=5.0, ahead=True, behind=False, onset=5.0)
+        """
+        asked, as_given = self._logged("y", self._query("y", y)), self._settings.as_given_x
+        errors, critical = self._uncertainty, self._uncertainty.critical(level)
+        (x, deviation), unbounded = self._solutions(asked), bounds_nothing(self, critical)
+        with np.errstate(all="ignore"):
+            reach = errors._replace(slope=critical * errors.slope, centre=critical * errors.centre)
+            run = partial(run_to_edge, self.slope, reach)
+            low, high = (x + side * run(deviation, 0.0, unbounded, side) for side in (-1, 1))
+        named = zip((x, low, high), Crossing._fields, strict=True)
+        result = Crossing(*(self._answer(asked, as_given(v), name) for v, name in named))
+        if (extent := self._extent()) is None:
+            return result
+        behind, ahead = _outside(x, extent)
+        with np.errstate(all="ignore"):
+            first, start = extent[0], np.subtract(extent[0], self._centre_x)
+            gap = np.where(
+                np.isfinite(x),
+                self.slope * (x - first),
+                asked.values - self.intercept - np.multiply(self.slope, first),
+            )
+            later = np.where(low > first, low, first + run(start, gap, unbounded))
+            onset = np.where(np.abs(gap) <= reach.at(start), first, later)
+        result.ahead = self._answer(asked, ahead, "ahead")
+        result.behind = self._answer(asked, behind, "behind")
+        result.onset = self._answer(asked, as_given(onset), "onset")
         return result
 
     def _band(self, asked: Query, level: float, scatter: Values | None) -> Interval[Any]:
