@@ -65,7 +65,7 @@ def test_checks_reach_every_format(cli, format):
 def test_findings_come_unasked_up_to_a_limit(cli, monkeypatch):
     curved = "x,y\n" + "".join(f"{x},{x * x}\n" for x in range(12))
     assert "The data is curved" in cli("fit", "-", input=curved).stdout
-    assert "曲がっています" in cli("fit", "-", "--lang", "ja", input=curved).stdout
+    assert "系統的なずれ" in cli("fit", "-", "--lang", "ja", input=curved).stdout
     monkeypatch.setattr("leastline.analysis.diagnostics.MOST_ROWS_UNASKED", 11)
     assert "--diagnose checks them" in cli("fit", "-", input=curved).stdout
     assert "The data is curved" in cli("fit", "-", "--diagnose", input=curved).stdout

@@ -5,19 +5,20 @@ from leastline.messages import Message
 CURVED = Message(
     "The data is curved: a bend accounts for {share} of the scatter about the line. "
     "Fit a narrower range of x, try a log fit, or use a curve.",
-    "データが曲がっています。直線のまわりのばらつきの {share} は曲がりで説明できます。"
+    "直線からの系統的なずれがあります。直線のまわりのばらつきの {share} は 2 次項で説明できます。"
     "x の範囲を狭める、対数をとる、曲線をあてはめる、のいずれかを検討してください。",
 )
 OUTLIER = Message(
     "Row {row} ({point}) is an outlier, far off the line that the other rows give. "
     "Check it for a mistake, and compare the fit with and without it.",
-    "{row} 行目（{point}）は外れ値で、ほかの行から求めた直線から大きく離れています。"
-    "測定や入力の誤りがないか確かめ、この行を除いた場合の結果と比べてください。",
+    "{row} 番目のデータ（{point}）は外れ値の可能性があり、"
+    "ほかのデータから求めた直線から大きく離れています。"
+    "測定や入力の誤りがないか確かめ、このデータを除いた場合の結果と比べてください。",
 )
 INFLUENTIAL = Message(
     "Row {row} ({point}) decides the line: the slope rests on this one point. "
     "Check it, and measure more points near it or between it and the rest.",
-    "{row} 行目（{point}）が直線を決めています。傾きはこの 1 点に左右されます。"
+    "傾きが {row} 番目のデータ（{point}）の 1 点に大きく左右されています。"
     "この値を確かめ、その近くや、ほかの点との間で測定を増やしてください。",
 )
 UNEQUAL_SPREAD = Message(
@@ -49,7 +50,7 @@ OVERDISPERSED = Message(
 FINDINGS = Message("Findings", "所見")
 NO_FINDINGS = Message(
     "Nothing in the residuals speaks against a straight line.",
-    "残差には、直線のあてはめを疑わせる点は見つかりませんでした。",
+    "残差に目立った傾向や外れ値はありません。",
 )
 NOT_DIAGNOSED = Message(
     "The residuals were not checked, since there are over {limit} rows. --diagnose checks them.",
@@ -63,14 +64,14 @@ MEAN_SQUARE = Message("mean square", "平均平方")
 REGRESSION = Message("regression", "回帰")
 RESIDUAL = Message("residual", "残差")
 TOTAL = Message("total", "合計")
-LACK_OF_FIT = Message("lack of fit", "あてはまりの悪さ")
+LACK_OF_FIT = Message("lack of fit", "不適合")
 PURE_ERROR = Message("pure error", "純誤差")
 LOG_LIKELIHOOD = Message("log-likelihood", "対数尤度")
-CURVATURE = Message("curvature F", "曲がりの F")
+CURVATURE = Message("curvature F", "2 次項の F 値")
 NO_REPLICATES = Message(
     "A lack-of-fit test needs repeated readings at some x, and at least {needed} different x "
     "values. These {n} rows have {levels}.",
-    "あてはまりの悪さを検定するには、同じ x での繰り返し測定と、{needed} 種類以上の x が必要です。"
+    "不適合を検定するには、同じ x での繰り返し測定と、{needed} 種類以上の x が必要です。"
     "この {n} 行の x は {levels} 種類です。",
 )
 

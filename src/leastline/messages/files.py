@@ -74,7 +74,7 @@ CHOOSE_COLUMNS = Message(
 TOO_FEW_COLUMNS = Message(
     "{file} does not have two columns of numbers or dates. The columns found are: {names}. "
     "If they look wrong, give --separator or --header-row.",
-    "{file} には数値か日付の列が 2 列ありません。見つかった列: {names}。"
+    "{file} には数値か日付の列が 2 列必要です。見つかった列: {names}。"
     "列の分け方が違う場合は --separator か --header-row を指定してください。",
 )
 

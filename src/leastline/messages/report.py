@@ -42,7 +42,7 @@ CAPTIONS = {
     ),
     "influence": Message(
         "The higher a point, the more the line would change without that row.",
-        "値が大きい行ほど、その行を除いたときに直線が大きく変わります。",
+        "値が大きいデータほど、それを除いたときに回帰直線が大きく変わります。",
     ),
 }
 WEIGHTED_CAPTION = Message(
@@ -59,21 +59,21 @@ HOW_TO_TRY = Message(
 )
 WEIGHTED_SQUARES = Message(
     "Each square's area is scaled by its row's weight.",
-    "正方形の面積は、各行の重みに比例させています。",
+    "正方形の面積は、各データの重みに比例させています。",
 )
 SOME_SQUARES = Message(
     "Squares are drawn for {count} of the rows, but S counts them all.",
-    "正方形は {count} 行分だけ描いていますが、S はすべての行から計算しています。",
+    "正方形は {count} 個だけ描いていますが、S はすべてのデータから計算しています。",
 )
 SOME_POINTS = Message(
     "Only {count} of the points are drawn here.", "この図には {count} 個の点だけを描いています。"
 )
 MAGNIFIED = Message("sides of the squares × ", "正方形の辺の長さ × ")
-REACHED = Message("This is the least-squares line.", "これが最小二乗法の直線です。")
+REACHED = Message("This is the least-squares line.", "これが回帰直線です。")
 YOUR_LINE = Message("The line and its residuals", "直線と残差")
 LOSS = Message("sum of squares S", "残差平方和 S")
 LEAST = Message("least possible S", "S の最小値")
-BEST_LINE = Message("Show the best line", "最もよい直線を表示")
+BEST_LINE = Message("Show the best line", "回帰直線を表示")
 NEEDS_SCRIPT = Message(
     "Moving the line needs JavaScript.", "直線を動かすには JavaScript を有効にしてください。"
 )
@@ -82,5 +82,5 @@ FITTED = Message("fitted", "予測値")
 WEIGHT = Message("weight", "重み")
 ELIDED = Message(
     "Of {n} rows, only the first and the last are listed.",
-    "全 {n} 行のうち、最初と最後の部分だけを示します。",
+    "全 {n} 個のデータのうち、最初と最後の部分だけを示します。",
 )
