@@ -42,7 +42,7 @@ def test_text_names_the_columns_the_rows_and_the_sheet(cli):
         sheet.write_column("B1", Y)
     english, japanese = (cli("fit", "book.xlsx", "--lang", lang).stdout for lang in ("en", "ja"))
     assert all(words in english for words in ('sheet "測定"', "column 1", "column 2", "rows used"))
-    assert all(words in japanese for words in ('シート "測定"', "列 1", "列 2", "使用した行数"))
+    assert all(words in japanese for words in ('シート "測定"', "列 1", "列 2", "データ数"))
 
 
 def test_csv_holds_the_values_of_json(cli):

@@ -1,5 +1,6 @@
 import math
 import re
+import unicodedata
 from fractions import Fraction
 
 import pytest
@@ -32,11 +33,15 @@ def test_a_value_and_its_uncertainty_are_rounded_to_one_place(value, uncertainty
 
 
 @given(st.floats(-1e9, 1e9), st.floats(1e-9, 1e9), st.integers(1, 4))
-def test_a_value_alone_is_written_as_it_is_beside_its_uncertainty(value, uncertainty, digits):
+def test_a_value_alone_is_rounded_as_it_is_beside_its_uncertainty(value, uncertainty, digits):
+    def read(text):
+        text = unicodedata.normalize("NFKC", text.replace(" × 10", "e"))
+        return Fraction(text.replace("−", "-"))
+
     pair = numbers.measured(value, uncertainty, digits)
-    number, power = re.fullmatch(r"\(?(\S+) ± [\d.]+\)?(.*)", pair).groups()
-    zero = power and not number.strip("0.")
-    assert numbers.alongside(value, uncertainty, digits) == ("0" if zero else number + power)
+    beside = "".join(re.fullmatch(r"\(?(\S+) ± [\d.]+\)?(.*)", pair).groups())
+    assert numbers.alongside(value, uncertainty, digits, like=value) == beside
+    assert read(numbers.alongside(value, uncertainty, digits)) == read(beside)
 
 
 def test_the_ends_of_an_interval_can_share_the_notation_of_its_estimate():

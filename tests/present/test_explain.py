@@ -224,20 +224,34 @@ def test_a_small_explanation_loads_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
-def test_the_working_needs_numpy_alone():
-    code = """
+NUMPY_ALONE = """
 import sys
-sys.modules.update(dict.fromkeys(["scipy", "numba", "llvmlite", "polars", "matplotlib", "jinja2"]))
-sys.modules["_pydecimal"] = None
+
+class OnlyNumPy:
+    def find_spec(self, name, path=None, target=None):
+        own = {*sys.stdlib_module_names, "numpy", "leastline"} - {"_pydecimal"}
+        if name.partition(".")[0] not in own and not name.startswith("_sysconfig"):
+            raise ModuleNotFoundError(name, name=name)
+
+sys.meta_path.insert(0, OnlyNumPy())
 import leastline as ll
 from leastline.inputs.typed_points import read_points
-x, y, *_ = read_points("(1,2.1) (2,-0.001) (4,5) (5,5.5) (7,9)")
-for short in False, True:
-    working = ll.explain(ll.fit(x, y, weights="1/x"), short=short, derive="b/a", lang="en")
-    assert "Result" in working.markdown() + working.latex() + working.html_steps()[-1]
-    assert "residuals say" not in str(working)
+
+x, y, *_ = read_points("(1,2.1) (2,0.001) (4,5) (5,5.5) (7,9) (8,9.5)")
+for options in {}, {"weights": "1/x"}, {"through_origin": True}, {"sigma": 0.5}, {"log": "y"}:
+    fit = ll.fit(x, y, **options)
+    print(fit, fit.summary("en"), fit._repr_html_())
+    for short in False, True:
+        working = ll.explain(fit, short=short, derive="q = exp(b)/a", lang="en")
+        print(working, working.markdown(), working.latex(), working.html_steps(), working.css())
 """
-    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_summary_and_the_working_need_numpy_alone():
+    printed = subprocess.check_output([sys.executable, "-Xutf8", "-c", NUMPY_ALONE]).decode()
+    assert printed.count("\n- q: ") == 20
+    assert "correlation r" in printed
+    assert not re.search(r"% interval|p \(slope|residuals say", printed)
 
 
 def test_no_decimal_is_given_the_z_format():

@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 from oracle import exact_line
 from rich.cells import cell_len
 
@@ -48,8 +49,8 @@ def test_the_japanese_summary_is_aligned():
         ([1, 2], [-2, -4], {"through_origin": True}, "y = −2x"),
         ([0.1, 0.2, 0.3, 0.4], [0.23, 0.26, 0.29, 0.32], {}, "y = 0.3x + 0.2"),
         ([FAR + 1, FAR + 2, FAR + 3, FAR + 4], Y, {}, f"y = 1.10 (x − {FAR}) + 1.00"),
-        ([FAR, FAR + 1, FAR + 2], [FAR, FAR + 1, FAR + 2], {}, "y = 1x + 0"),
-        ([1, 2, 3, 4], np.exp(Y), {"log": "y"}, "y = 2.72·e^(1.10x)"),
+        ([FAR, FAR + 1, FAR + 2], [FAR, FAR + 1, FAR + 2], {}, "y = x + 0"),
+        ([1, 2, 3, 4], np.exp(Y), {"log": "y"}, "y = 2.7·e^(1.10x)"),
     ],
 )
 def test_the_equation(x, y, options, equation):
@@ -62,6 +63,66 @@ def test_the_equation_has_the_digits_to_redraw_the_line_among_the_data():
     line = exact_line(x, Y)
     redrawn = Fraction(slope) * 2002 - Fraction(intercept)
     assert abs(redrawn - line["slope"] * 2002 - line["intercept"]) < 0.02
+
+
+@pytest.mark.parametrize(
+    ("x_name", "y_name", "equation"),
+    [
+        ("t (s)", "v (m/s)", "v = 1.10t + 1.00"),
+        ("電流 I [mA]", "電圧 V [V]", "V = 1.10 I + 1.00"),
+        ("L", "T² (s²)", "T² = 1.10L + 1.00"),
+        ("pH", "potential (mV)", "y = 1.10 pH + 1.00"),
+        ("y", "x", "x = 1.10y + 1.00"),
+        ("y", "height (m)", "height = 1.10y + 1.00"),
+        ("load (N)", "x (mm)", "x = 1.10 (load) + 1.00"),
+        ("T (K)", "T (°F)", "y = 1.10x + 1.00"),
+        ("1/T", "ln k", "y = 1.10x + 1.00"),
+    ],
+)
+def test_the_equation_is_in_the_datas_own_symbols_where_they_are_short(x_name, y_name, equation):
+    fit = with_names(x_name, y_name)
+    assert lines(fit)["equation"] == equation
+    assert equation in str(ll.explain(fit, short=True))
+
+
+def test_a_curve_is_in_the_datas_own_symbols_too():
+    shown = lines(ll.fit("t", "N", data={"t": [1, 2, 3, 4], "N": np.exp(Y)}, log="y"))
+    assert (shown["equation"], shown["fitted as"]) == ("N = 2.7·e^(1.10t)", "ln N = 1.10t + 1.00")
+
+
+@pytest.mark.parametrize(
+    ("digits", "equation", "slope", "intercept"),
+    [
+        (1, "y = 0.011x + 0.010", "(1.1 ± 0.3) × 10⁻²", "(1.0 ± 0.7) × 10⁻²"),
+        (2, "y = 0.0110x + 0.0100", "(1.10 ± 0.26) × 10⁻²", "(1.00 ± 0.72) × 10⁻²"),
+    ],
+)
+def test_a_value_has_one_rounding_everywhere(digits, equation, slope, intercept, tmp_path):
+    fit = ll.fit([1, 2, 3, 4], [0.02, 0.03, 0.05, 0.05])
+    report = ll.report(fit, tmp_path / "report.html", digits=digits).read_text("utf-8")
+    for text in fit.summary(digits=digits), str(ll.explain(fit, digits=digits)), report:
+        assert all(part in text for part in (equation, slope, intercept))
+    assert (
+        ll.plot(fit, ax=Figure().add_subplot(), digits=digits)
+        .get_title()
+        .startswith(f"{equation},")
+    )
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_near_zero_the_equation_has_just_the_digits_of_the_estimates(seed):
+    rng = np.random.default_rng(seed)
+    x = np.arange(8) + rng.integers(-12, 12)
+    shown = lines(ll.fit(x, 30 * x + 50 + rng.normal(size=8)), digits=2 + seed % 2)
+    slope, intercept = (shown[name].split(" ±")[0] for name in ("slope", "intercept"))
+    assert shown["equation"] == f"y = {slope}x + {intercept}"
+
+
+def test_r_has_the_sign_of_the_slope():
+    # Sxy = 5.5, Sxx = 5 and Syy = 6.75. Through the origin they are 43, 30 and 63.
+    assert lines(ll.fit([4, 3, 2, 1], Y))["correlation r"] == "−0.9467"
+    origin = ll.fit([1, 2, 3, 4], Y, through_origin=True)
+    assert lines(origin)["correlation r"] == "0.9891 (uncentred)"
 
 
 def test_digits_beyond_float64_are_true_ones():

@@ -474,6 +474,7 @@ CORRELATION_COEFFICIENT = Message("correlation coefficient", "相関係数")
 RESULT = Message("Result", "結果")
 LINE = Message("line", "回帰直線")
 CURVE = Message("curve", "回帰曲線")
+THAT_IS = Message("{line}, that is, {own}", "{line}、すなわち {own}")
 LABELLED = Message("{label}: {value}", "{label}：{value}")
 ESTIMATE = Message("{label} {symbol}: {value}", "{label} {symbol}：{value}")
 

@@ -43,18 +43,21 @@ def measured(value: Real, uncertainty: float, digits: int = 2) -> str:
 
 
 def alongside(value: Real, uncertainty: float, digits: int = 2, like: Real | None = None) -> str:
-    """A value alone, with the rounding and the power of ten that `measured` gives it.
+    """A value alone, rounded to the place where `measured` would round it.
 
-    With `like`, it has those of that estimate, as the ends of its interval should.
+    With `like`, it has the power of ten of that estimate, as the ends of its interval should.
 
     >>> alongside(0.0120004, 0.00131), alongside(0.0089, 0.00131, like=0.0120004)
-    ('1.20 × 10⁻²', '0.89 × 10⁻²')
+    ('0.0120', '0.89 × 10⁻²')
     """
     if not _usable(value, uncertainty):
         return significant(value, 15)
     place, exponent = _notation(value if like is None else like, uncertainty, digits)
     number = _rounded(value, place)
-    return _positional(number, exponent) + times_ten(exponent) if number or not exponent else "0"
+    if like is None:
+        plain = not number or (number.adjusted() >= -4 and (number.adjusted() < 7 or place <= 0))
+        exponent = 0 if plain else number.adjusted()
+    return _positional(number, exponent) + times_ten(exponent)
 
 
 def proportion(value: float) -> str:

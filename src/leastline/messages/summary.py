@@ -4,11 +4,12 @@ from leastline.messages import Message
 
 SLOPE = Message("slope", "傾き")
 INTERCEPT = Message("intercept", "切片")
+R = Message("correlation r", "相関係数 r")
 R2 = Message("R²", "決定係数 R²")
 RESIDUAL_STD = Message("residual std. dev.", "残差標準偏差")
 CHI_SQUARE = Message("χ² / dof", "χ² / 自由度")
 P_VALUE = Message("p (slope = 0)", "p 値（傾き = 0）")
-ROWS_USED = Message("rows used", "使用した行数")
+ROWS_USED = Message("rows used", "データ数")
 WEIGHTS = Message("weights", "重み")
 PLUS_MINUS = Message("±", "± の意味")
 LINE_IN_LOGS = Message("fitted as", "あてはめた式")

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from importlib.resources import files
-from importlib.util import find_spec
 from typing import Any, get_args
 
 from leastline.analysis.diagnostics import findings_unasked
@@ -26,7 +25,7 @@ from leastline.present.derivation.sheet import Sheet, as_written, of_fit, withou
 from leastline.present.derivation.steps import Working, working
 from leastline.present.derivation.writers import Latex, Markdown, Terminal
 from leastline.results.fit import Fit, check_fit
-from leastline.results.summary import looks_perfect
+from leastline.results.summary import has_scipy, looks_perfect
 
 
 @dataclass(frozen=True, repr=False)
@@ -170,8 +169,8 @@ def _of_rows(rows: Request, per: Per, *, through_origin: bool) -> Fit | Sheet:
 
 
 def _findings(fit: Fit, *, short: bool) -> tuple[Phrase, ...]:
-    """What the residuals say. Its tests need SciPy, which a browser does not have."""
-    if not fit.dof or looks_perfect(fit) or find_spec("scipy") is None:
+    """What the residuals say, where they can be tested."""
+    if not fit.dof or looks_perfect(fit) or not has_scipy():
         return ()
     diagnosis = findings_unasked(fit).diagnosis
     if diagnosis is None:

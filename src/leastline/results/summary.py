@@ -2,9 +2,11 @@
 
 import html
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from leastline.exact.rounding import rounded
@@ -31,6 +33,9 @@ if TYPE_CHECKING:
 Words = Message | Phrase | str
 
 _FAR = 10**6  # Standard deviations of x from 0, beyond which y = ax + b needs too many digits.
+_DISTANT = 10  # And beyond which it needs more than the standard errors of a and b justify.
+# Up to three characters, alone or after Japanese words. After others it may be an operand: ln k.
+_SYMBOL = re.compile(r"(?:[ぁ-鿿]+\s?)?([A-Za-zΑ-ωµ][A-Za-zΑ-ω0-9₀-₉_]{0,2}[²³]?)")
 
 
 @dataclass(frozen=True)
@@ -61,44 +66,55 @@ def in_notebook(markup: str) -> str:
 
 def summarise(fit: "Fit", lang: Lang, level: float = 0.95, digits: int = 2) -> Summary:
     slope, given_intercept = estimates(fit, lang, digits)
-    intervals = fit.conf_int(level)
+    line, tested = fit._solved.line, has_scipy()
 
-    def with_interval(text: str, exact: Fraction, error: float, ends: Sequence[Real]) -> str:
-        if not (0 < error < math.inf):
+    def with_interval(text: str, exact: Fraction, error: float, which: int) -> str:
+        if not (tested and 0 < error < math.inf):
             return text
-        if isinstance(_resolved(exact, error), Fraction):
+        value = _resolved(exact, error)
+        ends: Sequence[Real] = fit.conf_int(level)[which]
+        if isinstance(value, Fraction):
             reach = Fraction(float(uncertainty_of(fit).critical(level))) * Fraction(error)
             ends = exact - reach, exact + reach
-        low, high = (alongside(end, error, digits) for end in ends)
+        low, high = (alongside(end, error, digits, like=value) for end in ends)
         interval = say.INTERVAL(level=percent(level), low=low, high=high)
         return say.ANNOTATED.say(lang, name=text, note=interval)
 
     intercept: Words = say.HELD_AT_ZERO
     if not fit.through_origin:
-        error = fit.intercept_stderr
-        intercept = with_interval(
-            given_intercept, fit._solved.line.intercept, error, intervals.intercept
-        )
-    r2 = proportion(fit.r2)
+        intercept = with_interval(given_intercept, line.intercept, fit.intercept_stderr, 1)
+    p = tested and (probability if fit.slope_stderr else significant)(fit.pvalue)
     lines: list[tuple[Words, Words | None]] = [
         ("x", x_label(fit, fit.x_name and printable(fit.x_name))),
         ("y", fit.y_name and printable(fit.y_name)),
-        (say.LINE_IN_LOGS, _linear(fit, digits) if "y" in (fit.log or "") else None),
-        (
-            say.SLOPE,
-            with_interval(slope, fit._solved.line.slope, fit.slope_stderr, intervals.slope),
-        ),
+        (say.LINE_IN_LOGS, _linear(fit, digits, symbols(fit)) if "y" in (fit.log or "") else None),
+        (say.SLOPE, with_interval(slope, line.slope, fit.slope_stderr, 0)),
         (say.INTERCEPT, intercept),
         *_growth(fit, lang, digits),
         (say.PLUS_MINUS, kind_of_errors(fit)),
         (say.WEIGHTS, say.WEIGHTING.get(fit.weighting or "")),
-        (say.R2, say.UNCENTRED(value=r2) if fit.through_origin else r2),
+        (say.R, correlation(fit, fit.r)),
+        (say.R2, correlation(fit, fit.r2)),
         _scatter(fit, units(fit, lang)[1]),
-        (say.P_VALUE, probability(fit.pvalue) if fit.slope_stderr else significant(fit.pvalue)),
+        (say.P_VALUE, p or None),
         (say.ROWS_USED, rows_used(fit.n, fit.dropped)),
     ]
     shown = [(said(k, lang), said(v, lang)) for k, v in lines if v and v != k]
     return Summary(equation(fit, digits), shown)
+
+
+def has_scipy() -> bool:
+    """Intervals, p-values and findings need it, and a browser does not have it."""
+    try:
+        import_module("scipy")
+    except ImportError:
+        return False
+    return True
+
+
+def correlation(fit: "Fit", value: float) -> Words:
+    """r or R², neither of which is centred for a line through the origin."""
+    return say.UNCENTRED(value=proportion(value)) if fit.through_origin else proportion(value)
 
 
 def said(words: Words, lang: Lang) -> str:
@@ -122,20 +138,31 @@ def estimates(fit: "Fit", lang: Lang, digits: int = 2) -> tuple[str, str]:
     )
 
 
-def equation(fit: "Fit", digits: int = 2) -> str:
-    """The fitted relation in its usual form, such as y = 3.93x − 17.6 or y = 2.1·e^(0.35x)."""
+def equation(fit: "Fit", digits: int = 2, letters: Sequence[str] = ()) -> str:
+    """The fitted relation in its usual form, such as y = 3.93x − 17.6 or N = 2.1·e^(0.35t).
+
+    It is in the data's own symbols, unless `letters` gives others for x and y.
+    """
+    x, y = letters = letters or symbols(fit)
     if "y" not in (fit.log or "") or not abs(fit.intercept) < 700 or _pivot(fit):
-        return _linear(fit, digits)
-    slope, _ = _coefficients(fit, Fraction(0), digits)
-    size = math.exp(fit.intercept)
-    factor = (
-        ""
-        if fit.through_origin
-        else f"{alongside(size, size * uncertainty_of(fit).centre, digits)}·"
-    )
-    return (
-        f"y = {factor}x^({slope})" if fit.log == "xy" else f"y = {factor}e^({_times(slope, 'x')})"
-    )
+        return _linear(fit, digits, letters)
+    slope_error, error = _errors_shown(fit, Fraction(0))
+    slope, size = _coefficient(fit._solved.line.slope, slope_error, digits), math.exp(fit.intercept)
+    factor = "" if fit.through_origin else f"{alongside(size, size * error, digits)}·"
+    power = f"{x}^({slope})" if fit.log == "xy" else f"e^({_times(slope, x)})"
+    return f"{y} = {factor}{power}"
+
+
+def symbols(fit: Described) -> tuple[str, str]:
+    """What stands for x and y: the symbols of headers such as `t (s)` and `電圧 V [V]`, if any."""
+    names = [split_unit(printable(header or ""))[0] for header in fit._settings.headers]
+    if fit.per is not None:
+        names[0] = ""  # x is the time since some origin, and not the column itself.
+    own = [match[1] if (match := _SYMBOL.fullmatch(name)) else "" for name in names]
+    x, y = own[0] or "x", own[1] or "y"
+    if x == y and all(names) and not all(own):  # A column named y serves as x, or the reverse.
+        x, y = own[0] or f"({names[0]})", own[1] or names[1]
+    return (x, y) if x != y else ("x", "y")
 
 
 def units(fit: Described, lang: Lang) -> tuple[str, str]:
@@ -177,34 +204,37 @@ def _pivot(fit: "Fit") -> Fraction:
     return round_near(line.centre_x, Fraction(10) ** (magnitude(variance) // 2 + 1))
 
 
-def _coefficients(fit: "Fit", pivot: Fraction, digits: int) -> tuple[str, str]:
-    """The slope and the height at `pivot`, with the digits to redraw the line where the data is.
+def _errors_shown(fit: "Fit", pivot: Fraction) -> tuple[float, float]:
+    """The errors that decide how the slope and the height at `pivot` are rounded.
 
-    Far from the pivot, that is more digits than their own standard errors justify.
+    They are the standard errors, so that each value is rounded as it is beside its own. But with
+    the data far from the pivot, it takes more digits than those to redraw the line among it.
     """
-    line, slope_error, centre_error = (
-        fit._solved.line,
-        uncertainty_of(fit).slope,
-        uncertainty_of(fit).centre,
-    )
     if looks_perfect(fit) and fit.weighting != "sigma":
-        slope_error = centre_error = 0
-    distance = abs(rounded(line.centre_x - pivot))
-    if distance and centre_error / distance > 0:
-        slope_error = min(slope_error, centre_error / distance)
-    return (
-        alongside(_resolved(line.slope, slope_error), slope_error, digits),
-        alongside(_resolved(line.at(pivot), centre_error), centre_error, digits),
+        return 0, 0
+    slope, centre = fit.slope_stderr, uncertainty_of(fit).centre
+    distance = abs(rounded(fit._solved.line.centre_x - pivot))
+    if distance * slope > _DISTANT * centre:
+        return centre / distance or slope, centre
+    return slope, centre if pivot else fit.intercept_stderr
+
+
+def _coefficient(exact: Fraction, error: float, digits: int) -> str:
+    return alongside(_resolved(exact, error), error, digits)
+
+
+def _linear(fit: "Fit", digits: int, letters: Sequence[str]) -> str:
+    line, pivot = fit._solved.line, _pivot(fit)
+    slope_error, error = _errors_shown(fit, pivot)
+    slope = _coefficient(line.slope, slope_error, digits)
+    height = "" if fit.through_origin else _added(_coefficient(line.at(pivot), error, digits))
+    x, y = (
+        f"ln {letter}" if axis in (fit.log or "") else letter
+        for axis, letter in zip("xy", letters, strict=True)
     )
-
-
-def _linear(fit: "Fit", digits: int) -> str:
-    pivot = _pivot(fit)
-    slope, height = _coefficients(fit, pivot, digits)
-    x, y = (f"ln {axis}" if axis in (fit.log or "") else axis for axis in "xy")
     if pivot:
         x = f"({x}{_added(significant(-pivot, 40))})"
-    return f"{y} = {_times(slope, x)}{'' if fit.through_origin else _added(height)}"
+    return f"{y} = {_times(slope, x)}{height}"
 
 
 def _added(number: str) -> str:
@@ -212,7 +242,11 @@ def _added(number: str) -> str:
 
 
 def _times(number: str, symbol: str) -> str:
-    return f"{number} {symbol}" if " " in number + symbol else number + symbol
+    if number in ("1", "−1"):
+        return number[:-1] + symbol
+    # 2.5E + 3 would read as a power of ten, and 2.5l or 2.5O as more digits.
+    close = " " not in number and re.fullmatch(r"(?![eEIlOo])\w[²³]?", symbol)
+    return number + symbol if close else f"{number} {symbol}"
 
 
 def x_label(fit: Described, name: str | None) -> Words | None:

@@ -8,7 +8,7 @@ from typing import cast
 from leastline.inputs.formulas.derived import Derived
 from leastline.messages import Lang, Message, Phrase, summary
 from leastline.messages import derivation as say
-from leastline.messages.numbers import measured, proportion
+from leastline.messages.numbers import measured
 from leastline.messages.text import printable
 from leastline.present.choices import Route
 from leastline.present.derivation import appraisal, groundwork, hand_tables, routes
@@ -19,7 +19,7 @@ from leastline.present.derivation.quantities import Quantities, Section, Stateme
 from leastline.present.derivation.sheet import Sheet
 from leastline.results.derived_quantity import derive
 from leastline.results.fit import Fit, exact_line
-from leastline.results.summary import equation, estimates, kind_of_errors
+from leastline.results.summary import correlation, equation, estimates, kind_of_errors
 
 
 @dataclass(frozen=True)
@@ -141,7 +141,9 @@ def _opening(q: Quantities) -> Iterator[Phrase]:
 
 def _result(q: Quantities, fit: Fit, digits: int, derived: Sequence[Derived]) -> Iterator[Phrase]:
     slope, intercept = estimates(fit, q.lang, digits)
-    yield say.LABELLED(label=say.CURVE if fit.log else say.LINE, value=equation(fit, digits))
+    line, own = equation(fit, digits, "xy"), equation(fit, digits)
+    both = line if own == line else say.THAT_IS(line=line, own=own)
+    yield say.LABELLED(label=say.CURVE if fit.log else say.LINE, value=both)
     yield say.ESTIMATE(label=summary.SLOPE, symbol=q.a, value=slope)
     if not fit.through_origin:
         yield say.ESTIMATE(label=summary.INTERCEPT, symbol=q.b, value=intercept)
@@ -150,5 +152,5 @@ def _result(q: Quantities, fit: Fit, digits: int, derived: Sequence[Derived]) ->
         yield say.LABELLED(label=printable(found.name), value=value.rstrip())
     yield say.LABELLED(label=summary.PLUS_MINUS, value=kind_of_errors(fit))
     if exact_line(fit).syy:
-        r = summary.UNCENTRED(value=proportion(fit.r)) if fit.through_origin else proportion(fit.r)
+        r = correlation(fit, fit.r)
         yield say.ESTIMATE(label=say.CORRELATION_COEFFICIENT, symbol=q.r, value=r)
