@@ -8,33 +8,58 @@ Fit(slope=1.5, intercept=0.3333333333333333, n=3)
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from leastline.errors import InputError, LeastlineError, NoLineError
+from leastline.errors import (
+    InputError,
+    LeastlineError,
+    NoDataError,
+    NoLineError,
+    ReadingWarning,
+)
 from leastline.fitting.single import fit
 from leastline.fitting.sums import Sums
 from leastline.results.fit import Fit
 
 if TYPE_CHECKING:
     from leastline.analysis.calibration import detection_limits, lack_of_fit
-    from leastline.analysis.diagnostics import diagnose
+    from leastline.analysis.diagnostics import diagnose, findings_unasked
     from leastline.analysis.linregress import linregress
+    from leastline.files.reader import Reader, read
     from leastline.fitting.along import fit_along
     from leastline.fitting.groups import fit_groups
+    from leastline.fitting.residual_batches import residual_frames
     from leastline.fitting.rolling import fit_rolling
+    from leastline.inputs.keywords import Log, Missing, Stderr
+    from leastline.inputs.ticks import Per
+    from leastline.present.choices import PlotKind, Route
     from leastline.present.explain import explain
-    from leastline.present.plot import plot
+    from leastline.present.plot import plot, save_plot
     from leastline.present.report import report
+    from leastline.present.saving import Output
     from leastline.results.fits import Fits
+    from leastline.results.tabulation import Tabulation, tabulate
 
 __all__ = [
     "Fit",
     "Fits",
     "InputError",
     "LeastlineError",
+    "Log",
+    "Missing",
+    "NoDataError",
     "NoLineError",
+    "Output",
+    "Per",
+    "PlotKind",
+    "Reader",
+    "ReadingWarning",
+    "Route",
+    "Stderr",
     "Sums",
+    "Tabulation",
     "detection_limits",
     "diagnose",
     "explain",
+    "findings_unasked",
     "fit",
     "fit_along",
     "fit_groups",
@@ -42,22 +67,40 @@ __all__ = [
     "lack_of_fit",
     "linregress",
     "plot",
+    "read",
     "report",
+    "residual_frames",
+    "save_plot",
+    "tabulate",
 ]
 
 # Imported on first use, so that `import leastline` costs little more than NumPy.
 _MODULES = {
     "Fits": "results.fits",
+    "Log": "inputs.keywords",
+    "Missing": "inputs.keywords",
+    "Output": "present.saving",
+    "Per": "inputs.ticks",
+    "PlotKind": "present.choices",
+    "Reader": "files.reader",
+    "Route": "present.choices",
+    "Stderr": "inputs.keywords",
+    "Tabulation": "results.tabulation",
     "detection_limits": "analysis.calibration",
     "diagnose": "analysis.diagnostics",
     "explain": "present.explain",
+    "findings_unasked": "analysis.diagnostics",
     "fit_along": "fitting.along",
     "fit_groups": "fitting.groups",
     "fit_rolling": "fitting.rolling",
     "lack_of_fit": "analysis.calibration",
     "linregress": "analysis.linregress",
     "plot": "present.plot",
+    "read": "files.reader",
     "report": "present.report",
+    "residual_frames": "fitting.residual_batches",
+    "save_plot": "present.plot",
+    "tabulate": "results.tabulation",
 }
 
 if not TYPE_CHECKING:

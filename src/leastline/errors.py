@@ -1,6 +1,12 @@
 """The exceptions that leastline raises."""
 
+from typing import TYPE_CHECKING
+
 from leastline.messages import Phrase
+
+if TYPE_CHECKING:
+    from leastline.fitting.sums import Sums
+    from leastline.results.rows_again import Unsolved
 
 
 class LeastlineError(ValueError):
@@ -15,5 +21,22 @@ class InputError(LeastlineError):
     """The input is not valid."""
 
 
+class NoDataError(InputError):
+    """The files hold no rows of data."""
+
+
 class NoLineError(LeastlineError):
-    """The input is valid, but no single line fits it best: too few points, or constant x."""
+    """The input is valid, but no single line fits it best: too few points, or constant x.
+
+    For one line, it has the `sums` of the rows, and `explain` shows why they give no line.
+    """
+
+    sums: "Sums | None" = None
+    unsolved: "Unsolved | None" = None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.phrase,), {"sums": self.sums}  # The rows stay in this process.
+
+
+class ReadingWarning(UserWarning):
+    """A note on how a file was read, such as a row of totals that was left out."""

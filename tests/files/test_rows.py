@@ -11,9 +11,6 @@ import pytest
 import xlsxwriter
 
 import leastline
-from leastline.files.choice import Wanted
-from leastline.files.dataset import Files
-from leastline.files.settings import Settings
 
 X, Y = [1, 2, 3, 4, 5, 7], [12, 15, 16, 19, 20, 25]
 ROWS = "".join(f"{x},{y}\n" for x, y in zip(X, Y, strict=True))
@@ -357,13 +354,12 @@ def clean_table(draw):
 
 def questions_on_clean_tables(path, count):
     draw, asked = random.Random(20270102), []
-    wanted = Wanted("-x", "x"), Wanted("-y", "y")
     for _ in range(count):
         content, rows = clean_table(draw)
         path.write_text(content)
         try:
-            with Files((str(path),), Settings(), wanted).open() as data:
-                assert sum(len(batch["x"]) for batch in data.batches(data.names)) == rows
+            sums = leastline.Sums.of("x", "y", data=leastline.read(path, notes=print))
+            assert sums.n + sums.dropped == rows
         except leastline.InputError as error:
             asked.append((str(error), content))
     return asked

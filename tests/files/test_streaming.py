@@ -1,22 +1,13 @@
 """A file of many blocks follows the rules of a small one."""
 
 import json
-import pickle
-from dataclasses import replace
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
 import polars as pl
 import pytest
 
-from leastline import InputError
-from leastline.cli.options import Display, Model
-from leastline.cli.reading import Source, opened
-from leastline.files import dataset
-from leastline.files.choice import Wanted
-from leastline.files.settings import Settings
-from leastline.fitting.sums import Sums
-from leastline.inputs.request import Request
+import leastline as ll
 
 pytestmark = pytest.mark.usefixtures("small_blocks")
 
@@ -121,41 +112,35 @@ def test_a_long_pipe_is_kept_only_when_its_rows_are_needed(fit):
     assert pl.read_csv("b.csv")["y"].to_list() == Y
 
 
-@pytest.mark.parametrize(("rows", "repeatable"), [(40, True), (400, False)])
-def test_a_short_pipe_can_be_read_again(monkeypatch, tmp_path, rows, repeatable):
+@pytest.mark.parametrize(
+    ("rows", "keep", "again"), [(40, False, True), (400, False, False), (400, True, True)]
+)
+def test_a_short_or_kept_pipe_can_be_read_again(monkeypatch, tmp_path, rows, keep, again):
     path = tmp_path / "data.csv"
     path.write_text("".join(table(Y).splitlines(keepends=True)[:rows]))
     with path.open() as stdin:
         monkeypatch.setattr("sys.stdin", stdin)
-        with opened(Source(["-"]), Model(), Display()) as piped:
-            assert piped.fit(Model()).n == rows - 1
-            assert piped.data.repeatable is repeatable
+        line = ll.fit("x", "y", data=ll.read("-", keep_pipe=keep))
+        assert line.n == rows - 1
+        if again:
+            assert len(line.residuals) == rows - 1
+        else:
+            with pytest.raises(ll.InputError, match="rows"):
+                _ = line.residuals
 
 
-def test_each_file_can_be_read_by_itself_elsewhere(tmp_path):
+def test_workers_read_each_file_by_itself(tmp_path, client):
     paths = tmp_path / "a.csv", tmp_path / "b.csv"
     paths[0].write_text(table(Y))
     paths[1].write_text("y,x\n5,1\n")
-    with opened(Source(list(map(str, paths))), Model(), Display()) as both:
-        whole, parts = both.fit(Model()).sums, pickle.loads(pickle.dumps(both.data.parts()))
-    total = Sums()
-    for part in parts:
-        with part.open() as data:
-            for points, _ in Request("x", "y", data).batches():
-                total += Sums.of_points(points)
-    assert total == whole
-    assert (total.n, total.sum_y) == (401, sum(Y) + 5)
+    total = ll.Sums.of("x", "y", data=ll.read(*paths, scheduler=client))
+    assert total == ll.Sums.of([*X, 1], [*Y, 5])
 
 
 def keys_of(tmp_path, cells, key="k"):
     path = tmp_path / "data.csv"
     path.write_text("k,x,y\n" + "".join(f"{cell},{i}.5,1\n" for i, cell in enumerate(cells)))
-    wanted = Wanted("-x", None), Wanted("-y", None)
-    files = dataset.Files((str(path),), Settings(), (*wanted, Wanted(None, key, key=True)))
-    if key == "x":
-        files = replace(files, wanted=(Wanted("-x", "x"), Wanted("-y", "y"), files.wanted[2]))
-    with files.open() as data:
-        return pl.concat([batch[key] for batch in data.batches(data.names)]).to_list()
+    return ll.read(path).frame("x", "y", keys=[key])[key].to_list()
 
 
 @pytest.mark.parametrize(
@@ -177,7 +162,7 @@ def test_a_key_may_be_x(tmp_path):
 
 
 def test_a_late_key_is_never_merged_with_a_number(tmp_path):
-    with pytest.raises(InputError, match="line 302"):
+    with pytest.raises(ll.InputError, match="line 302"):
         keys_of(tmp_path, ["7"] * 300 + ["007"])
 
 
@@ -185,9 +170,8 @@ def test_a_late_key_is_never_merged_with_a_number(tmp_path):
 def test_a_file_that_changes_between_passes_is_refused(tmp_path, change):
     path = tmp_path / "data.csv"
     path.write_text(table(Y))
-    with opened(Source([str(path)]), Model(), Display(), needs_rows=True) as source:
-        source.fit(Model())
-        assert sum(len(points) for points, _ in source.request.batches()) == len(X)
-        path.write_text(table(Y).replace(*change))
-        with pytest.raises(InputError, match="changed while it was being read"):
-            list(source.request.batches())
+    line = ll.fit("x", "y", data=ll.read(path))
+    assert sum(map(len, ll.residual_frames(line))) == len(X)
+    path.write_text(table(Y).replace(*change))
+    with pytest.raises(ll.InputError, match="changed while it was being read"):
+        list(ll.residual_frames(line))

@@ -13,8 +13,8 @@ import pytest
 import xarray as xr
 
 import leastline as ll
-from leastline.inputs.partitions import each_partition
 from leastline.inputs.request import Request
+from leastline.inputs.source import source_of
 from leastline.kernels.pool import thread_count
 
 pytestmark = pytest.mark.usefixtures("client")
@@ -115,8 +115,8 @@ def test_what_dask_cannot_give_is_refused(table):
 
 
 def test_a_task_keeps_to_its_own_thread():
-    parts, _ = each_partition(Request(None, da.ones(4, chunks=2)), lambda *_: thread_count())
-    assert [box[0] for box in dask.compute(*parts)] == [1, 1]
+    source = source_of(Request(None, da.ones(4, chunks=2)))
+    assert source.reduce(lambda _: [thread_count()], lambda parts: [*parts])[0] == [[1], [1]]
 
 
 @pytest.mark.parametrize("chunks", [{"lat": 2}, {"time": 7, "lon": 3}])

@@ -195,3 +195,12 @@ def test_on_may_be_numbers_for_a_window_of_rows():
     assert ll.fit_rolling([1, 2, 3], [1, 2, 4], 2, on=[0.1, 0.2, 0.2]).slope[2] == 2
     with pytest.raises(ll.InputError, match="row index 2"):
         ll.fit_rolling([1, 2, 3], [1, 2, 4], 2, on=[0.1, 0.3, 0.2])
+
+
+@pytest.mark.parametrize("log", [None, "x"])
+def test_windows_are_named_by_x_and_keys_as_they_were_given(log):
+    x, keys = np.array([1.0, 5.0, 2.0, 7.0]), np.array([8, 3, 8, 3])
+    fits = ll.fit_rolling(x, [1, 2, 4, 8], 2, by=keys, log=log)
+    x[:], keys[:] = 1, 0
+    rows = [(1, 8, 1.0), (2, 3, 5.0), (3, 8, 2.0), (4, 3, 7.0)]
+    assert fits.records().select("row", "key", "at").rows() == rows

@@ -1,19 +1,24 @@
 """The options that ask whether a line can be trusted, and how low it can measure."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Protocol
 
 import typer
 
-from leastline.analysis import calibration
-from leastline.analysis.diagnostics import diagnose, findings_unasked
-from leastline.inputs.keywords import check_level
+import leastline as ll
+from leastline.cli.options import check_share
 from leastline.messages import Lang
 from leastline.messages import analysis as say
-from leastline.results.fit import Fit
 
 _checking = partial(typer.Option, rich_help_panel="Checking the line")
+
+
+class _Result(Protocol):
+    def summary(self, lang: Lang) -> str: ...
+
+    def to_dict(self) -> Mapping[str, object]: ...
 
 
 @dataclass(frozen=True)
@@ -30,16 +35,16 @@ class Checks:
     alpha: Annotated[float, _checking(help="DIN 32645's chance of a false detection.")] = 0.01
 
     def __post_init__(self) -> None:
-        check_level("--alpha", self.alpha, 0.01)
+        check_share("--alpha", self.alpha, 0.01)
 
-    def of(self, fit: Fit, replicates: int) -> "Checked":
-        results: dict[str, Any] = {}
+    def of(self, fit: ll.Fit, replicates: int) -> "Checked":
+        results: dict[str, _Result] = {}
         if self.diagnose:
-            results["diagnostics"] = diagnose(fit)
+            results["diagnostics"] = ll.diagnose(fit)
         if self.lack_of_fit:
-            results["lack_of_fit"] = calibration.lack_of_fit(fit)
+            results["lack_of_fit"] = ll.lack_of_fit(fit)
         if self.detection_limits:
-            limits = partial(calibration.detection_limits, fit)
+            limits = partial(ll.detection_limits, fit)
             results["din32645"] = limits("din32645", alpha=self.alpha, replicates=replicates)
             results["ich_q2"] = limits("ich-q2")
         return Checked(fit, results)
@@ -47,10 +52,10 @@ class Checks:
 
 @dataclass(frozen=True)
 class Checked:
-    fit: Fit
-    results: dict[str, Any]  # Each has `summary` and `to_dict`.
+    fit: ll.Fit
+    results: dict[str, _Result]
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, object]:
         return {name: result.to_dict() for name, result in self.results.items()}
 
     def text(self, lang: Lang) -> list[str]:
@@ -58,7 +63,7 @@ class Checked:
         blocks = [result.summary(lang) for result in self.results.values()]
         if "diagnostics" in self.results:
             return blocks
-        diagnosis, limit = findings_unasked(self.fit)
+        diagnosis, limit = ll.findings_unasked(self.fit)
         if limit is not None:
             return [*blocks, say.NOT_DIAGNOSED.say(lang, limit=f"{limit:,}")]
         return blocks if diagnosis is None else [*blocks, diagnosis.findings_text(lang)]

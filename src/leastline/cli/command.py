@@ -14,8 +14,7 @@ from typing import Any, NoReturn
 from typer.core import TyperCommand
 
 from leastline.errors import LeastlineError
-from leastline.inputs.keywords import language
-from leastline.messages import Lang, Phrase
+from leastline.messages import Lang, Phrase, locale_language
 from leastline.messages import cli as say
 from leastline.messages.text import printable
 
@@ -75,7 +74,7 @@ def one_message(lang: Lang | None) -> Iterator[None]:
 
 
 def _stop(words: Phrase, lang: Lang | None, status: int) -> NoReturn:
-    print(f"leastline: {words.say(language(lang))}", file=sys.stderr)
+    print(f"leastline: {words.say(lang or locale_language(), flags=True)}", file=sys.stderr)
     sys.exit(status)
 
 

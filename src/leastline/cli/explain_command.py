@@ -3,20 +3,15 @@
 import re
 from decimal import Decimal
 from fractions import Fraction
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
-from leastline.cli.options import Display, Model, check_per, output_option, typed_number
+import leastline as ll
+from leastline.cli.options import Display, Model, output_option, typed_number
 from leastline.cli.plotting import Plotting
-from leastline.cli.reading import Source, opened
+from leastline.cli.reading import Source, after_fitting
 from leastline.errors import InputError, NoLineError
-from leastline.fitting.sums import Sums
-from leastline.inputs.points import concatenated
 from leastline.messages import derivation as say
 from leastline.messages.text import quoted
-from leastline.present.choices import Route
-
-if TYPE_CHECKING:
-    from leastline.present.derivation.sheet import Sheet
 
 Format = Literal["text", "markdown", "latex"]
 
@@ -27,7 +22,7 @@ def explain(
     display: Display,
     plotting: Plotting,
     method: Annotated[
-        Route, output_option(help="By partial derivatives, by completing the square, or both.")
+        ll.Route, output_option(help="By partial derivatives, by completing the square, or both.")
     ] = "both",
     format: Annotated[Format, output_option(help="How to print.")] = "text",
     tried: Annotated[
@@ -36,34 +31,23 @@ def explain(
     ] = None,
 ) -> None:
     """Show how the line follows from the data, step by step."""
-    from leastline.present.derivation.sheet import of_fit, without_line
-    from leastline.present.explain import explain_sheet
-
     guess = None if tried is None else _numbers(tried)
-    plotting.check(source)
 
-    def written(sheet: "Sheet") -> str:
-        working = explain_sheet(sheet, method, display.lang, guess, display.digits)
+    def written(outcome: ll.Fit | NoLineError) -> str:
+        working = ll.explain(outcome, method, display.lang, guess=guess, digits=display.digits)
         if format == "text":
             return str(working)
         return working.markdown() if format == "markdown" else working.latex()
 
-    with opened(source, model, display, needs_rows=True) as table:
+    with source.opened(display) as data:
+        plotting.check(data.paths)
         try:
-            fit = table.fit(model)
-        except NoLineError:
-            points = concatenated([points for points, _ in table.request.batches()])
-            if (sums := Sums.of_points(points)).n:
-                print(
-                    written(
-                        without_line(sums, model.per, points, through_origin=model.through_origin)
-                    )
-                )
+            fit = ll.fit(source.x, source.y, data=data, **vars(model))
+        except NoLineError as error:
+            print(written(error))
             raise
-        check_per(model.given_per, fit.x_kind)
-        for sheet in table.sheets:
-            display.note(sheet)
-        text = written(of_fit(fit))
+        after_fitting(fit, data, model, display)
+        text = written(fit)
         plotting.save(fit, display)
         print(text)
 

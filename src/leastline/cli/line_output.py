@@ -1,5 +1,6 @@
 """One line or many, printed as text, JSON or CSV."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import leastline as ll
@@ -8,32 +9,29 @@ from leastline.cli.line_frames import print_csv, print_json
 from leastline.cli.options import Display, Format
 from leastline.cli.output import strict_json, write
 from leastline.cli.questions import Answers
-from leastline.cli.reading import Opened
+from leastline.cli.reading import sheets_read
 from leastline.messages import many
-from leastline.results.fit import Fit
 
 
 def print_line(
-    fit: Fit,
+    fit: ll.Fit,
     answers: Answers,
     checked: Checked,
     format: Format,
     display: Display,
-    table: Opened | None = None,
+    sheets: Mapping[str, str],
 ) -> None:
     if format == "text":
         lang = display.language
-        sheets = "\n".join(sheet.say(lang) for sheet in (table.sheets if table else ()))
+        where = "\n".join(sheet.say(lang) for sheet in sheets_read(sheets))
         summary = fit.summary(lang, display.level, display.digits)
         print(
-            "\n\n".join(
-                filter(None, [sheets, summary, *answers.text(display), *checked.text(lang)])
-            )
+            "\n\n".join(filter(None, [where, summary, *answers.text(display), *checked.text(lang)]))
         )
         return
     values = fit.to_dict(display.level)
-    if table is not None and table.data.sheets:
-        values["sheet"] = next(iter(table.data.sheets.values()))
+    if sheets:
+        values["sheet"] = next(iter(sheets.values()))
     if format == "json":
         asked = {
             kind: [{name: column[0] for name, column in fields.items()} for fields in each]

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
+import leastline as ll
 from leastline.cli.checks import Checked
 from leastline.cli.line_output import print_line
 from leastline.cli.options import (
@@ -20,17 +21,11 @@ from leastline.cli.options import (
     output_option,
     typed_number,
 )
-from leastline.cli.output import STDOUT, write
+from leastline.cli.output import STDOUT
 from leastline.cli.questions import Questions
-from leastline.cli.reading import Source
 from leastline.errors import InputError, NoLineError
-from leastline.files.paths import STDIN
-from leastline.fitting.sums import Sums
-from leastline.inputs.queries import iso_date
 from leastline.messages import cluster as say
 from leastline.messages.text import quoted
-from leastline.present.choices import check_name
-from leastline.results.fit import Fit
 
 SaveSums = Annotated[
     str | None,
@@ -51,53 +46,47 @@ def merge(
     sums_path: SaveSums = None,
 ) -> None:
     """Fit one line to all the rows behind several files of saved sums."""
-    source, sums = Source(files), Sums()
-    if sums_path is not None:
-        check_name(sums_path, "JSON")
-        source.check_output(sums_path)
-    for path in source.paths:
+    paths, sums = ll.read(*files).paths, ll.Sums()
+    saved = None if sums_path is None else ll.Output(sums_path, "JSON", paths)
+    for path in paths:
         try:
-            sums += Sums.from_json(_read(path))
+            sums += ll.Sums.from_json(_read(path))
         except InputError as error:
             raise InputError(say.IN_FILE(path=quoted(path, 200), problem=error.phrase)) from None
-    if sums.n:
-        check_per(per, sums.form.x)
-    save_sums(sums, sums_path)
-    line = partial(sums.fit, through_origin=through_origin, per=per or "day")
-    fit = fit_or_note(line, sums_path, display)
-    if fit is None or sums_path == STDOUT:
-        return
-
-    def read_x(text: str) -> Any:
-        if fit.x_kind == "duration":
-            from leastline.files.columns import one_duration
-
-            return one_duration(text, "--predict")
-        return [(iso_date if fit.x_kind == "date" else typed_number)(text, "--predict")]
-
-    answers = questions.answered(fit, read_x, None, display.level)
-    print_line(fit, answers, Checked(fit, {}), format, display)
+    line = partial(sums.fit, through_origin=through_origin, per=per)
+    fit = fit_and_save(line, per, saved, display)
+    if fit is not None and sums_path != STDOUT:
+        read_x = typed_number if fit.x_kind == "number" else lambda text, _: text
+        answers = questions.answered(fit, read_x, None, display.level)
+        print_line(fit, answers, Checked(fit, {}), format, display, {})
 
 
-def save_sums(sums: Sums, path: str | None) -> None:
-    if path is not None:
-        write([sums.to_json().encode() + b"\n"], path)
-
-
-def fit_or_note(fit: Callable[[], Fit], saved: str | None, display: Display) -> Fit | None:
+def fit_and_save(
+    line: Callable[[], ll.Fit], per: ll.Per | None, saved: "ll.Output | None", display: Display
+) -> ll.Fit | None:
     """The fit. Saved sums are a result even if they give no line alone, as one day's may not."""
+
+    def keep(sums: ll.Sums) -> None:
+        if sums.n:
+            check_per(per, sums.form.x)
+        if saved is not None:
+            saved.write([sums.to_json().encode() + b"\n"])
+
     try:
-        return fit()
+        fit = line()
     except NoLineError as error:
+        keep(error.sums or ll.Sums())
         if saved is None:
             raise
         display.note(say.SAVED_WITHOUT_LINE(problem=error.phrase))
         return None
+    keep(fit.sums)
+    return fit
 
 
 def _read(path: str) -> bytes:
     try:
-        with nullcontext(sys.stdin.buffer) if path == STDIN else Path(path).open("rb") as file:
+        with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
             return file.read(_MOST_BYTES)
     except OSError as error:
         raise InputError(say.CANNOT_READ(reason=error.strerror or error)) from None

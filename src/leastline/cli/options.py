@@ -10,14 +10,11 @@ from typing import Annotated, Literal
 
 import typer
 
+import leastline as ll
 from leastline.errors import InputError
-from leastline.inputs.column import Kind
-from leastline.inputs.keywords import Log, Missing, Stderr, check_level, language
-from leastline.inputs.ticks import Per
-from leastline.messages import Lang, Message, Phrase, inputs
+from leastline.messages import Lang, Message, Phrase, fitting, inputs, locale_language
 from leastline.messages import cli as say
 from leastline.messages.text import quoted
-from leastline.results.fit_settings import ErrorMethod
 
 _model = partial(typer.Option, rich_help_panel="The line")
 output_option = partial(typer.Option, rich_help_panel="Output")
@@ -25,14 +22,20 @@ output_option = partial(typer.Option, rich_help_panel="Output")
 Format = Literal["text", "json", "csv"]
 ThroughOrigin = Annotated[bool, _model("--through-origin", help="Hold the intercept at 0.")]
 PerOption = Annotated[
-    Per | None, _model("--per", help="The slope's unit of time, where x is a date. Else day.")
+    ll.Per | None, _model("--per", help="The slope's unit of time, where x is a date. Else day.")
 ]
 
 
-def check_per(per: Per | None, x_kind: Kind) -> None:
+def check_per(per: ll.Per | None, x_kind: str) -> None:
     """Refuse `--per` for plain numbers. The fit cannot tell `--per day` from its own default."""
     if per is not None and x_kind == "number":
         raise InputError(inputs.PER_NEEDS_TIME(per=per))
+
+
+def check_share(option: str, value: float, example: float = 0.95) -> None:
+    """Refuse a probability out of range, before any file is read."""
+    if not 0 < value < 1:
+        raise InputError(fitting.BAD_LEVEL(argument=option, value=quoted(value), example=example))
 
 
 def typed_number(text: str, option: str) -> Decimal | Fraction:
@@ -49,6 +52,8 @@ def typed_number(text: str, option: str) -> Decimal | Fraction:
 
 @dataclass(frozen=True)
 class Model:
+    """Each field is the keyword of `ll.fit` that has its name."""
+
     through_origin: ThroughOrigin = False
     weights: Annotated[
         str | None,
@@ -57,24 +62,13 @@ class Model:
     sigma: Annotated[
         str | None, _model(metavar="COL", help="A column of known standard deviations of y.")
     ] = None
-    given_per: PerOption = None
-    missing: Annotated[Missing, _model(help="Drop or refuse rows that lack a value.")] = "drop"
-    stderr: Annotated[Stderr, _model(help="The kind of standard errors.")] = "classical"
+    per: PerOption = None
+    missing: Annotated[ll.Missing, _model(help="Drop or refuse rows that lack a value.")] = "drop"
+    stderr: Annotated[ll.Stderr, _model(help="The kind of standard errors.")] = "classical"
     lags: Annotated[int | None, _model(min=0, help="Lags for --stderr newey-west.")] = None
-    log: Annotated[Log | None, _model(help="Fit logarithms: y is exponential, xy a power law.")] = (
-        None
-    )
-
-    def __post_init__(self) -> None:
-        _ = self.method  # Refuses a bad combination before any file is read.
-
-    @property
-    def per(self) -> Per:
-        return self.given_per or "day"
-
-    @property
-    def method(self) -> ErrorMethod:
-        return ErrorMethod(self.stderr, self.lags)
+    log: Annotated[
+        ll.Log | None, _model(help="Fit logarithms: y is exponential, xy a power law.")
+    ] = None
 
 
 @dataclass(frozen=True)
@@ -86,12 +80,13 @@ class Display:
     ] = 2
 
     def __post_init__(self) -> None:
-        check_level("--level", self.level)
+        check_share("--level", self.level)
 
     @property
     def language(self) -> Lang:
-        return language(self.lang)
+        return self.lang or locale_language()
 
     def note(self, words: Message | Phrase) -> None:
         """Tell the user something that is not the result."""
-        print(f"leastline: {words.say(self.language)}", file=sys.stderr)
+        phrase = words() if isinstance(words, Message) else words
+        print(f"leastline: {phrase.say(self.language, flags=True)}", file=sys.stderr)

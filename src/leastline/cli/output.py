@@ -4,9 +4,9 @@ import io
 import json
 import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from leastline.present.saving import whole_file
+import leastline as ll
 
 if TYPE_CHECKING:
     import polars as pl
@@ -17,19 +17,18 @@ _FORMULA = r"^(?:\s*[-+=@－＋＝＠]|[\t\r\n])"
 _NUMBER = r"^[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?$"
 
 
-def write(pieces: Iterable[bytes], path: str = STDOUT) -> None:
-    with whole_file(path) as file:
-        for piece in pieces:
-            file.write(piece)
+def write(pieces: Iterable[bytes], output: "ll.Output | None" = None) -> None:
+    """To a file, or else to standard output."""
+    (output or ll.Output(STDOUT, "JSON")).write(pieces)
 
 
-def strict_json(value: Any) -> bytes:
+def strict_json(value: object) -> bytes:
     """JSON that any parser reads: null stands for a number that is undefined or infinite."""
     text = json.dumps(_finite(value), ensure_ascii=False, indent=2, allow_nan=False)
     return text.encode() + b"\n"
 
 
-def _finite(value: Any) -> Any:
+def _finite(value: object) -> object:
     if isinstance(value, dict):
         return {key: _finite(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
@@ -50,9 +49,9 @@ def csv_bytes(frame: "pl.DataFrame", *, header: bool = True) -> bytes:
     return text.getvalue()
 
 
-def write_csv(frames: Iterable["pl.DataFrame"], path: str = STDOUT) -> None:
+def write_csv(frames: Iterable["pl.DataFrame"], output: "ll.Output | None" = None) -> None:
     """Frames of the same columns as one table, in a file or else on standard output."""
-    write((csv_bytes(frame, header=not index) for index, frame in enumerate(frames)), path)
+    write((csv_bytes(frame, header=not index) for index, frame in enumerate(frames)), output)
 
 
 def _for_csv(column: "pl.Series") -> "pl.Series":

@@ -12,7 +12,6 @@ from leastline.cli.line_frames import Records
 from leastline.cli.options import Display, typed_number
 from leastline.errors import InputError
 from leastline.messages import analysis, cli
-from leastline.results.tabulation import Tabulation, tabulate
 
 _asking = partial(typer.Option, rich_help_panel="Reading off the line")
 
@@ -36,16 +35,16 @@ class Questions:
     def answered(
         self,
         lines: "ll.Fit | ll.Fits",
-        read_x: Callable[[str], object],
+        read_x: Callable[[str, str], object],
         rule: str | None,
         level: float,
     ) -> "Answers":
-        """`read_x` makes a column of one value from typed text. `rule` is `--weights` as given."""
+        """`read_x` takes typed text and its option's name. `rule` is `--weights` as given."""
         given = self.new_weight is not None or self.new_sigma is not None
         own, tables = self.new_weight if given else rule, {}
-        ask = partial(tabulate, lines, level=level, weights=own, sigma=self.new_sigma)
+        ask = partial(ll.tabulate, lines, level=level, weights=own, sigma=self.new_sigma)
         if self.predict:
-            xs = [(text, read_x(text)) for text in self.predict]
+            xs = [(text, read_x(text, "--predict")) for text in self.predict]
             tables["predictions"] = ask("predict", xs, name="--predict")
         if self.inverse:
             ys = [(y, typed_number(y.strip().removesuffix("%"), "--inverse")) for y in self.inverse]
@@ -58,7 +57,7 @@ class Questions:
 
 @dataclass(frozen=True)
 class Answers:
-    tables: dict[str, "Tabulation"]  # By their field in JSON.
+    tables: dict[str, "ll.Tabulation"]  # By their field in JSON.
 
     def records(self) -> Records:
         return {kind: table.records() for kind, table in self.tables.items()}

@@ -1,38 +1,26 @@
-"""From the files and columns named on the command line to a request, or a fit."""
+"""The options that name files and columns, and say how to read them."""
 
-import os
-import signal
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from functools import partial
+from typing import Annotated, Literal
 
 import typer
 
-from leastline.cli.options import Display, Model
+import leastline as ll
+from leastline.cli.options import Display, Model, check_per
 from leastline.cli.progress import Bar
-from leastline.errors import InputError
-from leastline.files.paths import STDIN, expanded, title_of
-from leastline.files.settings import SERIAL, SPACES, Settings
-from leastline.fitting.single import fit_request
-from leastline.inputs.points import WEIGHT_RULES
-from leastline.inputs.request import Request
 from leastline.messages import Phrase, files
-from leastline.messages import cli as say
 from leastline.messages.text import quoted
-from leastline.results.fit import Fit
-
-if TYPE_CHECKING:
-    from leastline.files.dataset import Dataset
 
 _reading = partial(typer.Option, rich_help_panel="Reading (found from the file unless given)")
-_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": SPACES, "spaces": SPACES}
 
 
 @dataclass(frozen=True)
 class Source:
+    """Each field from `sheet` on is the keyword of `ll.read` that has its name."""
+
     files: Annotated[
         list[str],
         typer.Argument(
@@ -92,110 +80,34 @@ class Source:
         bool, _reading("--keep-fill-values", help="Take a far-off -999 or the like for a value.")
     ] = False
 
-    @cached_property
-    def paths(self) -> tuple[str, ...]:
-        return tuple(expanded(self.files))
-
-    @cached_property
-    def settings(self) -> Settings:
-        separator = self.separator and _SEPARATORS.get(self.separator.lower(), self.separator)
-        if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
-            raise InputError(say.BAD_SEPARATOR(value=quoted(separator)))
-        if self.date_format not in (None, SERIAL) and "%" not in str(self.date_format):
-            raise InputError(say.BAD_DATE_FORMAT(value=quoted(self.date_format)))
-        if self.keep_totals and self.drop_totals:
-            raise InputError(files.KEEP_OR_DROP())
-        try:
-            "".encode(self.encoding or "utf-8")
-        except (LookupError, ValueError):
-            raise InputError(say.BAD_ENCODING(value=quoted(self.encoding))) from None
-        return Settings(
-            sheet=self.sheet,
-            table=self.table,
-            separator=separator,
-            decimal=self.decimal,
-            header_row=self.header_row,
-            date_format=self.date_format,
-            midnight=self.midnight,
-            timezone=self.timezone,
-            first_year=self.first_year,
-            encoding=self.encoding,
-            na=tuple(self.na or ()),
-            skip_bad_rows=self.skip_bad_rows,
-            keep_totals=self.keep_totals,
-            drop_totals=self.drop_totals,
-            keep_fill_values=self.keep_fill_values,
-        )
-
-    def check_output(self, path: str | os.PathLike[str]) -> None:
-        """Refuse an output that is one of the inputs, under whatever name."""
-        for source in self.paths if os.path.isfile(path) else ():  # noqa: PTH113
-            with suppress(OSError):
-                status = os.stat(sys.stdin.fileno() if source == STDIN else source)  # noqa: PTH116
-                if os.path.samestat(status, os.stat(path)):  # noqa: PTH116
-                    raise InputError(say.OUTPUT_IS_INPUT(path=quoted(path, 200)))
+    @contextmanager
+    def opened(
+        self, display: Display, *, keep_pipe: bool = True, scheduler: str | None = None
+    ) -> Iterator["ll.Reader"]:
+        """The files, of which nothing is read yet. A long read in the block shows its progress."""
+        options = {k: v for k, v in vars(self).items() if k not in ("files", "x", "y")}
+        with closing(Bar(display.language)) as bar:
+            yield ll.read(
+                *self.files,
+                **options,
+                lang=display.language,
+                notes=display.note,
+                progress=bar.update,
+                keep_pipe=keep_pipe,
+                scheduler=scheduler,
+            )
 
 
-@dataclass(frozen=True)
-class Opened:
-    data: "Dataset"
-    request: Request  # Its `data` is the same, and its columns are as `data` names them.
-    keys: list[str]
-
-    @property
-    def sheets(self) -> list[Phrase]:
-        """Which sheet of each workbook has been read."""
-        sheets = self.data.sheets.items()
-        return [files.SHEET(file=title_of(path), sheet=quoted(name)) for path, name in sheets]
-
-    def read_x(self, text: str) -> Any:
-        return self.data.read_x(text, "--predict")
-
-    def fit(self, model: Model) -> Fit:
-        return fit_request(self.request, model.through_origin, model.per, model.method)
+def sheets_read(sheets: Mapping[str, str]) -> list[Phrase]:
+    return [
+        files.SHEET(file=files.title_of(path), sheet=quoted(name)) for path, name in sheets.items()
+    ]
 
 
-@contextmanager
-def opened(
-    source: Source,
-    model: Model,
-    display: Display,
-    *,
-    keys: Sequence[str] = (),
-    needs_rows: bool = False,
-) -> Iterator[Opened]:
-    """The chosen columns, and `keys` beside them. With `needs_rows` they can always be reread."""
-    from leastline.files.choice import Wanted
-    from leastline.files.dataset import Files
-
-    if hasattr(signal, "siginterrupt"):  # Importing Polars makes a waiting read ignore Ctrl-C.
-        signal.siginterrupt(signal.SIGINT, True)
-    named = {"-x": source.x, "-y": source.y}
-    if model.weights is not None and model.weights not in WEIGHT_RULES:
-        named["--weights"] = model.weights
-    if model.sigma is not None:
-        named["--sigma"] = model.sigma
-    wanted = [Wanted(*pair) for pair in named.items()] + [Wanted(None, k, key=True) for k in keys]
-    description = Files(source.paths, source.settings, tuple(wanted), display.language)
-    needs_rows = needs_rows or model.stderr != "classical"
-    with (
-        closing(Bar(display.language)) as bar,
-        description.open(display.note, bar.update, needs_rows=needs_rows) as data,
-    ):
-        labels = [str(column.label) for column in data.columns]
-        found = dict(zip(named, labels, strict=False))
-        weights, sigma = found.get("--weights", model.weights), found.get("--sigma")
-        request = Request(found["-x"], found["-y"], data, weights, sigma, model.missing, model.log)
-        yield Opened(data, request, labels[len(named) :])
-
-
-@contextmanager
-def fitted(
-    source: Source, model: Model, display: Display, *, needs_rows: bool = False
-) -> Iterator[Fit]:
-    """The fit that the options ask for. Its rows can be read for as long as the block lasts."""
-    with opened(source, model, display, needs_rows=needs_rows) as table:
-        result = table.fit(model)
-        for sheet in table.sheets:
-            display.note(sheet)
-        yield result
+def after_fitting(
+    fit: "ll.Fit | ll.Fits", data: "ll.Reader", model: Model, display: Display
+) -> None:
+    """What can be checked and said only once the files have been read."""
+    check_per(model.per, fit.x_kind)
+    for sheet in sheets_read(data.sheets):
+        display.note(sheet)

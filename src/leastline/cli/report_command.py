@@ -2,10 +2,9 @@
 
 from typing import Annotated
 
-from leastline.cli.options import Display, Model, check_per, output_option
-from leastline.cli.output import write
-from leastline.cli.reading import Source, fitted
-from leastline.present.choices import check_name
+import leastline as ll
+from leastline.cli.options import Display, Model, output_option
+from leastline.cli.reading import Source, after_fitting
 
 
 def report(
@@ -21,11 +20,9 @@ def report(
     ] = False,
 ) -> None:
     """Write one HTML file with the result, plots, a line to move, and the working."""
-    check_name(output, "HTML")
-    source.check_output(output)
-    with fitted(source, model, display, needs_rows=True) as fit:
-        from leastline.present.report import page_of
-
-        check_per(model.given_per, fit.x_kind)
-        page = page_of(fit, display.language, display.level, display.digits, diagnose=diagnose)
-        write([page.encode()], output)
+    with source.opened(display) as data:
+        ll.Output(output, "HTML", data.paths)
+        fit = ll.fit(source.x, source.y, data=data, **vars(model))
+        after_fitting(fit, data, model, display)
+        level, digits = display.level, display.digits
+        ll.report(fit, output, lang=display.lang, level=level, digits=digits, diagnose=diagnose)

@@ -1,25 +1,20 @@
 """`leastline rolling`."""
 
 import unicodedata
-from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
+import leastline as ll
 from leastline.cli.line_output import print_lines
-from leastline.cli.options import Display, Format, Model, check_per, output_option
-from leastline.cli.plotting import plot_lines
+from leastline.cli.options import Display, Format, Model, output_option
+from leastline.cli.plotting import Plotting
 from leastline.cli.questions import Answers
-from leastline.cli.reading import Source, opened
+from leastline.cli.reading import Source, after_fitting
 from leastline.errors import InputError
-from leastline.files.settings import EXACT_ROWS
-from leastline.inputs.keywords import check_choice
-from leastline.messages import inputs
-from leastline.messages import many as say
+from leastline.messages import fitting, inputs
 from leastline.messages.text import quoted
-from leastline.present.choices import image_format
-from leastline.results.arrangement import Trailing
 
 
 def rolling(
@@ -43,46 +38,22 @@ def rolling(
     ] = None,
 ) -> None:
     """Fit a line to the window that ends at each row."""
-    from leastline.fitting.preparation import in_memory
-    from leastline.fitting.rolling import fit_rolling_rows
-    from leastline.inputs.window_reach import window_length
-
-    check_choice("--stderr", model.method.stderr, ("classical",))
-    if plot is not None:
-        image_format(plot)
-        source.check_output(plot)
+    if model.stderr != "classical":
+        given = quoted(model.stderr)
+        raise InputError(inputs.NOT_A_CHOICE(argument="--stderr", value=given, choices="classical"))
+    if model.lags is not None:
+        raise InputError(fitting.LAGS_WITHOUT_NEWEY_WEST())
+    options = {k: v for k, v in vars(model).items() if k not in ("stderr", "lags")}
     typed = unicodedata.normalize("NFKC", window).strip()
-    length: Any = (
+    length = (
         None if typed == "all" else int(typed) if typed.isdecimal() and len(typed) < 99 else typed
     )
-    window_length(length)
-    with opened(
-        source,
-        model,
-        display,
-        keys=[*(by or ()), *([on] if on else ())],
-        needs_rows=model.log is not None,
-    ) as table:
-        names = table.keys[: len(by or ())]
-        try:
-            points, keys, times = in_memory(table.request, names or None, on and table.keys[-1])
-        except InputError as error:
-            if error.phrase.message != inputs.WRONG_TYPE:
-                raise
-            raise InputError(say.ON_IS_TEXT(column=quoted(on))) from None
-        given_x = in_memory(replace(table.request, log=None), None)[0].x if model.log else points.x
-        for sheet in table.sheets:
-            display.note(sheet)
-    check_per(model.given_per, points.x.kind)
-    if times is not None and times.kind == "number" and not isinstance(length, str):
-        raise InputError(say.ON_IS_TEXT(column=quoted(times.name)))
-    settings = length, min_points, model.per, EXACT_ROWS
-    fits = fit_rolling_rows(
-        table.request, points, keys, times, *settings, through_origin=model.through_origin
-    )
-    solved = fits._solved
-    trailing = Trailing(length, times or given_x, tuple(keys))
-    solved.arrangement = replace(solved.arrangement, trailing=trailing)
-    if plot is not None:
-        plot_lines(fits, plot, display)
+    plotting = Plotting(plot)
+    with source.opened(display, keep_pipe=False) as data:
+        plotting.check(data.paths)
+        fits = ll.fit_rolling(
+            source.x, source.y, length, data=data, min_points=min_points, by=by, on=on, **options
+        )
+        after_fitting(fits, data, model, display)
+    plotting.save(fits, display)
     print_lines(fits, Answers({}), format, display)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from leastline.errors import InputError
+from leastline.errors import InputError, NoDataError
 from leastline.files.grid import Words
 from leastline.files.units import standard, stated_unit
 from leastline.messages import Lang, Phrase
@@ -40,7 +40,7 @@ class Heading(NamedTuple):
 class Wanted:
     """A column to read: x first, y second, then any weights and keys."""
 
-    option: str | None  # The option that names it, for messages.
+    option: Words | None  # The option that names it, for messages.
     asked: str | None  # A name or a position; None for x or y leaves the choice open.
     key: bool = False  # Whether it labels rows, and so may hold anything.
     label: str | None = None  # What it is called in batches and results, once that is known.
@@ -148,5 +148,5 @@ def _left_over(
             names = listed([labels[at] for at in columns])
             raise InputError(say.CHOOSE_COLUMNS(file=file, count=len(columns), names=names))
     if not heading.filled:
-        raise InputError(say.NO_DATA(file=file))
+        raise NoDataError(say.NO_DATA(file=file))
     raise InputError(say.TOO_FEW_COLUMNS(file=file, names=listed(labels)))

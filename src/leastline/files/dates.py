@@ -252,9 +252,9 @@ def as_offset(zone: str) -> timedelta:
     return -offset if zone[0] == "-" else offset
 
 
-def format_options(formats: list[str]) -> Phrase | str:
+def format_options(formats: list[str]) -> Phrase:
     first, *others = formats
-    option = f'--date-format "{first}"' if "%" in first else f"--date-format {first}"
+    option = say.WITH_FORMAT(format=first) if "%" in first else say.AS_SERIAL()
     return say.EITHER(first=option, second=format_options(others)) if others else option
 
 

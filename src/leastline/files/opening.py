@@ -1,22 +1,18 @@
 """A path or a pipe, opened as the format that its first bytes show."""
 
 import gzip
-import os
 import re
-import stat
-import sys
 import tempfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any
 
 from leastline.errors import InputError
 from leastline.files.delimited import Delimited
 from leastline.files.grid import Grid, Words
-from leastline.files.paths import STDIN, is_pipe, title_of
+from leastline.files.origins import Origin, Pipe, Read
 from leastline.files.settings import MIB, Settings
 from leastline.files.text import pieces
 from leastline.files.typed import Columnar, JsonLines
@@ -33,12 +29,11 @@ _JSON = re.compile(rb'\s*(?:\[\s*)?\{\s*"')
 
 
 @contextmanager
-def open_grid(path: str, settings: Settings, report: Report) -> Iterator[Grid]:
-    title = title_of(path)
+def open_grid(origin: Origin, settings: Settings, report: Report) -> Iterator[Grid]:
+    title, path = origin.title, origin.location
     with ExitStack() as stack:
         with _reading(title):
-            file = sys.stdin.buffer if path == STDIN else stack.enter_context(Path(path).open("rb"))
-            source = _Source(file, report)
+            source = _Source(*stack.enter_context(origin.open()), report)
             zipped = source.start.startswith(_GZIP)
         chunks = _chunks(gzip.GzipFile(fileobj=source) if zipped else source, title)  # type: ignore[call-overload]
         first = next(chunks, b"")
@@ -50,9 +45,9 @@ def open_grid(path: str, settings: Settings, report: Report) -> Iterator[Grid]:
         elif settings.sheet is not None:
             raise InputError(say.NO_SHEETS(file=title))
         elif format := next((f for magic, f in _COLUMNAR.items() if first.startswith(magic)), ""):
-            if zipped or is_pipe(path):  # These formats are read from the end.
+            if zipped or isinstance(origin, Pipe):  # These formats are read from the end.
                 path = _copied(chunks, stack, title)
-            yield Columnar(Path(path), format, title, report)
+            yield Columnar(path, format, title, report)
         else:
             text = pieces(chunks, settings.encoding, title)
             head = next(text, b"")
@@ -63,17 +58,17 @@ def open_grid(path: str, settings: Settings, report: Report) -> Iterator[Grid]:
 class _Source:
     """A binary file whose first bytes can be seen ahead, and which reports how far it is read."""
 
-    def __init__(self, file: Any, report: Report) -> None:
-        self._file, self._report = file, report
-        self._size, self._done = _size(file), 0
-        self.start = file.read(len(_GZIP))
+    def __init__(self, read: Read, size: int, report: Report) -> None:
+        self._read, self._report = read, report
+        self._size, self._done, self.start = size, 0, b""
+        self.start, self._done = self.read(len(_GZIP)), 0
 
     def read(self, size: int) -> bytes:
         ahead, self.start = self.start[:size], self.start[size:]
         parts = [ahead] if ahead else []
         size -= len(ahead)
         # A plain `read` would wait for a slow pipe without noticing Ctrl-C.
-        while size and (part := self._file.read1(size)):
+        while size and (part := self._read(size)):
             parts.append(part)
             size -= len(part)
         data = b"".join(parts)
@@ -83,15 +78,7 @@ class _Source:
         return data
 
 
-def _size(file: IO[bytes]) -> int:
-    try:
-        status = os.fstat(file.fileno())
-    except OSError:
-        return 0
-    return status.st_size if stat.S_ISREG(status.st_mode) else 0
-
-
-def _chunks(file: Any, title: Words) -> Iterator[bytes]:
+def _chunks(file: _Source | gzip.GzipFile, title: Words) -> Iterator[bytes]:
     """Small chunks first: those show the forms of the columns, by which the rest is parsed."""
     size = _FIRST_CHUNK
     with _reading(title):
@@ -100,12 +87,12 @@ def _chunks(file: Any, title: Words) -> Iterator[bytes]:
             size = min(2 * size, _LARGEST_CHUNK)
 
 
-def _copied(chunks: Iterator[bytes], stack: ExitStack, title: Words) -> str:
+def _copied(chunks: Iterator[bytes], stack: ExitStack, title: Words) -> Path:
     with _reading(title):
         copy = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="leastline-")), "input")
         with copy.open("wb") as file:
             file.writelines(chunks)
-    return str(copy)
+    return copy
 
 
 @contextmanager

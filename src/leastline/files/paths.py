@@ -5,10 +5,6 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from leastline.messages import Message
-from leastline.messages import files as say
-from leastline.messages.text import quoted
-
 STDIN = "-"
 
 
@@ -26,7 +22,3 @@ def expanded(patterns: Sequence[str]) -> list[str]:
 def is_pipe(path: str) -> bool:
     """Whether reading it uses it up."""
     return path in (STDIN, "/dev/stdin") or path.startswith("/dev/fd/") or not Path(path).is_file()
-
-
-def title_of(path: str) -> Message | str:
-    return say.STANDARD_INPUT if path == STDIN else quoted(path, 200)

@@ -1,6 +1,13 @@
 """How files are to be read, and the limits on what is read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from numbers import Integral
+
+from leastline.errors import InputError
+from leastline.inputs.keywords import check_choice, check_count
+from leastline.messages import files
+from leastline.messages import reading as say
+from leastline.messages.text import quoted
 
 MIB = 1 << 20
 MAX_LINE_BYTES = 8 * MIB
@@ -15,6 +22,8 @@ KEPT_ROWS = 1_000_000  # Up to here, rows stay in memory for a second pass.
 
 SPACES = " "  # As a separator: any run of spaces and tabs.
 SERIAL = "serial"  # As a date format: a spreadsheet's count of days.
+
+_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": SPACES, "spaces": SPACES}
 
 
 @dataclass(frozen=True)
@@ -36,3 +45,34 @@ class Settings:
     keep_totals: bool = False
     drop_totals: bool = False
     keep_fill_values: bool = False
+
+    def checked(self) -> "Settings":
+        """These settings with a named separator as its character, or an error that names one."""
+        for name, least in ("table", 1), ("header_row", 0):
+            if getattr(self, name) is not None:
+                check_count(name, getattr(self, name), least)
+        for name, choices in ("decimal", (".", ",")), ("midnight", ("next-day", "same-day")):
+            if getattr(self, name) is not None:
+                check_choice(name, getattr(self, name), choices)
+        year = self.first_year
+        if year is not None and not (isinstance(year, Integral) and 1000 <= int(year) <= 9900):
+            raise InputError(say.BAD_FIRST_YEAR(value=quoted(self.first_year)))
+        separator = _SEPARATORS.get(str(self.separator).lower(), self.separator)
+        if separator is not None and (
+            not isinstance(separator, str) or len(separator) != 1 or separator in '"\r\n'
+        ):
+            raise InputError(say.BAD_SEPARATOR(value=quoted(separator)))
+        if self.date_format not in (None, SERIAL) and "%" not in str(self.date_format):
+            raise InputError(say.BAD_DATE_FORMAT(value=quoted(self.date_format)))
+        if self.keep_totals and self.drop_totals:
+            raise InputError(files.KEEP_OR_DROP())
+        try:
+            "".encode(self.encoding or "utf-8")
+        except (LookupError, TypeError, ValueError):
+            raise InputError(say.BAD_ENCODING(value=quoted(self.encoding))) from None
+        zone = None if self.timezone is None else str(self.timezone)
+        if zone is not None:
+            from leastline.files.timeline import check_zone
+
+            check_zone(zone)
+        return replace(self, separator=separator, timezone=zone)

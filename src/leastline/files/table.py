@@ -15,7 +15,7 @@ from leastline.files.dates import Years, are_years
 from leastline.files.disguises import disguised_date
 from leastline.files.forms import Form, Precedent
 from leastline.files.grid import Batch, Block, Cells, Grid
-from leastline.files.layout import find_layout
+from leastline.files.layout import Layout, find_layout
 from leastline.files.numbers import Numbers
 from leastline.files.rows import Shape, Sifter
 from leastline.files.settings import EXACT_ROWS, SERIAL, Settings
@@ -264,16 +264,21 @@ def _with_unit_labels(
     return [(at, replace(column, label=labels[at])) for at, column in chosen]
 
 
-def _find_shape(
-    grid: Grid, settings: Settings, wanted: Sequence[Wanted], lang: Lang, note: Note
-) -> tuple[Shape, Heading]:
+def layout_of(grid: Grid, settings: Settings, asked: Sequence[str]) -> tuple[Layout, int | None]:
+    """The table that the settings pick out of the grid, and the header row that holds for it."""
     header_row = settings.header_row
     if settings.table:
         narrow_to(grid, settings.table)
         header_row = None if header_row and settings.table > 1 else header_row
     grid.sample = with_units_judged(grid.sample)
+    return find_layout(grid, header_row, asked), header_row
+
+
+def _find_shape(
+    grid: Grid, settings: Settings, wanted: Sequence[Wanted], lang: Lang, note: Note
+) -> tuple[Shape, Heading]:
     asked = [name for column in wanted if (name := column.name or column.asked)]
-    layout = find_layout(grid, header_row, asked)
+    layout, header_row = layout_of(grid, settings, asked)
     chosen = choose(layout.heading, wanted, grid.title, lang, note)
     sample = layout.data(chosen[0][0], chosen[1][0], grid, note)
     if sample and grid.names is None and not (settings.table or header_row):

@@ -10,18 +10,12 @@ from numpy.typing import NDArray
 
 from leastline.errors import InputError
 from leastline.fitting.fallback import finite_totals
-from leastline.fitting.preparation import (
-    inverse_order,
-    lows_once_wide,
-    needs_exact_sums,
-    read_checked,
-    rules_for,
-    settings_for,
-)
+from leastline.fitting.kernel_rows import lows_once_wide, needs_exact_sums, read_checked
+from leastline.fitting.line_settings import rules_for, settings_for
 from leastline.fitting.second_pass import (
     PassLines,
+    Scores,
     pass_lines,
-    second_pass,
     time_order,
     with_robust_errors,
 )
@@ -34,6 +28,7 @@ from leastline.inputs.frames import as_frame
 from leastline.inputs.group_keys import as_key
 from leastline.inputs.keywords import Log, Missing, Stderr
 from leastline.inputs.labels import is_labelled, labelled
+from leastline.inputs.numbering import inverse_order
 from leastline.inputs.points import Points
 from leastline.inputs.request import Request
 from leastline.inputs.ticks import Per
@@ -61,7 +56,7 @@ def fit_along(
     through_origin: bool = False,
     weights: Any = None,
     sigma: Any = None,
-    per: Per = "day",
+    per: Per | None = None,
     missing: Missing = "drop",
     stderr: Stderr = "classical",
     lags: int | None = None,
@@ -260,7 +255,6 @@ def _second_pass(
         return read_only(np.ascontiguousarray(values).reshape(-1))
 
     rows: Any = tuple(pair and tuple(map(end_to_end, pair)) for pair in piece)
-    ends = np.arange(1, count + 1) * cube.length
-    return second_pass(
-        settings.method, rows, ends, PassLines._make(field[columns] for field in series)
-    )
+    scores = Scores(settings.method, PassLines._make(field[columns] for field in series))
+    scores.add(rows, np.arange(1, count + 1) * cube.length)
+    return scores.finished()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastline.inputs.points import Points
+from leastline.inputs.source import Rows
 from leastline.inputs.ticks import Per, in_units
 
 if TYPE_CHECKING:
@@ -21,16 +22,16 @@ def extent_of(batches: Iterable[Points], per: Per | None) -> tuple[float, float]
     return float(min(low for low, _ in ends)), float(max(high for _, high in ends))
 
 
-def group_extents(batches: Iterable[tuple[Points, list["Key"]]], per: Per | None) -> Any:
+def group_extents(batches: Iterable[Rows], per: Per | None) -> Any:
     """The same for each group, in the order of their keys."""
     from leastline.inputs.group_keys import joined_keys
     from leastline.inputs.numbering import number_rows, sort_keys
 
     keys: list[Key] = []
     ends = np.empty((2, 0))
-    for points, by in batches:
-        codes, distinct = number_rows(by)
-        x = _used_x(points, per)
+    for rows in batches:
+        codes, distinct = number_rows(rows.keys)
+        x = _used_x(rows.points, per)
         places, keys = sort_keys(joined_keys([keys, distinct] if keys else [distinct]))
         known, ends, before = ends.shape[1], np.full((2, keys[0].length), np.nan), ends
         ends[:, places[:known]] = before

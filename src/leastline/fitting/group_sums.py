@@ -2,23 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from leastline.exact.integer_totals import Totals
+from leastline.fitting.driver import Summing
 from leastline.fitting.fallback import finite_totals, record_totals
-from leastline.fitting.preparation import (
-    group_order,
-    inverse_order,
-    lows_once_wide,
-    needs_exact_sums,
-    read_checked,
-)
+from leastline.fitting.kernel_rows import lows_once_wide, needs_exact_sums, read_checked
 from leastline.inputs.column import ALL, Floats
 from leastline.inputs.group_keys import Key, joined_keys
-from leastline.inputs.numbering import Codes, number_rows, sort_keys
+from leastline.inputs.numbering import Codes, group_order, inverse_order, number_rows, sort_keys
 from leastline.inputs.points import Points
+from leastline.inputs.source import Rows
 from leastline.kernels import slots
 from leastline.kernels.pool import PIECE_ROWS, in_parallel, spans, thread_count
 from leastline.results.line_table import LineRules, LineTable
@@ -34,11 +31,6 @@ class GroupSums:
 
     def __len__(self) -> int:
         return self.keys[0].length
-
-    @property
-    def rows(self) -> int:
-        counts: Any = [] if self.records is None else self.records[:, [slots.USED, slots.MISSING]]
-        return int(np.sum(counts)) + sum(t.n + t.dropped for t, _ in self.exact.values())
 
     def finished(self, rules: LineRules) -> LineTable:
         table = LineTable(slots.blank_table(slots.EVERYTHING, len(self)))
@@ -57,22 +49,30 @@ class GroupSums:
         return table
 
 
-def group_sums(
-    points: Points, keys: list[Key], exact_rows: int = 0, *, through_origin: bool
-) -> list[GroupSums]:
-    """The sums of these rows, in one part for each thread. Up to `exact_rows`, all are exact."""
-    length = len(points)
-    if length <= exact_rows or needs_exact_sums(points):
-        read_checked(points, ALL)
-        codes, distinct = number_rows(keys)
-        return [GroupSums(distinct, None, _exact(points, codes, np.ones(distinct[0].length, bool)))]
-    size = max(-(-length // thread_count()), PIECE_ROWS)
-    return in_parallel(
-        lambda rows: _part(points, keys, rows, through_origin=through_origin), spans(length, size)
-    )
+@dataclass(frozen=True)
+class EachGroup(Summing[GroupSums]):
+    through_origin: bool
+
+    def parts(self, rows: Rows) -> list[GroupSums]:
+        """One part for each thread."""
+        points, length = rows.points, len(rows.points)
+        if not length or needs_exact_sums(points):
+            read_checked(points, ALL)
+            codes, distinct = number_rows(rows.keys)
+            exact = _exact(points, codes, np.ones(distinct[0].length, bool))
+            return [GroupSums(distinct, None, exact)]
+        size = max(-(-length // thread_count()), PIECE_ROWS)
+        part = partial(_part, points, rows.keys, through_origin=self.through_origin)
+        return in_parallel(part, spans(length, size))
+
+    def merge(self, parts: Sequence[GroupSums]) -> GroupSums:
+        return _merged(parts, through_origin=self.through_origin)
+
+    def size(self, part: GroupSums) -> int:
+        return len(part)
 
 
-def merged(parts: Sequence[GroupSums], *, through_origin: bool) -> GroupSums:
+def _merged(parts: Sequence[GroupSums], *, through_origin: bool) -> GroupSums:
     """One set of sums for each distinct key, in the order of the keys."""
     places, keys = sort_keys(joined_keys([part.keys for part in parts]))
     if len(parts) == 1 and (places[1:] > places[:-1]).all():
@@ -92,7 +92,7 @@ def merged(parts: Sequence[GroupSums], *, through_origin: bool) -> GroupSums:
     return GroupSums(keys, records, exact)
 
 
-def _part(points: Points, keys: list[Key], rows: slice, *, through_origin: bool) -> GroupSums:
+def _part(points: Points, keys: Sequence[Key], rows: slice, *, through_origin: bool) -> GroupSums:
     from leastline.kernels.finish import finish_all
     from leastline.kernels.group_records import add_rows
 

@@ -1,8 +1,8 @@
 """`fit_rolling`: a line for the window that ends at each row."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -10,22 +10,16 @@ from numpy.typing import NDArray
 
 from leastline.errors import InputError, NoLineError
 from leastline.fitting.extent import window_extents
-from leastline.fitting.preparation import (
-    group_order,
-    in_memory,
-    inverse_order,
-    rules_for,
-    settings_for,
-)
+from leastline.fitting.line_settings import rules_for, settings_for
 from leastline.fitting.single import fit_points
 from leastline.fitting.window_table import Windows, snapshot
-from leastline.inputs.column import Column, Floats
-from leastline.inputs.group_keys import Key
+from leastline.inputs.column import ALL, Column, Floats, Stored, fetch_array
 from leastline.inputs.keywords import Log, Missing, check_count
 from leastline.inputs.labels import check_paired, labelled
-from leastline.inputs.numbering import number_rows
+from leastline.inputs.numbering import Indexes, group_order, inverse_order, number_rows
 from leastline.inputs.points import Points
 from leastline.inputs.request import Request
+from leastline.inputs.source import source_of
 from leastline.inputs.ticks import Per
 from leastline.inputs.window_reach import (
     ENDLESS,
@@ -36,7 +30,7 @@ from leastline.inputs.window_reach import (
 )
 from leastline.messages import fitting
 from leastline.messages import many as say
-from leastline.results.arrangement import Arrangement
+from leastline.results.arrangement import Arrangement, Trailing
 from leastline.results.fit import Fit
 from leastline.results.fit_settings import FitSettings
 from leastline.results.fits import Fits
@@ -55,7 +49,7 @@ def fit_rolling(
     through_origin: bool = False,
     weights: Any = None,
     sigma: Any = None,
-    per: Per = "day",
+    per: Per | None = None,
     missing: Missing = "drop",
     log: Log | None = None,
 ) -> Fits:
@@ -74,28 +68,13 @@ def fit_rolling(
 
     The rest is as for `fit`.
     """
-    request = Request(x, y, data, weights, sigma, missing, log)
-    return fit_rolling_rows(
-        request, *in_memory(request, by, on), window, min_points, per, through_origin=through_origin
-    )
-
-
-def fit_rolling_rows(
-    request: Request,
-    points: Points,
-    keys: list[Key],
-    on: Column | None,
-    window: Any,
-    min_points: int,
-    per: Per,
-    exact_rows: int = 0,
-    *,
-    through_origin: bool,
-) -> Fits:
     check_count("min_points", min_points, 1)
     length = window_length(window)
     if not isinstance(length, Fraction) and length < min_points:
         raise InputError(say.WINDOW_TOO_SHORT(window=length, least=min_points))
+    request = Request(x, y, data, weights, sigma, missing, log, by, on)
+    whole = source_of(request).whole()
+    points, on = whole.points, whole.on
     if on is not None:
         check_paired([points.anchor, on])
     settings = settings_for(
@@ -103,9 +82,10 @@ def fit_rolling_rows(
     )
     rules = rules_for(settings, points.x, min(min_points, ENDLESS))
 
-    places, ends = None, np.array([len(points)])
-    if keys:
-        codes, distinct = number_rows(keys)
+    places, ends, keys = None, np.array([len(points)]), []
+    if whole.keys:
+        codes, distinct = number_rows(whole.keys)
+        keys = [key.repeated(codes) for key in distinct]
         places, ends = group_order(codes, distinct[0].length)
     times = timeless = None
     if isinstance(length, Fraction):
@@ -115,14 +95,36 @@ def fit_rolling_rows(
     else:
         check_order(points, on, places, ends)
 
-    rows, ordinary = snapshot(points, places, exact_rows)
+    rows, ordinary = snapshot(points, places)
     windows = Windows(rows, ends, length, times, timeless, rules)
-    arrangement = Arrangement((len(points),), request.library, places=places, labels=points.labels)
+    named_by = on or points.x.unlogged
+    clock = _unmoved(rows.points.x, places) if named_by is None else _copied(named_by)
+    arrangement = Arrangement(
+        (len(points),),
+        request.library,
+        places=places,
+        labels=points.labels,
+        trailing=Trailing(window, clock, tuple(keys)),
+    )
     again = _WindowRows(windows, settings, arrangement)
     # Most callers read only slope and intercept, which take half the time and a fifth of the room.
     if ordinary and (table := windows.coefficients()) is not None:
         return Fits(SolvedLines(settings, rules, arrangement, table, windows.everything, again))
     return Fits(SolvedLines(settings, rules, arrangement, windows.everything(), rows=again))
+
+
+def _copied(column: Column) -> Column:
+    values, gaps = column.fetch(ALL)
+    return column.holding(values.copy(), None if gaps is None else gaps.copy())
+
+
+def _unmoved(column: Column, places: Indexes | None) -> Column:
+    """A column of the snapshot in the caller's order, which costs nothing until it is read."""
+    return column if places is None else replace(column, fetch=partial(_fetch_at, column, places))
+
+
+def _fetch_at(column: Column, places: Indexes, rows: slice) -> Stored:
+    return fetch_array(*column.fetch(ALL), places[rows])
 
 
 @dataclass

@@ -1,18 +1,27 @@
 """Standard errors that allow for unequal spread or for autocorrelation: a second pass."""
 
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from leastline.errors import InputError
 from leastline.exact.rounding import quotient_root, root
-from leastline.inputs.column import Floats, Pair
-from leastline.inputs.points import Piece, Points
+from leastline.inputs.column import Column, Floats, Pair
+from leastline.inputs.group_keys import Key
+from leastline.inputs.numbering import Indexes, codes_among, group_order, inverse_order
+from leastline.inputs.points import Piece
+from leastline.inputs.source import Rows, joined_rows
 from leastline.kernels import or_empty, read_only, slots
-from leastline.results.fit_settings import ErrorMethod
+from leastline.messages import fitting as say
+from leastline.results.fit_settings import ErrorMethod, FitSettings
 from leastline.results.inference import Uncertainty
 from leastline.results.line_table import LineRules, LineTable
 from leastline.results.solved import SolvedLine, SolvedLines
+
+Reread = Callable[[], Generator[Rows, None, None]]
 
 _LEVERAGE_POWER = {"hc2": 1, "hc3": 2}
 
@@ -24,27 +33,95 @@ class PassLines(NamedTuple):
     centre_unit: Floats  # 1/√Σw, or 0 through the origin.
     slope_unit: Floats  # 1/√Sxx, for x in stored units.
     residual_std: Floats
-    n: Any
-    dof: Any
+    n: Floats
+    dof: Floats
+    dropped: Floats
 
 
-def second_pass(method: ErrorMethod, piece: Piece, ends: Any, series: PassLines) -> Floats:
-    """The sums of `kernels.sandwich`, for lines whose rows follow one another in `piece`."""
-    from leastline.kernels.sandwich import sandwich
+class Scores:
+    """The running sums of `kernels.sandwich` for some lines."""
 
-    with np.errstate(all="ignore"):
-        scale = np.where(series.residual_std > 0, 1 / series.residual_std, 0.0)
-    table = np.column_stack([series.lines, series.centre_unit, series.slope_unit, scale])
-    x, y, w = piece
-    weights = w and (w[0] if w[1] is None else read_only(w[0] + w[1]))
-    sums = np.empty((4, len(table)))
-    if len(table):
+    def __init__(self, method: ErrorMethod, series: PassLines) -> None:
+        from leastline.kernels.sandwich import blank_state
+
+        with np.errstate(all="ignore"):
+            scale = np.where(series.residual_std > 0, 1 / series.residual_std, 0.0)
+        table = np.column_stack([series.lines, series.centre_unit, series.slope_unit, scale])
+        self._lines, self._state = np.ascontiguousarray(table), blank_state(len(table))
+        self._power, self._lags = _LEVERAGE_POWER.get(method.stderr, 0), method.lags_for(series.n)
+        rows = (series.n + series.dropped).astype(np.int64)
+        self._rings = np.append(0, np.cumsum(np.minimum(self._lags, rows) + 1))
+        self._recent = np.zeros((self._rings[-1], 2))
+
+    def add(self, piece: Piece, ends: Indexes, *, last: bool = False) -> bool:
+        """Take the next rows of each line, line after line. Tell whether x never fell in one."""
+        from leastline.kernels.sandwich import sandwich
+
+        x, y, w = piece
+        weights = w and (w[0] if w[1] is None else read_only(w[0] + w[1]))
         columns = x[0], or_empty(x[1]), y[0], or_empty(y[1]), or_empty(weights)
-        power = _LEVERAGE_POWER.get(method.stderr, 0)
-        sandwich(
-            *columns, ends, np.ascontiguousarray(table), method.lags_for(series.n), power, sums
-        )
-    return sums
+        carried = self._state, self._recent, self._rings
+        return sandwich(*columns, ends, self._lines, self._power, *carried, last)
+
+    def finished(self) -> Floats:
+        """For each line, Σpp, Σpq and Σqq of its scores, and its residuals' autocorrelation."""
+        nothing = or_empty(None), None
+        self.add((nothing, nothing, None), np.zeros(len(self._lines), np.int64), last=True)
+        *products, lagged, squared = self._state.T[:5]
+        with np.errstate(all="ignore"):
+            autocorrelation = np.where(squared != 0, lagged / squared, 0.0)
+        return np.array([*(each / (self._lags + 1) for each in products), autocorrelation])
+
+
+def second_pass(
+    read: Reread, settings: FitSettings, series: PassLines, keys: Sequence[Key] = ()
+) -> Floats:
+    """The finished `Scores` of one line, or of the group of each key.
+
+    Rows are taken batch by batch. Only where their order matters, and their times turn out not to
+    be in order, are they read once more and sorted in memory.
+    """
+    by_time = settings.method.serial and settings.per is not None
+    scores = Scores(settings.method, series)
+    with closing(read()) as batches:
+        for rows in _at_least(len(series.n), batches):
+            if not scores.add(*_line_after_line(rows, keys, by_time=by_time)) and by_time:
+                break
+        else:
+            return scores.finished()
+    scores = Scores(settings.method, series)
+    scores.add(*_line_after_line(joined_rows(list(read())), keys, by_time=by_time))
+    return scores.finished()
+
+
+def _at_least(count: int, batches: Iterable[Rows]) -> Iterator[Rows]:
+    """A batch costs as much as there are lines, so it is made at least as long."""
+    waiting: list[Rows] = []
+    for rows in batches:
+        waiting.append(rows)
+        if sum(len(each.points) for each in waiting) >= count:
+            yield joined_rows(waiting)
+            waiting = []
+    if waiting:
+        yield joined_rows(waiting)
+
+
+def _line_after_line(rows: Rows, keys: Sequence[Key], *, by_time: bool) -> tuple[Piece, Indexes]:
+    piece = rows.points.read()
+    order, ends = time_order(piece[0]) if by_time else None, np.array([len(rows.points)])
+    if keys:
+        if (codes := codes_among(keys, rows.keys)) is None:
+            raise InputError(say.ROWS_CHANGED())
+        places, ends = group_order(codes if order is None else codes[order], len(keys[0]))
+        if places is not None:
+            order = inverse_order(places) if order is None else order[inverse_order(places)]
+    if order is None:
+        return piece, ends
+
+    def take(pair: Pair) -> Pair:
+        return read_only(pair[0][order]), None if pair[1] is None else read_only(pair[1][order])
+
+    return (take(piece[0]), take(piece[1]), piece[2] and take(piece[2])), ends
 
 
 def robust_uncertainty(
@@ -69,7 +146,7 @@ def robust_uncertainty(
         )
 
 
-def time_order(x: Pair) -> Any:
+def time_order(x: Pair) -> Indexes | None:
     """The stable order that sorts times along their last axis, or None if they are sorted."""
     high, low = x
     # Many nanoseconds share one `high`, so `low` breaks its ties.
@@ -77,15 +154,6 @@ def time_order(x: Pair) -> Any:
     if (steps >= 0).all():
         return None
     return np.argsort(high, kind="stable") if low is None else np.lexsort((low, high))
-
-
-def reordered(piece: Piece, order: Any) -> Piece:
-    """The rows of a piece in this order; None leaves them as they are."""
-
-    def take(pair: Any) -> Any:
-        return pair and tuple(part if part is None else read_only(part[order]) for part in pair)
-
-    return piece if order is None else (take(piece[0]), take(piece[1]), take(piece[2]))
 
 
 def pass_lines(table: LineTable, count: int, rules: LineRules) -> PassLines:
@@ -97,7 +165,9 @@ def pass_lines(table: LineTable, count: int, rules: LineRules) -> PassLines:
         residual_std = table.patched(np.sqrt(values[slots.RSS]), 0) / np.sqrt(dof)
         centre_unit = (not rules.through_origin) / values[slots.ROOT_W]
         slope_unit = 1 / values[slots.ROOT_SXX]
-    return PassLines(values[_LINE].T, centre_unit, slope_unit, residual_std, n, dof)
+    return PassLines(
+        values[_LINE].T, centre_unit, slope_unit, residual_std, n, dof, values[slots.DROPPED]
+    )
 
 
 def with_robust_errors(lines: SolvedLines, sums: Floats, series: PassLines) -> SolvedLines:
@@ -105,23 +175,21 @@ def with_robust_errors(lines: SolvedLines, sums: Floats, series: PassLines) -> S
     return replace(lines, robust=Uncertainty._make(map(lines.arrangement.of, found)))
 
 
-def uncertainty_from_rows(solved: SolvedLine, points: Points) -> Uncertainty:
-    """The second pass for one exact line."""
-    line, unit, method = solved.line, solved.x_unit(points.x), solved.settings.method
+def uncertainty_of_line(solved: SolvedLine, read: Reread, x: Column) -> Uncertainty:
+    """The second pass for one exact line, whose x is of this column's kind."""
+    line, unit = solved.line, solved.x_unit(x)
     fields = (
-        solved.evaluator(points.x).as_floats(points.x),
+        solved.evaluator(x).as_floats(x),
         root(line.centre_leverage),
         root(unit**2 / line.sxx),
         quotient_root(*line.variance_ratio),
         line.totals.n,
         line.dof,
+        line.totals.dropped,
     )
     series = PassLines._make(np.array([field]) for field in fields)
-    piece = points.read()
-    if method.serial and solved.settings.per is not None:
-        piece = reordered(piece, time_order(piece[0]))
-    sums = second_pass(method, piece, np.array([len(points)]), series)
-    found = robust_uncertainty(method, sums, series, float(unit))
+    sums = second_pass(read, solved.settings, series)
+    found = robust_uncertainty(solved.settings.method, sums, series, float(unit))
     return Uncertainty._make(float(values[0]) for values in found)
 
 

@@ -9,10 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leastline.fitting.fallback import finite_totals, totals_by_row
-from leastline.fitting.preparation import (
-    needs_exact_sums,
-    read_checked,
-)
+from leastline.fitting.kernel_rows import needs_exact_sums, read_checked
 from leastline.inputs.column import ALL
 from leastline.inputs.points import Piece, Points
 from leastline.inputs.window_reach import ENDLESS, moved_to
@@ -38,11 +35,11 @@ class Snapshot:
     piece: Piece | None  # The same for the kernel; None if only exact sums will do.
 
 
-def snapshot(points: Points, places: Any, exact_rows: int) -> tuple[Snapshot, bool]:
+def snapshot(points: Points, places: Any) -> tuple[Snapshot, bool]:
     """The rows at these places, and whether slope and intercept can be trusted without checks."""
     if points.w is not None or points.refuse_missing:
         read_checked(points, ALL)
-    exact = len(points) <= exact_rows or needs_exact_sums(points)
+    exact = not len(points) or needs_exact_sums(points)
 
     def copy(column: Any) -> tuple[Any, Any, bool]:
         values, gaps = column.fetch(ALL)

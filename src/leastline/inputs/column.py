@@ -26,6 +26,8 @@ Pair = tuple[Floats, Floats | None]
 # What is stored: an array of any real dtype, or of ints, floats and Fractions; and its gaps.
 Stored = tuple[NDArray[Any], NDArray[np.bool_] | None]
 
+Locate = Callable[[int], Phrase]  # How a message points at a row.
+
 ALL = slice(None)
 ONE = Fraction(1)
 _FLOAT64 = np.dtype(np.float64)
@@ -49,8 +51,9 @@ class Column:
     rational: bool = False  # Whether a `Pair` may fall short of the exact values.
     in_place: bool = False  # Whether reading costs nothing: contiguous float64.
     labels: Any = None  # The pandas Series or xarray DataArray whose index the rows have.
-    locate: Callable[[int], Phrase] = row_index
+    locate: Locate = row_index
     unit: QuantityUnit | None = None  # If the values came as a quantity.
+    unlogged: "Column | None" = None  # For logarithms, the values that they are of.
 
     @property
     def title(self) -> Phrase | str:
@@ -58,6 +61,11 @@ class Column:
         if self.name in (None, self.argument):
             return self.argument
         return say.NAMED_ARGUMENT(argument=self.argument, name=quoted(self.name))
+
+    @property
+    def scale(self) -> tuple[Kind, Fraction]:
+        """What must agree before stored values can be mixed."""
+        return self.kind, self.tick
 
     def read(self, rows: slice = ALL, room: Floats | None = None) -> Pair:
         """Contiguous, read-only float64 for these rows, in stored units."""
@@ -139,7 +147,9 @@ def joined(columns: list[Column]) -> Column:
     gaps = None
     if any(gaps is not None for _, gaps in stored):
         gaps = np.concatenate([np.zeros(len(v), bool) if g is None else g for v, g in stored])
-    return replace(columns[0].holding(values, gaps), rational=rational)
+    before = [column.unlogged for column in columns if column.unlogged is not None]
+    unlogged = joined(before) if before and columns[0].argument == "x" else None
+    return replace(columns[0].holding(values, gaps), rational=rational, unlogged=unlogged)
 
 
 def _beyond_float(integers: NDArray[Any], gaps: NDArray[np.bool_] | None) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from leastline.inputs.column import ALL, Column, Pair
 from leastline.inputs.convert import as_column, library
-from leastline.inputs.points import WEIGHT_RULES, Piece, Points, check_values, reciprocal
+from leastline.inputs.points import Piece, Points, check_values, ruled_axis, ruled_weights
 from leastline.inputs.quantity_units import NO_UNITS, Units
 from leastline.inputs.request import Request
 from leastline.kernels import read_only
@@ -135,7 +135,7 @@ class Cube:
 
     def _source(self, argument: str) -> Any:
         given = self.operands[argument]
-        return self.operands[WEIGHT_RULES[given][0]] if isinstance(given, str) else given
+        return self.operands[ruled_axis(given)] if isinstance(given, str) else given
 
     def _cut(self, argument: str, box: Box, times: slice) -> Any:
         part = self._source(argument)[(*box, times)]
@@ -147,11 +147,13 @@ class Cube:
         if not isinstance(source, Column):
             values = self._cut(argument, box, times)
             locate = partial(self._locate, box, times, layout)
-            name = WEIGHT_RULES[given][0] if isinstance(given, str) else argument
+            name = ruled_axis(given) if isinstance(given, str) else argument
             source = as_column(values.reshape(-1, order=layout), name, None, locate)
-        if isinstance(given, str):
-            return replace(reciprocal(source, WEIGHT_RULES[given][1], given), argument=argument)
-        return self.request.prepared(source)
+        return (
+            ruled_weights(given, source)
+            if isinstance(given, str)
+            else self.request.prepared(source)
+        )
 
     def _locate(self, box: Box, times: slice, layout: Any, index: int) -> Phrase:
         spans = [

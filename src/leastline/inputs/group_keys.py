@@ -45,6 +45,10 @@ class Key:
     def taken(self, rows: slice) -> "Key":
         return self.holding(self.fetch(rows))
 
+    def repeated(self, codes: np.ndarray) -> "Key":
+        """The key of each row, from these distinct keys and each row's place among them."""
+        return replace(self, length=len(codes), fetch=partial(_at_codes, self.fetch(ALL), codes))
+
     def plain(self) -> Values:
         """The keys themselves, whatever stood for them."""
         values = self.fetch(ALL)
@@ -65,6 +69,10 @@ class Key:
         return np.asarray(values.to_numpy())
 
 
+def _at_codes(values: Values, codes: np.ndarray, rows: slice) -> Values:
+    return values[codes[rows]]
+
+
 def keys_of(by: Any, table: Any, partner: Column) -> list[Key]:
     """The columns that `by` stands for, checked against another column of the same rows."""
     keys: list[Key] = []
@@ -82,12 +90,6 @@ def keys_of(by: Any, table: Any, partner: Column) -> list[Key]:
         keys.append(key)
     check_paired(paired)
     return keys
-
-
-def key_names(by: Any) -> dict[str, Any]:
-    """`by` as the extra columns that a `Request` reads from a stream."""
-    names = by if isinstance(by, list | tuple) else [by]
-    return {"by" if len(names) == 1 else f"by[{i}]": name for i, name in enumerate(names)}
 
 
 def joined_keys(batches: Sequence[Sequence[Key]]) -> list[Key]:

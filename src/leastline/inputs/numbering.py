@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leastline.inputs.column import ALL
-from leastline.inputs.group_keys import Key, Values
+from leastline.inputs.group_keys import Key, Values, joined_keys
 from leastline.kernels.pool import PIECE_ROWS, spans
 
 Codes = NDArray[np.int32]
+Indexes = NDArray[np.int64]
 
 _SORTED_ROWS = 10_000  # Up to here sorting is as quick as hashing, and needs no compiled code.
 _LISTED_ROWS = 2000  # Up to here Python is quicker than calls to Polars.
@@ -42,6 +43,13 @@ def sorted_codes(keys: Sequence[Key]) -> tuple[Codes, list[Key]]:
     codes, distinct = number_rows(keys)
     places, distinct = sort_keys(distinct)
     return places[codes], distinct
+
+
+def codes_among(known: Sequence[Key], keys: Sequence[Key]) -> Codes | None:
+    """Each row's place among the sorted `known` keys, or None if a key is not one of them."""
+    codes, distinct = number_rows(keys)
+    places, together = sort_keys(joined_keys([known, distinct]))
+    return places[len(known[0]) :][codes] if len(together[0]) == len(known[0]) else None
 
 
 def _ranked(columns: list[Values]) -> tuple[Codes, NDArray[np.intp]]:
@@ -115,3 +123,23 @@ def _as_integers(values: Values, seed: int) -> tuple[NDArray[np.int64], bool]:
 
 def _equal(a: Values, b: Values) -> bool:
     return bool((a == b if isinstance(a, np.ndarray) else a.eq_missing(b)).all())
+
+
+def group_order(codes: Codes, count: int) -> tuple[Indexes | None, Indexes]:
+    """Each row's place after a stable sort by code (None if it is sorted), and where codes end."""
+    if (codes[1:] >= codes[:-1]).all():
+        return None, np.searchsorted(codes, np.arange(count, dtype=codes.dtype), side="right")
+    places = np.empty(len(codes), np.int64)
+    if len(codes) <= 10_000:
+        places[np.argsort(codes, kind="stable")] = np.arange(len(codes))
+        return places, np.cumsum(np.bincount(codes, minlength=count))
+    from leastline.kernels.codes import sorted_places
+
+    return places, sorted_places(codes, count, places)
+
+
+def inverse_order(places: Indexes) -> Indexes:
+    """The row at each place."""
+    order = np.empty_like(places)
+    order[places] = np.arange(len(places))
+    return order

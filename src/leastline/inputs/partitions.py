@@ -1,10 +1,10 @@
 """A request on Dask collections, as one task for each of their partitions."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Generator, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -15,32 +15,51 @@ from leastline.inputs.group_keys import as_key, key_columns
 from leastline.inputs.labels import implied_x, index_of
 from leastline.inputs.points import Points
 from leastline.inputs.request import Request, is_constant, is_rule, values_of
+from leastline.inputs.source import Accumulate, Merge, Rows, RowSource, rows_of
 from leastline.kernels.pool import single_threaded
 from leastline.messages import Phrase, inputs
 from leastline.messages import cluster as say
 
-Work = Callable[[Points, list[Any]], Any]  # Takes one partition's points and key columns.
+S = TypeVar("S")
+
+
+@dataclass(frozen=True)
+class Partitioned(RowSource):
+    request: Request
+    repeatable = False
+
+    def batches(self) -> Generator[Rows, None, None]:
+        yield rows_of(self.request, self.request.data)  # This refuses Dask's columns by name.
+
+    def reduce(self, accumulate: Accumulate[S], merge: Merge[S]) -> tuple[S, Points]:
+        parts, sample = _each_partition(self.request, accumulate)
+        return _combined(parts, merge).compute()[0], sample
 
 
 @dataclass(frozen=True)
 class Task:
     """What a worker needs, which is none of the data."""
 
-    work: Work
+    work: Accumulate[object]
     settings: dict[str, Any]  # The arguments of `Request` that are not columns.
-    arguments: tuple[str, ...]  # What each column is: an argument of `Request`, or "by".
+    arguments: tuple[str, ...]  # The argument of `Request` that each column is, or is a part of.
     starts: tuple[int, ...] | None  # Each partition's first row, where that is known.
-    x_kind: Any = None  # The kind and tick that x must have, if it matters.
+    x_scale: object = None  # What x must have, if it matters.
 
-    def run(self, number: int, *columns: Any) -> Any:
+    def request(self, columns: Sequence[object]) -> Request:
         given = list(zip(self.arguments, columns, strict=True))
-        request = Request(**self.settings | {name: v for name, v in given if name != "by"})
+        by = [values for name, values in given if name == "by"]
+        arguments = self.settings.copy()
+        arguments.update(given, by=by or None)
+        return Request(**arguments)
+
+    def run(self, number: int, *columns: object) -> object:
         start = 0 if self.starts is None else self.starts[number]
         with single_threaded():  # Dask already runs a task on each core.
-            points = request.points(None, start, partial(self._locate, number))
-            if self.x_kind not in (None, (points.x.kind, points.x.tick)) and len(points):
+            rows = rows_of(self.request(columns), None, start, partial(self._locate, number))
+            if self.x_scale not in (None, rows.points.x.scale) and len(rows.points):
                 raise InputError(inputs.OBJECT_TIMES())
-            return self.work(points, [values for name, values in given if name == "by"])
+            return self.work([rows])
 
     def _locate(self, number: int, index: int) -> Phrase:
         if self.starts is None:
@@ -55,10 +74,10 @@ class _Part:
     values: Any
 
 
-def each_partition(request: Request, work: Work, by: Any = None) -> tuple[list[Any], Points]:
+def _each_partition(request: Request, work: Accumulate[S]) -> tuple[list[Any], Points]:
     """The delayed result of `work` on each partition, and points of the same kind but no rows."""
     settings: dict[str, Any] = {"x": None, "missing": request.missing, "log": request.log}
-    columns, table = [], request.data
+    columns, table, by = [], request.data, request.by
     for argument in "y", "x", "weights", "sigma":
         given = getattr(request, argument)
         if is_rule(argument, given, table) or is_constant(argument, given, table):
@@ -77,25 +96,25 @@ def each_partition(request: Request, work: Work, by: Any = None) -> tuple[list[A
     values, starts = (_series if frames else _arrays)(arguments, values)
     if "x" not in arguments and starts is None and not (frames and _has_usable_index(values[0])):
         raise InputError(say.NO_ROW_NUMBERS())
-    samples = [_sample(column) for column in values]
-    sample = Task(lambda points, _: points, settings, arguments, None).run(0, *samples)
-    # Sums are in days whatever the tick, but the records of groups are in ticks.
-    task = Task(
-        work, settings, arguments, starts, None if by is None else (sample.x.kind, sample.x.tick)
-    )
+    task = Task(work, settings, arguments, starts)
+    sample = task.request([_sample(column) for column in values]).points(None)
+    if (
+        by is not None
+    ):  # Sums are in days whatever the tick, but the records of groups are in ticks.
+        task = replace(task, x_scale=sample.x.scale)
     return list((_map_series if frames else _map_arrays)(task, values)), sample
 
 
-def combined(parts: list[Any], combine: Callable[[list[Any]], Any]) -> Any:
+def _combined(parts: list[Any], combine: Merge[S]) -> Any:
     """One delayed result from many, in a tree. Each part is a sequence of one result."""
     import dask
 
     step = dask.delayed(partial(_combine_boxed, combine))
     parts = [step(*parts[i : i + 16]) for i in range(0, len(parts), 16)]
-    return parts[0] if len(parts) == 1 else combined(parts, combine)
+    return parts[0] if len(parts) == 1 else _combined(parts, combine)
 
 
-def _combine_boxed(combine: Callable[[list[Any]], Any], *boxes: Any) -> list[Any]:
+def _combine_boxed(combine: Merge[S], *boxes: Iterable[S]) -> list[S]:
     return [combine([result for box in boxes for result in box])]
 
 

@@ -30,6 +30,7 @@ class Points:
     weighting: Weighting | None = None
     log: Log | None = None
     refuse_missing: bool = False
+    exact: bool = False  # Whether even many lines are to come from exact sums.
 
     def __len__(self) -> int:
         return self.y.length
@@ -113,7 +114,7 @@ def concatenated(batches: list[Points]) -> Points:
 def logarithm(column: Column) -> Column:
     if column.kind != "number":
         raise InputError(say.LOG_OF_TIME())
-    return column.mapped(_logarithm)
+    return replace(column.mapped(_logarithm), unlogged=column)
 
 
 def reciprocal(column: Column, power: int, rule: str) -> Column:
@@ -121,6 +122,16 @@ def reciprocal(column: Column, power: int, rule: str) -> Column:
     if column.kind != "number":
         raise InputError(say.ONLY_X_IS_TIME(column=f"weights ({rule})"))
     return replace(column.mapped(partial(_reciprocal, power, rule)), unit=None)
+
+
+def ruled_axis(rule: str) -> str:
+    """Which of x and y a rule such as "1/x^2" makes its weights of."""
+    return WEIGHT_RULES[rule][0]
+
+
+def ruled_weights(rule: str, column: Column) -> Column:
+    """The weights that a rule makes of that column, before any logarithm."""
+    return replace(reciprocal(column, WEIGHT_RULES[rule][1], rule), argument="weights")
 
 
 def scaled(column: Column, factor: float) -> Column:

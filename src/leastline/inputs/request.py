@@ -1,27 +1,30 @@
 """`Request`: the arguments of a fit, as the caller gave them, and the `Points` that they mean."""
 
-import sys
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from functools import partial
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from numbers import Integral, Number
 from typing import Any
 
 import numpy as np
 
 from leastline.errors import InputError
-from leastline.inputs.column import Column, row_index
+from leastline.inputs.column import Column, Locate, row_index
 from leastline.inputs.convert import as_column, library
 from leastline.inputs.keywords import Log, Missing, Weighting, check_choice
 from leastline.inputs.labels import check_paired, implied_x, index_of
-from leastline.inputs.points import WEIGHT_RULES, Points, logarithm, reciprocal, scaled
+from leastline.inputs.points import (
+    WEIGHT_RULES,
+    Points,
+    logarithm,
+    reciprocal,
+    ruled_axis,
+    ruled_weights,
+    scaled,
+)
 from leastline.inputs.quantity_units import sigma_factor, without_unit
-from leastline.inputs.streams import Stream, as_stream
-from leastline.messages import Phrase
+from leastline.inputs.streams import loose_name
 from leastline.messages import inputs as say
 from leastline.messages.text import listed, quoted
-
-Locate = Callable[[int], Phrase]
 
 
 @dataclass(slots=True)
@@ -33,11 +36,10 @@ class Request:
     sigma: Any = None
     missing: Missing = "drop"
     log: Log | None = None
-    partitioned: bool = field(init=False)  # Whether the rows are in Dask collections.
+    by: Any = None
+    on: Any = None
 
     def __post_init__(self) -> None:
-        given = self.y, self.x, self.data, self.weights, self.sigma
-        self.partitioned = "dask" in sys.modules and "dask" in map(library, given)
         if self.missing != "drop":
             check_choice("missing", self.missing, ("drop", "raise"))
         if self.log is not None:
@@ -47,21 +49,6 @@ class Request:
                 raise InputError(say.WEIGHTS_AND_SIGMA())
             if self.log in ("y", "xy"):
                 raise InputError(say.SIGMA_WITH_LOG())
-        if (
-            self.data is not None
-            and not self.partitioned
-            and (stream := as_stream(self.data)) is not None
-        ):
-            self.data = stream
-
-    @property
-    def streamed(self) -> bool:
-        return self.data is not None and isinstance(self.data, Stream)
-
-    @property
-    def repeatable(self) -> bool:
-        """Whether the rows can be had again, here and all at once."""
-        return bool(self.data.repeatable) if self.streamed else not self.partitioned
 
     @property
     def weighting(self) -> Weighting | None:
@@ -83,26 +70,11 @@ class Request:
             y_name if isinstance(self.y, str) else None,
         )
 
-    def batches(self, extra: Mapping[str, str] = {}) -> Iterator[tuple[Points, Any]]:
-        """Each batch as points, and as a table with the `extra` columns. Memory is one batch."""
-        if not self.streamed:
-            yield self.points(self.data), self.data
-            return
-        names = list(dict.fromkeys(self.column_names(self.data.names, extra)))
-        start = 0
-        for frame in self.data.batches(names):
-            points = self.points(frame, start, partial(_locate, self.data, start))
-            yield points, frame
-            start += len(points)
-
-    def column_names(self, names: Any, extra: Mapping[str, str] = {}) -> Iterator[str]:
+    def column_names(self, names: Sequence[str]) -> list[str]:
         """The columns to read from a table that is not in memory, out of its `names`."""
-        given = {"x": self.x, "y": self.y, "weights": self.weights, "sigma": self.sigma, **extra}
-        known = dict.fromkeys(names)
-        for argument, value in given.items():
-            if value is None and argument != "y":
-                continue
-            if is_rule(argument, value, known) or is_constant(argument, value, known):
+        known, chosen = dict.fromkeys(names), []
+        for argument, value in self._columns(known).items():
+            if value is None and argument == "x":
                 continue
             if not isinstance(value, str):
                 raise InputError(say.STREAM_NEEDS_NAMES(argument=argument))
@@ -110,7 +82,32 @@ class Request:
                 raise _no_such_column(value, argument, names)
             if list(names).count(value) > 1:
                 raise InputError(say.REPEATED_COLUMN(name=quoted(value), argument=argument))
-            yield value
+            chosen.append(value)
+        return list(dict.fromkeys(chosen))
+
+    def loose_names(self) -> dict[str, str | None]:
+        """The same by argument, for a table that matches them itself. An int is a position."""
+        positions = dict.fromkeys(v for v in (self.weights, self.sigma) if isinstance(v, Integral))
+        return {name: loose_name(name, v) for name, v in self._columns(positions).items()}
+
+    def rename(self, labels: Mapping[str, str]) -> None:
+        """Take the names that such a table has for those columns."""
+        for argument in labels.keys() & {"x", "y", "weights", "sigma", "on"}:
+            setattr(self, argument, labels[argument])
+        if keys := [label for argument, label in labels.items() if argument.startswith("by")]:
+            self.by = keys
+
+    def _columns(self, table: object) -> dict[str, object]:
+        """The arguments that stand for columns, with x and y first."""
+        given = {"x": self.x, "y": self.y}
+        if (argument := self.weighting) is not None:
+            value = getattr(self, argument)
+            if not (is_rule(argument, value, table) or is_constant(argument, value, table)):
+                given[argument] = value
+        if self.by is not None:
+            keys = self.by if isinstance(self.by, list | tuple) else [self.by]
+            given |= {"by" if len(keys) == 1 else f"by[{i}]": key for i, key in enumerate(keys)}
+        return given if self.on is None else given | {"on": self.on}
 
     def points(self, table: Any, start: int = 0, locate: Locate = row_index) -> Points:
         """The points of one table in memory, whose first row is row `start` of the whole."""
@@ -141,8 +138,7 @@ class Request:
             return None
         given = getattr(self, argument)
         if is_rule(argument, given, table):
-            source, power = WEIGHT_RULES[given]
-            return replace(reciprocal(x if source == "x" else y, power, given), argument=argument)
+            return ruled_weights(given, x if ruled_axis(given) == "x" else y)
         numbers, unit = without_unit(given)
         if is_constant(argument, numbers, None if unit else table):
             w = column_of(np.broadcast_to(numbers, y.length), argument, table, locate)
@@ -208,7 +204,3 @@ def _names(table: Any) -> Any:
 def _no_such_column(name: Any, argument: str, names: Any) -> InputError:
     known = listed(list(names))
     return InputError(say.NO_SUCH_COLUMN(name=quoted(name), argument=argument, names=known))
-
-
-def _locate(stream: Stream, start: int, index: int) -> Phrase:
-    return stream.locate(start + index)

@@ -1,18 +1,30 @@
 """Tables that arrive in batches, so that memory does not grow with their length."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from importlib.util import find_spec
-from typing import Any
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from leastline.errors import InputError
 from leastline.inputs.column import row_index
 from leastline.inputs.convert import library
-from leastline.messages import Phrase
+from leastline.messages import Phrase, reading
 from leastline.messages import inputs as say
 from leastline.messages.text import quoted
 
+if TYPE_CHECKING:
+    import polars as pl
+
+R = TypeVar("R")
+Tables = Generator[object, None, None]  # Each is a frame, or a mapping of columns.
+
 _BATCH_ROWS = 1 << 20
+
+
+class Workers(Protocol):
+    def __call__(self, work: Callable[["Stream"], R]) -> list[R]:
+        """What `work` makes of each partition of a stream, in other processes."""
 
 
 class Stream(ABC):
@@ -20,9 +32,12 @@ class Stream(ABC):
 
     names: Sequence[str]
     repeatable: bool  # Whether `batches` can be called again.
+    labels: Mapping[str, str] = {}  # By argument, the names that a `Chooser` found, once read.
+    exact_rows = 0  # In a batch of up to this many rows, even many lines come from exact sums.
+    workers: Workers | None = None
 
     @abstractmethod
-    def batches(self, names: Sequence[str]) -> Iterator[Any]:
+    def batches(self, names: Sequence[str]) -> Tables:
         """At least one frame or mapping of these columns. Times keep one tick throughout."""
 
     def locate(self, index: int) -> Phrase:
@@ -30,9 +45,24 @@ class Stream(ABC):
         return row_index(index)
 
 
-def as_stream(data: Any) -> Stream | None:
+class Chooser(ABC):
+    """A table that finds its columns itself, and reads each by what it is for."""
+
+    @abstractmethod
+    def choose(self, names: Mapping[str, str | None]) -> Stream:
+        """A stream of the column for each argument. None leaves the choice of x or y open."""
+
+
+def loose_name(argument: str, given: object) -> str | None:
+    """A name or a position, as a `Chooser` takes it."""
+    if isinstance(given, bool) or not isinstance(given, str | Integral | None):
+        raise InputError(reading.NOT_A_NAME(argument=argument, found=type(given).__name__))
+    return None if given is None else str(given)
+
+
+def as_stream(data: Any) -> Stream | Chooser | None:
     """`data` as a stream, or None if it is a table in memory."""
-    if isinstance(data, Stream):
+    if isinstance(data, Stream | Chooser):
         return data
     if library(data) == "polars" and hasattr(data, "collect_schema") and not hasattr(data, "rows"):
         return _LazyFrame(data)
@@ -53,7 +83,7 @@ class _LazyFrame(Stream):
         self._frame = frame
         self.names = frame.collect_schema().names()
 
-    def batches(self, names: Sequence[str]) -> Iterator[Any]:
+    def batches(self, names: Sequence[str]) -> Tables:
         import polars as pl
 
         chosen = self._frame.select(pl.nth([self.names.index(name) for name in names]))
@@ -82,14 +112,14 @@ class _Relation(Stream):
     def __init__(self, relation: Any) -> None:
         self._relation, self.names = relation, relation.columns
 
-    def batches(self, names: Sequence[str]) -> Iterator[Any]:
+    def batches(self, names: Sequence[str]) -> Tables:
         chosen = self._relation.project(", ".join(f"#{self.names.index(n) + 1}" for n in names))
         for name, kind in zip(names, map(str, chosen.types), strict=True):
             if "INTERVAL" in kind or "UNION" in kind:
                 raise InputError(say.WRONG_TYPE(column=quoted(name), found=kind))
         scan = _Scan(chosen)
         for batch in scan.batches(scan.names):
-            yield dict(zip(names, batch.get_columns(), strict=True))
+            yield dict(zip(names, cast("pl.DataFrame", batch).get_columns(), strict=True))
 
 
 class _ArrowStream(Stream):
@@ -101,7 +131,7 @@ class _ArrowStream(Stream):
         self._reader = pa.RecordBatchReader.from_stream(source)
         self.names = self._reader.schema.names
 
-    def batches(self, names: Sequence[str]) -> Iterator[Any]:
+    def batches(self, names: Sequence[str]) -> Tables:
         import pyarrow as pa
 
         schema = pa.schema([self._reader.schema.field(name) for name in names])

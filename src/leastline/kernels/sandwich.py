@@ -9,6 +9,13 @@ from leastline.kernels.line_values import distance, gap_above
 Floats = NDArray[np.float64]
 
 
+def blank_state(count: int) -> Floats:
+    """For each series: Σpp, Σpq and Σqq of its scores, Σeᵢeᵢ₋₁ and Σe²; then what it carries."""
+    state = np.zeros((count, 11))
+    state[:, 9] = -np.inf  # The x before the first.
+    return state
+
+
 @kernel
 def sandwich(
     x: Floats,
@@ -18,11 +25,13 @@ def sandwich(
     w: Floats,
     ends: NDArray[np.int64],
     lines: Floats,
-    lags: NDArray[np.int64],
     leverage_power: int,
-    out: Floats,
-) -> None:
-    """For each series, write Σpp, Σpq and Σqq of its scores, and its residuals' autocorrelation.
+    state: Floats,
+    recent: Floats,
+    rings: NDArray[np.int64],
+    last: bool,
+) -> bool:
+    """Add some rows of each series to its `state`. Tell whether x never fell from row to row.
 
     Series k is the rows up to `ends[k]`. `lines[k]` holds its centre, height there and slope as
     pairs; then 1/√Σw (0 through the origin), 1/√Sxx, and 1 over the residual standard deviation.
@@ -31,22 +40,26 @@ def sandwich(
 
     A moving total of L + 1 scores, squared and summed, holds each pair of scores j apart
     L + 1 − j times. That is Newey and West's weighting, at a cost that does not depend on L.
+    Series k keeps those scores in `recent[rings[k]:rings[k + 1]]`, and the `last` call runs the
+    total out. All that a row leaves for the next is carried, so batches may fall anywhere.
     """
-    recent = np.empty((min(lags.max(), len(x)) + 1, 2))
+    rising = True
     for k in range(len(ends)):
         start = ends[k - 1] if k else 0
         line = lines[k, 0], lines[k, 1], lines[k, 2], lines[k, 3], lines[k, 4], lines[k, 5]
-        size = min(lags[k], ends[k] - start) + 1
-        recent[:size] = 0.0
-        slot = 0
-        p = q = pp = pq = qq = previous = lagged = squared = 0.0
-        for i in range(start, ends[k] + size):
+        first, size = rings[k], rings[k + 1] - rings[k]
+        pp, pq, qq, lagged, squared, p, q, previous, place, before, before_low = state[k]
+        slot = int(place)
+        for i in range(start, ends[k] + (size if last else 0)):
             score_p = score_q = 0.0
             if i < ends[k]:
                 root_w = np.sqrt(w[i]) if len(w) else 1.0
                 if not root_w > 0 or np.isnan(x[i]) or np.isnan(y[i]):
                     continue
-                run = distance(x[i], x_low[i] if len(x_low) else 0.0, len(x_low) > 0, line)
+                low = x_low[i] if len(x_low) else 0.0
+                rising &= not (x[i] - before) + (low - before_low) < 0
+                before, before_low = x[i], low
+                run = distance(x[i], low, len(x_low) > 0, line)
                 gap = gap_above(run, y[i], y_low[i] if len(y_low) else 0.0, line)
                 residual = gap * root_w * lines[k, 8]
                 lagged, squared = lagged + residual * previous, squared + residual * residual
@@ -57,9 +70,10 @@ def sandwich(
                     free = free if free > 1e-13 else np.nan  # This row alone decides the line.
                     residual /= free if leverage_power == 2 else np.sqrt(free)
                 score_p, score_q = residual * u, residual * v
-            p, q = (p - recent[slot, 0]) + score_p, (q - recent[slot, 1]) + score_q
-            recent[slot, 0], recent[slot, 1] = score_p, score_q
+            p, q = (p - recent[first + slot, 0]) + score_p, (q - recent[first + slot, 1]) + score_q
+            recent[first + slot, 0], recent[first + slot, 1] = score_p, score_q
             slot = slot + 1 if slot + 1 < size else 0
             pp, pq, qq = pp + p * p, pq + p * q, qq + q * q
-        out[0, k], out[1, k], out[2, k] = pp / (lags[k] + 1), pq / (lags[k] + 1), qq / (lags[k] + 1)
-        out[3, k] = lagged / squared if squared else 0.0
+        place = float(slot)
+        state[k] = pp, pq, qq, lagged, squared, p, q, previous, place, before, before_low
+    return rising

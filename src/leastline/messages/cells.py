@@ -25,6 +25,8 @@ KEY_CHANGES = Message(
     "{place}、列 {column}: {cell} は、それまでの行の数値や日付と形式が異なります。",
 )
 IN_COLUMN = Message("{place}, column {column}: {problem}", "{place}、列 {column}: {problem}")
+WITH_FORMAT = Message('--date-format "{format}"', '--date-format "{format}"')
+AS_SERIAL = Message("--date-format serial", "--date-format serial")
 IN_OPTION = Message("{option}: {problem}", "{option}: {problem}")
 NEEDS_OFFSET = Message(
     "the offset from UTC changes in this column. Give the time with its own, such as +09:00.",

@@ -2,24 +2,6 @@
 
 from leastline.messages import Message
 
-BAD_SEPARATOR = Message(
-    '--separator is {value}, but must be one character, "tab" or "space".',
-    '--separator に {value} は指定できません。1 文字か、"tab"、"space" を指定してください。',
-)
-BAD_ENCODING = Message(
-    "--encoding is {value}, which is not a known text encoding. Try utf-8, cp932 or cp1252.",
-    "--encoding の {value} は不明な文字コードです。utf-8、cp932、cp1252 などを指定してください。",
-)
-BAD_DATE_FORMAT = Message(
-    '--date-format is {value}, but must be "serial" or have strftime codes, as "%d/%m/%Y" has.',
-    '--date-format に {value} は指定できません。"%Y/%m/%d" のような strftime 形式か、'
-    '"serial" を指定してください。',
-)
-OUTPUT_IS_INPUT = Message(
-    "{path} is one of the inputs, and would be replaced. Name another file for the output.",
-    "{path} は入力ファイルなので、上書きできません。出力には別のファイルを指定してください。",
-)
-
 READING = Message("Reading", "読み込み中")
 ROWS = Message("{rows:,} rows", "{rows:,} 行")
 

@@ -1,6 +1,7 @@
 """What is said about files and the tables in them."""
 
 from leastline.messages import Message
+from leastline.messages.text import quoted
 
 STANDARD_INPUT = Message("standard input", "標準入力")
 SHEET = Message("{file}, sheet {sheet}", "{file} のシート {sheet}")
@@ -174,3 +175,7 @@ SKIPPED = Message(
     "Bad rows left out: {count:,}. The first is {first}.",
     "読めない行を {count:,} 行除きました。最初の行: {first}",
 )
+
+
+def title_of(path: str) -> Message | str:
+    return STANDARD_INPUT if path == "-" else quoted(path, 200)

@@ -1,8 +1,9 @@
 """`explain`: how the slope and intercept follow from the data, step by step."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from importlib.resources import files
 from typing import Any, get_args
 
@@ -12,9 +13,7 @@ from leastline.fitting.single import fit as fit_line
 from leastline.fitting.sums import Sums
 from leastline.inputs.formulas.derived import parse_derived
 from leastline.inputs.keywords import Log, check_choice, check_count, language
-from leastline.inputs.points import concatenated
 from leastline.inputs.queries import exact_number
-from leastline.inputs.request import Request
 from leastline.inputs.ticks import Per
 from leastline.messages import Lang, Phrase, analysis
 from leastline.messages import derivation as say
@@ -70,7 +69,7 @@ class Explanation:
 
 
 def explain(
-    fit: Fit | Sums | tuple[Any, Any],
+    fit: Fit | Sums | tuple[object, object] | NoLineError,
     method: Route = "both",
     lang: Lang | None = None,
     *,
@@ -92,8 +91,8 @@ def explain(
     True
 
     Args:
-        fit: A fit. Or `Sums` or a pair `(x, y)`, whose working shows why there is no line if
-            x is constant.
+        fit: A fit. Or `Sums`, a pair `(x, y)` or a fit's `NoLineError`, whose working shows why
+            there is no line if x is constant.
         method: "calculus" for partial derivatives, "square" for completing the square, or "both".
         lang: "en" or "ja"; by default, the locale's language.
         short: Only what goes in a lab notebook: table, sums, a and b, uncertainties and result.
@@ -106,12 +105,14 @@ def explain(
         data, weights, sigma, log: For a pair, as in `fit`.
     """
     if isinstance(fit, tuple) and len(fit) == 2:
-        request = Request(*fit, data=data, weights=weights, sigma=sigma, log=log)
-        found = _of_rows(request, per, through_origin=through_origin)
+        line = partial(fit_line, *fit, data=data, weights=weights, sigma=sigma, log=log)
+        found = _tried(partial(line, through_origin=through_origin, per=per))
     elif any(option is not None for option in (data, weights, sigma, log)):
         raise InputError(say.SETTINGS_OF_A_FIT())
     elif isinstance(fit, Sums):
-        found = _of_sums(fit, per, through_origin=through_origin)
+        found = _tried(partial(fit.fit, through_origin=through_origin, per=per))
+    elif isinstance(fit, NoLineError):
+        found = _unsolved(fit)
     else:
         check_fit(fit)
         found = fit
@@ -146,26 +147,19 @@ def explain_sheet(
     return Explanation(steps)
 
 
-def _of_sums(sums: Sums, per: Per, *, through_origin: bool) -> Fit | Sheet:
+def _tried(line: Callable[[], Fit]) -> Fit | Sheet:
     try:
-        return sums.fit(through_origin=through_origin, per=per)
-    except NoLineError:
-        if not sums.n:
-            raise
-        return without_line(sums, per, None, through_origin=through_origin)
+        return line()
+    except NoLineError as error:
+        return _unsolved(error)
 
 
-def _of_rows(rows: Request, per: Per, *, through_origin: bool) -> Fit | Sheet:
-    options = {name: getattr(rows, name) for name in ("data", "weights", "sigma", "log")}
-    try:
-        return fit_line(rows.x, rows.y, through_origin=through_origin, per=per, **options)
-    except NoLineError:
-        if not rows.repeatable:
-            raise
-        points = concatenated([points for points, _ in rows.batches()])
-        if not (sums := Sums.of_points(points)).n:
-            raise
-        return without_line(sums, per, points, through_origin=through_origin)
+def _unsolved(error: NoLineError) -> Sheet:
+    if not (error.sums and error.sums.n and error.unsolved):
+        raise error
+    settings, rows = error.unsolved
+    points, origin = rows.points() if rows else None, settings.through_origin
+    return without_line(error.sums, settings.per or "day", points, through_origin=origin)
 
 
 def _findings(fit: Fit, *, short: bool) -> tuple[Phrase, ...]:

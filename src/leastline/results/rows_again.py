@@ -4,12 +4,14 @@ Rows that the caller has changed since the fit are refused with an `InputError`.
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from numpy.typing import NDArray
 
 from leastline.inputs.column import Floats
 from leastline.inputs.points import Points
+from leastline.inputs.source import Rows
+from leastline.results.fit_settings import FitSettings
 
 if TYPE_CHECKING:
     from leastline.results.fit import Fit
@@ -23,8 +25,18 @@ class RowsOfLine(Protocol):
     def batches(self) -> Iterator[Points]:
         """The rows in order, with one batch in memory. A change is refused after the last."""
 
+    def tables(self) -> Iterator[Rows]:
+        """As `batches`, each with the table that a stream gave."""
+
     def extent(self) -> tuple[float, float] | None:
         """The least and greatest x of the used rows, in the line's units; None after a change."""
+
+
+class Unsolved(NamedTuple):
+    """What a `NoLineError` keeps of the fit that was asked for."""
+
+    settings: FitSettings
+    rows: RowsOfLine | None
 
 
 class RowsOfLines(Protocol):

@@ -1,0 +1,54 @@
+"""The passes over a source, for one line or for groups: accumulate and merge; then read again."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
+from typing import Generic, TypeVar
+
+from leastline.errors import InputError
+from leastline.inputs.points import Points
+from leastline.inputs.source import Rows, RowSource
+from leastline.messages import fitting as say
+
+S = TypeVar("S")
+
+
+class Summing(ABC, Generic[S]):
+    """How rows become sums of type S. It is sent to wherever the rows are."""
+
+    @abstractmethod
+    def parts(self, rows: Rows) -> list[S]:
+        """The sums of one batch, in any number of parts."""
+
+    @abstractmethod
+    def merge(self, parts: Sequence[S]) -> S: ...
+
+    def size(self, part: S) -> int:
+        """What it costs to merge a part."""
+        return 1
+
+    def over(self, source: RowSource) -> tuple[S, Points]:
+        """The first pass: the sums of all the rows, and points of the kind that were read."""
+        return source.reduce(self._accumulate, self.merge)
+
+    def again(self, source: RowSource, same: Callable[[S], bool]) -> Generator[Rows, None, None]:
+        """A later pass. After the last batch, it is refused unless the sums are the `same`."""
+        waiting: list[S] = []
+        with closing(source.batches()) as batches:
+            for rows in batches:
+                waiting = self._tidied(waiting) + self.parts(rows)
+                yield rows
+        if not same(self.merge(waiting)):
+            raise InputError(say.ROWS_CHANGED())
+
+    def _accumulate(self, batches: Iterable[Rows]) -> S:
+        waiting: list[S] = []
+        for rows in batches:
+            waiting = self._tidied(waiting) + self.parts(rows) if waiting else self.parts(rows)
+        return self.merge(waiting)
+
+    def _tidied(self, waiting: list[S]) -> list[S]:
+        """Merging costs as much as the lines so far, so it waits until as many more have come."""
+        if len(waiting) > 1 and sum(map(self.size, waiting[1:])) >= self.size(waiting[0]):
+            return [self.merge(waiting)]
+        return waiting

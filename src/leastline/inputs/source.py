@@ -1,0 +1,162 @@
+"""`RowSource`: whatever a caller passed, as batches of plain columns in partitions."""
+
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
+
+from leastline.errors import InputError
+from leastline.inputs.column import Column, Locate, joined, row_index
+from leastline.inputs.convert import library
+from leastline.inputs.points import Points, concatenated
+from leastline.inputs.request import Request, column_of
+from leastline.inputs.streams import Chooser, Stream, as_stream
+from leastline.messages import Phrase
+from leastline.messages import cluster as say
+
+if TYPE_CHECKING:
+    from leastline.inputs.group_keys import Key
+
+S = TypeVar("S")
+Accumulate = Callable[[Iterable["Rows"]], S]  # Takes the batches of one partition.
+Merge = Callable[[Sequence[S]], S]
+
+
+@dataclass(slots=True)
+class Rows:
+    """One batch."""
+
+    points: Points
+    keys: Sequence["Key"] = ()
+    on: Column | None = None
+    table: object = None  # For a stream, the columns as it gave them.
+
+
+class RowSource(ABC):
+    __slots__ = ()
+
+    repeatable: bool  # Whether the rows can be had again, in this process.
+    in_memory = False
+
+    @abstractmethod
+    def batches(self) -> Generator[Rows, None, None]:
+        """At least one batch, in order. Close it, if it is left before its end."""
+
+    @abstractmethod
+    def reduce(self, accumulate: Accumulate[S], merge: Merge[S]) -> tuple[S, Points]:
+        """Each partition accumulated where it lies, merged; and points of the kind it held."""
+
+    def whole(self) -> Rows:
+        with closing(self.batches()) as batches:
+            return joined_rows(list(batches))
+
+
+def source_of(request: Request) -> RowSource:
+    if "dask" in sys.modules:
+        given = request.y, request.x, request.data, request.weights, request.sigma
+        if "dask" in map(library, given):
+            from leastline.inputs.partitions import Partitioned
+
+            return Partitioned(request)
+    if request.data is not None and (stream := as_stream(request.data)) is not None:
+        return Streamed(request, stream)
+    return InMemory(rows_of(request, request.data))
+
+
+def rows_of(request: Request, table: object, start: int = 0, locate: Locate = row_index) -> Rows:
+    """The batch that a request means in one table. Every batch of every source is made here."""
+    rows = Rows(request.points(table, start, locate))
+    if request.by is not None:
+        from leastline.inputs.group_keys import keys_of
+
+        rows.keys = keys_of(request.by, table, rows.points.anchor)
+    if request.on is not None:
+        rows.on = column_of(request.on, "on", table, locate)
+    return rows
+
+
+def joined_rows(batches: Sequence[Rows]) -> Rows:
+    if len(batches) == 1:
+        return batches[0]
+    from leastline.inputs.group_keys import joined_keys
+
+    times = [rows.on for rows in batches if rows.on is not None]
+    return Rows(
+        concatenated([rows.points for rows in batches]),
+        joined_keys([rows.keys for rows in batches]),
+        joined(times) if times else None,
+    )
+
+
+class InMemory(RowSource):
+    """One batch, which refers to the caller's own memory."""
+
+    __slots__ = ("_rows",)
+    repeatable = in_memory = True
+
+    def __init__(self, rows: Rows) -> None:
+        self._rows = rows
+
+    def batches(self) -> Generator[Rows, None, None]:
+        yield self._rows
+
+    def reduce(self, accumulate: Accumulate[S], merge: Merge[S]) -> tuple[S, Points]:
+        return accumulate((self._rows,)), self._rows.points
+
+
+class Streamed(RowSource):
+    """A stream, of which one batch is in memory. It is one partition, unless workers read it."""
+
+    def __init__(self, request: Request, table: Stream | Chooser) -> None:
+        self._request = request
+        if isinstance(table, Chooser):
+            self._stream, self._names = table.choose(request.loose_names()), []
+        else:
+            self._stream, self._names = table, request.column_names(table.names)
+
+    @property
+    def repeatable(self) -> bool:  # type: ignore[override]
+        return self._stream.repeatable
+
+    def batches(self) -> Generator[Rows, None, None]:
+        start, stream = 0, self._stream
+        with closing(stream.batches(self._names)) as tables:
+            for table in tables:
+                self._request.rename(stream.labels)
+                rows = rows_of(self._request, table, start, partial(_locate, stream, start))
+                rows.table, rows.points.exact = table, len(rows.points) <= stream.exact_rows
+                start += len(rows.points)
+                yield rows
+
+    def reduce(self, accumulate: Accumulate[S], merge: Merge[S]) -> tuple[S, Points]:
+        latest: list[Points] = []
+
+        def watched(batches: Iterator[Rows]) -> Iterator[Rows]:
+            for rows in batches:
+                latest[:] = [rows.points]
+                yield rows
+
+        with closing(self.batches()) as batches:
+            if self._stream.workers is None:
+                return accumulate(watched(batches)), latest[0]
+            sample = next(batches).points
+        request = replace(self._request, data=None)
+        parts = self._stream.workers(partial(_reduced, request, accumulate, merge))
+        # The sums of one line are in days whatever the tick, but those of groups are in ticks.
+        if self._request.by is not None and {x for _, x in parts} - {sample.x.scale}:
+            raise InputError(say.UNLIKE_FILES())
+        return merge([part for part, _ in parts]), sample
+
+
+def _reduced(
+    request: Request, accumulate: Accumulate[S], merge: Merge[S], part: Stream
+) -> tuple[S, object]:
+    result, sample = Streamed(replace(request), part).reduce(accumulate, merge)
+    return result, sample.x.scale
+
+
+def _locate(stream: Stream, start: int, index: int) -> Phrase:
+    return stream.locate(start + index)
