@@ -21,6 +21,7 @@ from leastline.results.fit import Fit
 
 if TYPE_CHECKING:
     from leastline.analysis.calibration import detection_limits, lack_of_fit
+    from leastline.analysis.comparison import compare
     from leastline.analysis.diagnostics import diagnose, findings_unasked
     from leastline.analysis.linregress import linregress
     from leastline.files.reader import Reader, read
@@ -56,6 +57,7 @@ __all__ = [
     "Stderr",
     "Sums",
     "Tabulation",
+    "compare",
     "detection_limits",
     "diagnose",
     "explain",
@@ -86,6 +88,7 @@ _MODULES = {
     "Route": "present.choices",
     "Stderr": "inputs.keywords",
     "Tabulation": "results.tabulation",
+    "compare": "analysis.comparison",
     "detection_limits": "analysis.calibration",
     "diagnose": "analysis.diagnostics",
     "explain": "present.explain",

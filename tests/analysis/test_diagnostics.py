@@ -131,7 +131,7 @@ def test_findings_name_the_input_row_in_both_languages(rng):
     y[0], y[7] = np.nan, 40
     (finding,) = ll.diagnose(ll.fit(days, y)).findings
     assert finding.say("en").startswith("Row 8 (x = 2024-01-08, y = 40)")
-    assert finding.say("ja").startswith("8 行目")
+    assert finding.say("ja").startswith("8 番目のデータ")
 
 
 def test_a_diagnosis_is_of_the_rows_as_they_were(rng):
@@ -140,3 +140,21 @@ def test_a_diagnosis_is_of_the_rows_as_they_were(rng):
     diagnosis = ll.diagnose(ll.fit(x, y, weights=w))
     x[:], y[:], w[:] = rng.random((3, 20)) * 99
     assert diagnosis.durbin_watson == wanted
+
+
+def test_advice_fits_the_fit(rng):
+    x, noise = np.linspace(1, 10, 200), rng.normal(size=200)
+    wandering = signal.lfilter([1], [1, -0.7], noise)
+
+    def advice(y, x=x, flags=False, **options):
+        findings = ll.diagnose(ll.fit(x, y, **options)).findings
+        assert findings
+        return " ".join(finding.say("en", flags=flags) for finding in findings)
+
+    assert "with where=, try a log fit" in advice(x * x)
+    assert "with --where," in advice(x * x, flags=True)
+    assert "log fit" not in advice(x * x, log="y") + advice(-x * x, -x)
+    assert "origin" in advice(x + 9, through_origin=True)
+    assert "Weight the rows" not in advice(x * noise, weights=x) + advice(x * noise, sigma=9)
+    assert "hc3" not in advice(x * noise, stderr="ar1") + advice(x * wandering)
+    assert "ar1" not in advice(wandering, stderr="hc3")

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from leastline.analysis.anova import Anova, Test, anova, f_test
-from leastline.analysis.findings import Finding, find
+from leastline.analysis.findings import Finding, as_list, find
 from leastline.analysis.residuals import Residuals
 from leastline.exact.line import as_fraction
 from leastline.exact.rounding import rounded
@@ -18,13 +18,12 @@ from leastline.inputs.labels import labelled
 from leastline.messages import Lang
 from leastline.messages import analysis as say
 from leastline.messages.numbers import significant
-from leastline.messages.text import Printout, aligned, wrapped
+from leastline.messages.text import Printout, aligned
 from leastline.results.fit import Fit, check_fit, exact_line, has_rows
 from leastline.results.observations import observe
 
 MOST_ROWS_UNASKED = 1_000_000
 _MOST_SHAPIRO_ROWS = 5000  # The limit of Royston's approximation to the p-value.
-_TEXT_CELLS = 78
 
 
 class NormalScores(NamedTuple):
@@ -143,14 +142,14 @@ class Diagnosis:
         """What should make a reader doubt the line. Empty for well-behaved data."""
         return tuple(find(self._residuals))
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, *, flags: bool = False) -> dict[str, Any]:
         """The per-fit values, as plain Python objects."""
         tests = ("f", "breusch_pagan", "shapiro_wilk", "curvature")
         return (
             {"anova": {name: row._asdict() for name, row in self.anova._asdict().items()}}
             | {name: getattr(self, name)._asdict() for name in tests}
             | {n: getattr(self, n) for n in ("log_likelihood", "aic", "bic", "durbin_watson")}
-            | {"findings": [finding.to_dict() for finding in self.findings]}
+            | {"findings": [finding.to_dict(flags=flags) for finding in self.findings]}
         )
 
     def statistics(self, lang: Lang | None = None) -> str:
@@ -169,14 +168,13 @@ class Diagnosis:
         table = self.anova.lines((say.REGRESSION, say.RESIDUAL, say.TOTAL), lang)
         return "\n".join([*table, "", *aligned(values, left=2)])
 
-    def findings_text(self, lang: Lang | None = None) -> str:
+    def findings_text(self, lang: Lang | None = None, *, flags: bool = False) -> str:
         """The findings as a list for the terminal; empty if there are none."""
-        paragraphs = (wrapped(finding.say(lang), _TEXT_CELLS) for finding in self.findings)
-        return "\n".join("- " + "\n  ".join(lines) for lines in paragraphs)
+        return as_list(self.findings, lang, flags=flags)
 
-    def summary(self, lang: Lang | None = None) -> str:
-        """The statistics, and then the findings."""
-        findings = self.findings_text(lang) or say.NO_FINDINGS.say(language(lang))
+    def summary(self, lang: Lang | None = None, *, flags: bool = False) -> str:
+        """The statistics, and then the findings, whose advice names the command's `flags`."""
+        findings = self.findings_text(lang, flags=flags) or say.NO_FINDINGS.say(language(lang))
         return Printout(f"{self.statistics(lang)}\n\n{findings}")
 
     def __repr__(self) -> str:

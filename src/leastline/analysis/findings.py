@@ -1,7 +1,9 @@
 """Findings in plain words. Each needs both a test at 1% and an effect large enough to matter."""
 
 import math
-from collections.abc import Iterator
+import re
+import shlex
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
@@ -10,23 +12,26 @@ import numpy as np
 
 from leastline.analysis.anova import f_test
 from leastline.analysis.residuals import Residuals
+from leastline.analysis.seasons import yearly_cycle
 from leastline.inputs.column import Floats
 from leastline.inputs.keywords import language
 from leastline.messages import Lang, Message, Phrase
 from leastline.messages import analysis as say
 from leastline.messages.numbers import significant
-from leastline.messages.text import encodable
+from leastline.messages.text import encodable, printable, wrapped
 from leastline.results.answers import settings_of
-from leastline.results.fit import exact_line
+from leastline.results.fit import Fit, exact_line
 from leastline.results.inference import lower_tail
 from leastline.results.summary import row_order
 
 Kind = Literal[
-    "curved", "outlier", "influential", "unequal_spread", "autocorrelated", "overdispersed"
-]
+    "curved", "seasonal", "outlier", "influential", "unequal_spread", "autocorrelated",
+    "overdispersed", "unchecked",
+]  # fmt: skip
 
-_ALPHA = 0.01
+ALPHA = 0.01
 _NORMAL_CRITICAL = 2.326  # One-sided, at that level.
+_TEXT_CELLS = 78
 
 
 @dataclass(frozen=True)
@@ -36,19 +41,31 @@ class Finding:
     kind: Kind
     phrase: Phrase
     index: int | None = None  # Of the input row that it is about, from 0. The words count from 1.
+    # How to follow the advice, in Python and in the shell. `phrase`, for documents, names both.
+    _ways: tuple[str, str] | None = None
 
-    def say(self, lang: Lang | None = None) -> str:
-        return self.phrase.say(language(lang))
+    def say(self, lang: Lang | None = None, *, flags: bool = False) -> str:
+        """The words, whose advice names Python's keywords, or with `flags` the command's."""
+        way = {} if self._ways is None else {"how": self._ways[flags]}
+        return self.phrase.message.say(language(lang), **{**self.phrase.fields, **way})
 
-    def to_dict(self) -> dict[str, object]:
+    def to_dict(self, *, flags: bool = False) -> dict[str, object]:
         row = None if self.index is None else self.index + 1
-        return {"kind": self.kind, "row": row, "message": self.say("en")}
+        return {"kind": self.kind, "row": row, "message": self.say("en", flags=flags)}
 
     def __str__(self) -> str:
         return encodable(self.say())
 
     def __repr__(self) -> str:
         return f"<Finding {self.kind}: {self}>"
+
+
+def as_list(findings: Iterable[Finding], lang: Lang | None, *, flags: bool = False) -> str:
+    """For the terminal. A command to copy has a line of its own, which is not broken."""
+    parts = (finding.say(lang, flags=flags).split("\n") for finding in findings)
+    return "\n".join(
+        "- " + "\n  ".join([*wrapped(words, _TEXT_CELLS), *command]) for words, *command in parts
+    )
 
 
 def find(residuals: Residuals) -> Iterator[Finding]:
@@ -66,28 +83,36 @@ def find(residuals: Residuals) -> Iterator[Finding]:
     curved = _curved(residuals) and not (
         alone and _share(residuals, outlier) > residuals.bend.share
     )
+    cycle = yearly_cycle(residuals)
+    seasonal = cycle is not None and cycle.pvalue < ALPHA and cycle.share >= 0.05
+    if curved and not (cycle and seasonal and cycle.share > residuals.bend.share):
+        yield _about_bend(residuals)
+    if cycle and seasonal:
+        yield _about_season(fit, cycle.share)
     if curved:
-        yield Finding("curved", say.CURVED(share=f"{residuals.bend.share:.0%}"))
         return
     if outlier is not None and outlier != influential:
         yield _about_row(residuals, "outlier", say.OUTLIER, outlier)
-    if alone:
+    if alone or seasonal:
         return
 
     test, change = residuals.spread_trend
-    if test.pvalue < _ALPHA and abs(change) >= 0.25 and fit.stderr in ("classical", "ar1"):
-        trend = say.GROWS if change > 0 else say.SHRINKS
-        words = say.UNEQUAL_SPREAD if fit.weighting is None else say.WRONG_WEIGHTS
-        yield Finding("unequal_spread", words(trend=trend))
+    unequal = test.pvalue < ALPHA and abs(change) >= 0.25
     r = _autocorrelation(residuals, residuals.scaled)
-    if r >= max(0.2, _NORMAL_CRITICAL / math.sqrt(fit.n)) and not settings_of(fit).method.serial:
-        yield Finding(
-            "autocorrelated", say.AUTOCORRELATED(r=significant(r, 2), order=row_order(fit))
-        )
+    serial = is_autocorrelated(r, fit.n)
+    if unequal and fit.stderr in ("classical", "ar1"):
+        words = say.UNEQUAL_SPREAD[fit.weighting]
+        errors = "newey-west" if serial or fit.stderr == "ar1" else "hc3"
+        trend = say.GROWS if change > 0 else say.SHRINKS
+        yield Finding("unequal_spread", words(trend=trend, errors=errors))
+    if serial and not settings_of(fit).method.serial:
+        advice = say.USE_NEWEY_WEST if unequal or fit.stderr != "classical" else say.USE_EITHER
+        fields = {"r": significant(r, 2), "order": row_order(fit), "advice": advice}
+        yield Finding("autocorrelated", say.AUTOCORRELATED(**fields))
     if fit.weighting == "sigma" and fit.stderr == "classical" and fit.residual_std >= 1.2:
         from scipy import special
 
-        if special.chdtrc(fit.dof, fit.rss) < _ALPHA:
+        if special.chdtrc(fit.dof, fit.rss) < ALPHA:
             yield Finding(
                 "overdispersed", say.OVERDISPERSED(ratio=significant(fit.residual_std, 2))
             )
@@ -114,33 +139,40 @@ def _influential(residuals: Residuals) -> int | None:
         return None
     # For normally distributed x, this share follows a beta distribution.
     share = (leverage - floor) / (1 - floor)
-    if fit.n * special.betainc(fit.dof / 2, 0.5, 1 - share) >= _ALPHA:
+    if fit.n * special.betainc(fit.dof / 2, 0.5, 1 - share) >= ALPHA:
         return None
-    pulls = residuals.cooks_distance[row] > 1 and _tail(residuals, row) < _ALPHA
+    pulls = residuals.cooks_distance[row] > 1 and _tail(residuals, row) < ALPHA
     return row if leverage > 0.95 or (pulls and not _only_rounding(residuals)) else None
 
 
 def _outlier(residuals: Residuals) -> int | None:
     """The row that is furthest off, if it is so even for the furthest of n (Bonferroni)."""
     row = int(np.nan_to_num(np.abs(residuals.studentized)).argmax())
-    extreme = len(residuals.scaled) * _tail(residuals, row) < _ALPHA
+    extreme = len(residuals.scaled) * _tail(residuals, row) < ALPHA
     return row if extreme and _share(residuals, row) >= 0.01 else None
 
 
 def _curved(residuals: Residuals) -> bool:
     test, share, rest = residuals.bend
-    if not (test.pvalue < _ALPHA and share >= 0.05):
+    if not (test.pvalue < ALPHA and share >= 0.05):
         return False
     # Autocorrelated noise wanders, and a short stretch of it looks like a bend.
     r = max(0.0, _autocorrelation(residuals, rest))
     dof = residuals.observations.fit.dof - 1
-    return share > 0.5 or f_test(test.statistic * (1 - r) / (1 + r), 1, dof).pvalue < _ALPHA
+    return share > 0.5 or f_test(test.statistic * (1 - r) / (1 + r), 1, dof).pvalue < ALPHA
+
+
+def is_autocorrelated(r: float, n: int) -> bool:
+    return r >= max(0.2, _NORMAL_CRITICAL / math.sqrt(n))
+
+
+def lag_one(values: Floats) -> float:
+    squares = float(values @ values)
+    return float(values[1:] @ values[:-1]) / squares if squares else 0.0
 
 
 def _autocorrelation(residuals: Residuals, values: Floats) -> float:
-    values = residuals.in_sequence(values)
-    squares = float(values @ values)
-    return float(values[1:] @ values[:-1]) / squares if squares else 0.0
+    return lag_one(residuals.in_sequence(values))
 
 
 def _tail(residuals: Residuals, row: int) -> float:
@@ -151,6 +183,40 @@ def _tail(residuals: Residuals, row: int) -> float:
 def _share(residuals: Residuals, row: int | None) -> float:
     """How much of the residual sum of squares goes when the row does."""
     return float(residuals.standardized[row] ** 2 / residuals.sum_of_squares)
+
+
+def _about_bend(residuals: Residuals) -> Finding:
+    rows, share = residuals.observations, f"{residuals.bend.share:.0%}"
+    if rows.fit.through_origin:
+        other: Message | str = say.FREE_THE_INTERCEPT
+    elif rows.fit.log:
+        other = say.DROP_THE_LOG
+    else:
+        other = (
+            say.TAKE_A_LOG if rows.y.min() > 0 or (rows.x.min() > 0 and not rows.fit.per) else ""
+        )
+    how = say.EITHER_WAY(python="where=", shell="--where")
+    return Finding(
+        "curved", say.CURVED(share=share, how=how, other=other), None, ("where=", "--where")
+    )
+
+
+def _about_season(fit: Fit, share: float) -> Finding:
+    x, y = (printable(name or axis) for name, axis in ((fit.x_name, "x"), (fit.y_name, "y")))
+    bare = x.isidentifier() or re.fullmatch(r"date\(.+,.+\)", x)
+    by = "MONTH" if fit.per is None else f"month({x})" if bare else f"month(`{x}`)"
+    typed = shlex.quote(by) if re.search(r'[`"$!\\]', by) or by == "MONTH" else f'"{by}"'
+    kept = {"per": None if fit.per == "day" else fit.per, "log": fit.log}
+    keywords = "".join(f", {name}={value!r}" for name, value in kept.items() if value)
+    call = f"ll.compare(ll.fit_groups({x!r}, {y!r}, {by!r}, data=data{keywords}))"
+    notes = {
+        "share": f"{share:.0%}",
+        "column": say.MONTH_COLUMN if fit.per is None else "",
+        "stderr": "" if fit.stderr == "classical" else say.WITHOUT_STDERR,
+    }
+    command = f"--by {typed} --compare"
+    phrase = say.SEASONAL(how=say.EITHER_WAY(python=call, shell=f" {command}"), **notes)
+    return Finding("seasonal", phrase, None, (f"\n{call}", f"\n{command}"))
 
 
 def _about_row(residuals: Residuals, kind: Kind, words: Message, row: int) -> Finding:

@@ -37,7 +37,7 @@ def print_line(
             kind: [{name: column[0] for name, column in fields.items()} for fields in each]
             for kind, each in answers.records().items()
         }
-        write([strict_json(values | asked | checked.to_dict())])
+        write([strict_json({**values, **asked, **checked.to_dict()})])
         return
     import polars as pl
 
@@ -58,7 +58,7 @@ def print_lines(fits: "ll.Fits", answers: Answers, format: Format, display: Disp
         printer(fits.records(display.level), answers.records())
 
 
-def _unnested(values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+def _unnested(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for name, value in values.items():
         if isinstance(value, dict):

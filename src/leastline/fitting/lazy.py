@@ -13,12 +13,14 @@ from numpy.typing import DTypeLike
 from leastline.fitting.single import fit_points
 from leastline.inputs.column import ALL, Column, Floats
 from leastline.inputs.cubes import Box, Cube
+from leastline.inputs.formulas.derived import parse_derived
 from leastline.inputs.keywords import check_count, check_level
 from leastline.inputs.labels import labelled
 from leastline.inputs.queries import Query
 from leastline.kernels.pool import single_threaded
 from leastline.results.answers import Crossing, Inverse
 from leastline.results.arrangement import Arrangement, as_dataset
+from leastline.results.derived_quantity import DERIVED
 from leastline.results.fit import COUNTS, VALUES, Fit
 from leastline.results.fit_settings import FitSettings
 from leastline.results.fits import Fits, solved_lines
@@ -35,6 +37,18 @@ _COMPUTING = ("summary", "records")  # These need all the lines in memory.
 
 Solve = Callable[[Cube], SolvedLines]
 BlockInfo = dict[int | None, dict[str, list[tuple[int, int]]]]  # As Dask's `map_blocks` gives it.
+
+
+@dataclass(frozen=True)
+class _LazyQuantity:
+    name: str
+    unit: str | None
+    level: float
+    value: "Array"
+    stderr: "Array"
+    low: "Array"
+    high: "Array"
+    pvalue: "Array"
 
 
 @Fits.register
@@ -121,6 +135,12 @@ class LazyFits(Keyed):
         result = Crossing(*answers[:3])
         result.onset, result.ahead, result.behind = answers[3:]
         return result
+
+    def derive(self, formula: str, level: float = 0.95) -> "_LazyQuantity":
+        check_level("level", level)
+        quantity = parse_derived(formula)
+        parts = (self._mapped(partial(_derived, formula, level, name)) for name in DERIVED)
+        return _LazyQuantity(quantity.name, quantity.unit, level, *parts)
 
     def conf_int(self, level: float = 0.95) -> ConfInt["Array"]:
         check_level("level", level)
@@ -351,6 +371,10 @@ def _inverse(
 def _crossing(level: float, fits: Fits, y: Query) -> tuple[np.ndarray, ...]:
     found = fits.crossing(y, level)
     return *found, found.onset, found.ahead, found.behind
+
+
+def _derived(formula: str, level: float, name: str, fits: Fits) -> object:
+    return getattr(fits.derive(formula, level), name)
 
 
 def _covariance(i: int, j: int, fits: Fits) -> Floats:

@@ -4,10 +4,26 @@ from leastline.messages import Message
 
 CURVED = Message(
     "The data is curved: a bend accounts for {share} of the scatter about the line. "
-    "Fit a narrower range of x, try a log fit, or use a curve.",
+    "Fit a narrower range of x with {how}, {other}or use a curve.",
     "直線からの系統的なずれがあります。直線のまわりのばらつきの {share} は 2 次項で説明できます。"
-    "x の範囲を狭める、対数をとる、曲線をあてはめる、のいずれかを検討してください。",
+    "{how} で x の範囲を狭めるか、{other}曲線をあてはめてください。",
 )
+EITHER_WAY = Message("{shell} (in Python, {python})", "{shell}（Python では {python}）")
+TAKE_A_LOG = Message("try a log fit, ", "対数をとるか、")
+DROP_THE_LOG = Message("try other scales for x and y, ", "x と y の尺度を変えるか、")
+FREE_THE_INTERCEPT = Message("let the line miss the origin, ", "原点を通る条件を外すか、")
+SEASONAL = Message(
+    "There is a yearly cycle: the month accounts for {share} of the scatter about the line, and "
+    "can bias its slope. The common slope of the months is a trend free of the season.{column}"
+    "{stderr} To get it:{how}",
+    "1 年周期の変動があります。直線のまわりのばらつきの {share} は月の違いで説明でき、"
+    "傾きが偏るおそれがあります。月ごとの直線に共通の傾きなら、季節の影響を受けません。"
+    "{column}{stderr}求め方:{how}",
+)
+MONTH_COLUMN = Message(
+    " MONTH stands for a column of each row's month.", "MONTH は各行の月が入った列です。"
+)
+WITHOUT_STDERR = Message(" Leave stderr out.", "stderr は外してください。")
 OUTLIER = Message(
     "Row {row} ({point}) is an outlier, far off the line that the other rows give. "
     "Check it for a mistake, and compare the fit with and without it.",
@@ -21,25 +37,39 @@ INFLUENTIAL = Message(
     "傾きが {row} 番目のデータ（{point}）の 1 点に大きく左右されています。"
     "この値を確かめ、その近くや、ほかの点との間で測定を増やしてください。",
 )
-UNEQUAL_SPREAD = Message(
-    "The spread {trend} with x, so the standard errors may mislead. "
-    "Weight the rows, or use hc3 standard errors.",
-    "x が大きいほどばらつきが{trend}ため、標準誤差が不正確なおそれがあります。"
-    "重みを付けるか、標準誤差に hc3 を使ってください。",
-)
-WRONG_WEIGHTS = Message(
-    "Even with these weights, the spread {trend} with x, so the standard errors may mislead. "
-    "Try other weights, or use hc3 standard errors.",
-    "この重みでも x が大きいほどばらつきが{trend}ため、標準誤差が不正確なおそれがあります。"
-    "別の重みを試すか、標準誤差に hc3 を使ってください。",
-)
+UNEQUAL_SPREAD = {
+    None: Message(
+        "The spread {trend} with x, so the standard errors may mislead. "
+        "Weight the rows, or use {errors} standard errors.",
+        "x が大きいほどばらつきが{trend}ため、標準誤差が不正確なおそれがあります。"
+        "重みを付けるか、標準誤差に {errors} を使ってください。",
+    ),
+    "weights": Message(
+        "Even with these weights, the spread {trend} with x, so the standard errors may mislead. "
+        "Try other weights, or use {errors} standard errors.",
+        "この重みでも x が大きいほどばらつきが{trend}ため、標準誤差が不正確なおそれがあります。"
+        "別の重みを試すか、標準誤差に {errors} を使ってください。",
+    ),
+    "sigma": Message(
+        "Measured against sigma, the spread {trend} with x, so the standard errors may mislead. "
+        "Check sigma, or use {errors} standard errors.",
+        "sigma に対するばらつきは x が大きいほど{trend}ため、標準誤差が不正確なおそれがあります。"
+        "sigma を見直すか、標準誤差に {errors} を使ってください。",
+    ),
+}
 GROWS = Message("grows", "大きくなる")
 SHRINKS = Message("shrinks", "小さくなる")
 AUTOCORRELATED = Message(
     "The residuals are autocorrelated (r = {r}, {order}), so the p-value is too small and the "
-    "intervals too narrow. Use ar1 or newey-west standard errors.",
-    "残差に自己相関があります（r = {r}、{order}）。p 値は小さすぎ、信頼区間は狭すぎます。"
-    "標準誤差に ar1 か newey-west を使ってください。",
+    "intervals too narrow. {advice}",
+    "残差に自己相関があります（r = {r}、{order}）。p 値は小さすぎ、信頼区間は狭すぎます。{advice}",
+)
+USE_EITHER = Message(
+    "Use ar1 or newey-west standard errors.", "標準誤差に ar1 か newey-west を使ってください。"
+)
+USE_NEWEY_WEST = Message(
+    "newey-west standard errors allow for this as well as for unequal spread.",
+    "newey-west の標準誤差なら、不等分散に加えて自己相関も考慮できます。",
 )
 OVERDISPERSED = Message(
     "The scatter is {ratio} times what sigma states, so the standard errors are too small. "
@@ -105,6 +135,20 @@ UNBOUNDED = Message(
     "unbounded: the slope cannot be told from 0", "定まりません（傾きが 0 と区別できない）"
 )
 EXTRAPOLATED = Message("extrapolated", "外挿")
+
+CROSSING = Message("line reaches y at", "直線が y に達する x")
+ONSET = Message("band first holds y at", "信頼帯が初めて y を含む x")
+NEVER = Message("never", "なし")
+OPEN_ENDS = Message("no limit", "下限なし"), Message("no limit", "上限なし")
+AHEAD = Message("ahead of the data", "データの範囲より先")
+WITHIN = Message("within the data", "データの範囲内")
+BEHIND = Message(
+    "behind the data: the line leads away from this y", "データの範囲より前（直線は遠ざかる向き）"
+)
+BEHIND_THE_MEAN = Message("behind the middle of the data", "データの中心より前")
+QUANTITY = Message("quantity", "求める量")
+VALUE = Message("value ± standard error", "値 ± 標準誤差")
+P_OF_ZERO = Message("p (= 0)", "p 値（= 0）")
 
 # Programs written for SciPy match on how these begin.
 IDENTICAL_X = Message(

@@ -118,7 +118,7 @@ def _checked(fit: Fit, lang: Lang, *, asked: bool) -> tuple[Diagnosis | None, li
     )
     if diagnosis is None:
         return None, [say.NOT_DIAGNOSED.say(lang, limit=f"{limit:,}")]
-    findings = diagnosis.findings or [analysis.NO_FINDINGS]
+    findings = [finding.phrase for finding in diagnosis.findings] or [analysis.NO_FINDINGS()]
     return diagnosis, [finding.say(lang) for finding in findings]
 
 

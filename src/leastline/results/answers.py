@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from decimal import Decimal
     from fractions import Fraction
 
+    from leastline.exact.line import Line
+    from leastline.results.derived_quantity import DerivedQuantity
+
 _One: TypeAlias = "float | Fraction | Decimal | str | date | timedelta | np.generic"
 _Many = Iterable[object] | Query
 
@@ -255,6 +258,22 @@ class FitBase(Described, Estimate[V]):
         result.behind = self._answer(asked, behind, "behind")
         result.onset = self._answer(asked, as_given(onset), "onset")
         return result
+
+    def derive(self, formula: str, level: float = 0.95) -> "DerivedQuantity[V]":
+        """A formula in a (or slope) and b (or intercept), with its uncertainty to first order.
+
+        Where it is undefined, one line raises `InputError`, and one of many has NaN.
+
+        >>> from leastline import fit
+        >>> fit([1, 2, 3], [2, 3, 5]).derive("x0 (mm) = -b/a").value
+        -0.2222222222222222
+        """
+        from leastline.results.derived_quantity import derive
+
+        return derive(self, formula, level, self._exact_line())
+
+    def _exact_line(self) -> "Line | None":
+        return None
 
     def _band(self, asked: Query, level: float, scatter: Values | None) -> Interval[Any]:
         critical = self._uncertainty.critical(level)

@@ -12,8 +12,11 @@ from leastline.exact.rounding import rounded
 from leastline.inputs.formulas.derived import Derived, parse_derived
 from leastline.inputs.formulas.tree import Node, value_of
 from leastline.inputs.keywords import check_level
-from leastline.results.fit import Fit, exact_line
+from leastline.messages.numbers import measured
+from leastline.messages.text import encodable, printable
 from leastline.results.inference import Estimate, V, uncertainty_of
+
+DERIVED = ("value", "stderr", "low", "high", "pvalue")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,6 +43,12 @@ class DerivedQuantity(Generic[V]):
         """The two-sided p-value of the hypothesis that the quantity is 0."""
         return self._fit._two_sided(self._fit._ratio(self.value, self.stderr))
 
+    def __str__(self) -> str:
+        if not isinstance(self.value, float):
+            return repr(self)
+        text = f"{self.name} = {measured(self.value, float(self.stderr))} {self.unit or ''}"
+        return encodable(printable(text.rstrip()))
+
     def __repr__(self) -> str:
         return f"DerivedQuantity(name={self.name!r}, value={self.value!r}, stderr={self.stderr!r})"
 
@@ -49,23 +58,16 @@ class DerivedQuantity(Generic[V]):
             return self._fit._value(self.value + side * critical * self.stderr)
 
 
-def derive(fit: Estimate[V], formula: str, level: float = 0.95) -> DerivedQuantity[V]:
-    """A formula in a (or slope) and b (or intercept), for one line or for each of many.
-
-    Where it is undefined, one line raises `InputError`, and one of many has NaN.
-
-    >>> from leastline import fit
-    >>> derive(fit([1, 2, 3], [2, 3, 5]), "x0 (mm) = -b/a").value
-    -0.2222222222222222
-    """
+def derive(fit: Estimate[V], formula: str, level: float, line: Line | None) -> DerivedQuantity[V]:
+    """For one line, which is given exactly, or for each of many."""
     check_level("level", level)
     quantity, uncertainty = parse_derived(formula), uncertainty_of(fit)
     # Far from x = 0, a and b err together, and the terms of their covariance all but cancel.
     # The slope and the height at the centre do not, and b = height − a·x̄ makes f depend on those.
     with np.errstate(all="ignore"):
         value: Any
-        if isinstance(fit, Fit):
-            value, by_slope, by_height = _of_one_line(quantity, exact_line(fit))
+        if line is not None:
+            value, by_slope, by_height = _of_one_line(quantity, line)
         else:
             value, by_a, by_height = quantity.over(fit.slope, fit.intercept)
             by_slope = by_a - fit._centre_x * by_height

@@ -188,6 +188,9 @@ class Fit(FitBase[float]):
     def _settings(self) -> FitSettings:
         return self._solved.settings
 
+    def _exact_line(self) -> Line:
+        return self._solved.line
+
     def _value(self, values: Values) -> float:
         return float(values)
 

@@ -96,21 +96,24 @@ class SolvedLines:
 
     def at_rows(self, points: Points, numbers: np.ndarray) -> tuple[Floats, Floats]:
         """Each row's fitted value and residual, on the line that has its number."""
-
-        def of_rows(slot: int) -> Floats:
-            return self.arrangement.of(self.table.values[slot]).ravel().take(numbers)
-
-        def from_mean(column: Column, high_slot: int, low_slot: int) -> Floats:
-            high, low = column.read()
-            mean_low = of_rows(low_slot) if low_slot < len(self.table.values) else 0.0
-            distance: Floats = high - of_rows(high_slot)
-            distance += (0.0 if low is None else low) - mean_low
-            return distance
-
         with np.errstate(all="ignore"):
-            run = from_mean(points.x, slots.MEAN_X, slots.MEAN_X_LOW) * float(self.rules.unit)
-            rise = of_rows(slots.SLOPE) * run
+            rise = self._of_rows(slots.SLOPE, numbers) * self.runs(points, numbers)
             for column in points.columns:
                 rise[np.isnan(column.read()[0])] = np.nan
-            fitted = self.settings.unlogged("y", of_rows(slots.MEAN_Y) + rise)
-            return fitted, from_mean(points.y, slots.MEAN_Y, slots.MEAN_Y_LOW) - rise
+            fitted = self.settings.unlogged("y", self._of_rows(slots.MEAN_Y, numbers) + rise)
+            return fitted, self._from_mean(points.y, slots.MEAN_Y, slots.MEAN_Y_LOW, numbers) - rise
+
+    def runs(self, points: Points, numbers: np.ndarray) -> Floats:
+        """Each row's x less the centre of its line, in the lines' units."""
+        runs = self._from_mean(points.x, slots.MEAN_X, slots.MEAN_X_LOW, numbers)
+        return runs * float(self.rules.unit)
+
+    def _of_rows(self, slot: int, numbers: np.ndarray) -> Floats:
+        return self.arrangement.of(self.table.values[slot]).ravel().take(numbers)
+
+    def _from_mean(self, column: Column, slot: int, low_slot: int, numbers: np.ndarray) -> Floats:
+        high, low = column.read()
+        mean_low = self._of_rows(low_slot, numbers) if low_slot < len(self.table.values) else 0.0
+        distance: Floats = high - self._of_rows(slot, numbers)
+        distance += (0.0 if low is None else low) - mean_low
+        return distance

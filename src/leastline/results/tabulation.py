@@ -3,6 +3,7 @@
 A new kind of question is a subclass of `Tabulation`, and a branch in `tabulate`.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ from leastline.inputs.queries import Query, iso_date
 from leastline.inputs.ticks import DAYS_PER, times_of
 from leastline.messages import Lang, Message, analysis, cli, many, summary
 from leastline.messages.dates import iso_text
-from leastline.messages.numbers import UNDEFINED, alongside, percent
+from leastline.messages.numbers import UNDEFINED, alongside, measured, percent, probability
 from leastline.messages.text import Printout, aligned, printable
 from leastline.results.fit import Fit, check_fit
 from leastline.results.keyed import Keyed
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from leastline.results.fits import Fits
 
 Lines: TypeAlias = "Fit | Fits"
-Question = Literal["predict", "inverse"]
+Question = Literal["predict", "inverse", "crossing", "derive"]
 Fields = dict[str, np.ndarray]  # A row for each line. That of an interval holds its two ends.
 
 
@@ -41,8 +42,8 @@ class _NewPoint(TypedDict):
 class Tabulation(ABC):
     _lines: Lines
     _level: float
-    _weight_known: bool
     _answers: list[tuple[str, Fields]]  # Each after the text of what was asked.
+    _weight_known: bool = True
 
     @property
     def complete(self) -> bool:
@@ -83,6 +84,29 @@ class Tabulation(ABC):
         critical = self._lines._uncertainty.critical(self._level)
         return np.broadcast_to(critical, np.shape(self._lines.slope)).ravel()
 
+    def _x_writer(
+        self, x: Any, low: Any, high: Any, line: int, lang: Lang, digits: int
+    ) -> Callable[[Any], str]:
+        """What writes an x of the caller's kind, as finely as this interval warrants."""
+        lines = self._lines
+
+        def date(value: Any) -> str:
+            text = lines._settings.x_text(value)
+            spans = np.array([high - low, 2 * (x - low), 2 * (high - x)])
+            return text if np.fmax.reduce(spans) < np.timedelta64(4, "D") else text.split(" ")[0]
+
+        def number(value: Any) -> str:
+            value, centre, *ends = self._plain(np.array([value, x, low, high]))
+            if np.isnan(value):
+                return UNDEFINED
+            reaches = [abs(end - centre) for end in ends if math.isfinite(end)]
+            # The nearer end sets the digits, since the other may be very far.
+            error = min(reaches) / self._critical[line] if len(reaches) == 2 else abs(value) / 10
+            unit = "" if lines.per is None else f" {summary.UNITS[lines.per].say(lang)}"
+            return alongside(value, error, digits) + unit
+
+        return date if lines.x_kind == "date" else number
+
     def _plain(self, values: np.ndarray) -> list[Any]:
         """Dates in ISO 8601, and durations in the slope's unit of time."""
         if values.dtype.kind == "M":
@@ -118,23 +142,55 @@ class _Solutions(Tabulation):
 
     def _cells(self, fields: Fields, line: int, lang: Lang, digits: int) -> list[str]:
         x, low, high, unbounded = (fields[n][line] for n in ("x", "low", "high", "unbounded"))
-        per, dated = self._lines.per, self._lines.x_kind == "date"
-        if not dated:
-            x, low, high = self._plain(np.array([x, low, high]))
-
-        def shown(value: Any) -> str:
-            if dated:
-                text = self._lines._settings.x_text(value)
-                return text if high - low < np.timedelta64(4, "D") else text.partition(" ")[0]
-            error = abs(x) / 10 if unbounded else (high - low) / 2 / self._critical[line]
-            unit = "" if per is None else f" {summary.UNITS[per].say(lang)}"
-            return alongside(value, error, digits) + unit
-
+        shown = self._x_writer(x, low, high, line, lang, digits)
         return [
-            UNDEFINED if np.isnan(x) else shown(x),
+            shown(x),
             analysis.UNBOUNDED.say(lang) if unbounded else _from_to(low, high, shown, lang),
             analysis.EXTRAPOLATED.say(lang) * bool(fields["extrapolated"][line]),
         ]
+
+
+class _Crossings(Tabulation):
+    @property
+    def _titles(self) -> list[Message | str]:
+        onset = [analysis.ONSET] * any(f["ahead"].dtype == bool for _, f in self._answers)
+        return ["y", analysis.CROSSING, analysis.INTERVAL, *onset, ""]
+
+    def _cells(self, fields: Fields, line: int, lang: Lang, digits: int) -> list[str]:
+        names = "x", "low", "high", "onset", "ahead", "behind"
+        x, low, high, onset, ahead, behind = (fields[name][line] for name in names)
+        slope, error = (np.ravel(v)[line] for v in (self._lines.slope, self._lines.slope_stderr))
+        if np.isnan(slope) or np.isnan(fields["y"][line]):
+            return [UNDEFINED] * (len(self._titles) - 2) + [""]
+        write = self._x_writer(x, low, high, line, lang, digits)
+
+        def shown(value: Any, otherwise: Message) -> str:
+            return write(value) if np.isfinite(value) else otherwise.say(lang)
+
+        ends = map(shown, (low, high), analysis.OPEN_ENDS)
+        interval = cli.FROM_TO.say(lang, **dict(zip(("low", "high"), ends, strict=True)))
+        cells = [shown(x, analysis.NEVER), interval if slope and error >= 0 else UNDEFINED]
+        if ahead is None:
+            middle = self._lines._settings.as_given_x(np.ravel(self._lines._centre_x))[line]
+            early = x < middle and not self._lines.through_origin
+            return [*cells, analysis.BEHIND_THE_MEAN.say(lang) * bool(early)]
+        place = analysis.AHEAD if ahead else analysis.BEHIND if behind else analysis.WITHIN
+        first = shown(onset, analysis.NEVER) if error >= 0 else UNDEFINED
+        return [*cells, first, place.say(lang) * bool(slope)]
+
+
+class _Quantities(Tabulation):
+    @property
+    def _titles(self) -> list[Message | str]:
+        return [analysis.QUANTITY, analysis.VALUE, analysis.INTERVAL, analysis.P_OF_ZERO]
+
+    def _cells(self, fields: Fields, line: int, lang: Lang, digits: int) -> list[str]:
+        names = "value", "stderr", "low", "high", "pvalue", "unit"
+        value, error, low, high, pvalue, unit = (fields[name][line] for name in names)
+        shown = partial(alongside, uncertainty=error, digits=digits)
+        unit = f" {printable(unit)}" if unit and not np.isnan(value) else ""
+        p = probability(pvalue) if error else UNDEFINED
+        return [measured(value, error, digits) + unit, _from_to(low, high, shown, lang), p]
 
 
 def tabulate(
@@ -148,15 +204,15 @@ def tabulate(
     sigma: object = None,
     name: str = "values",
 ) -> Tabulation:
-    """The tables of `--predict` and `--inverse`: each value, read off each line.
+    """The command's tables of answers: each value, read off each line.
 
     >>> import leastline as ll
     >>> tabulate(ll.fit([1, 2, 3], [2, 4, 6]), "inverse", [5]).records()[0]["x"]
     [2.5]
 
-    An entry of `values` is an x or a y, or a pair of the text to show for it and the value. A date
-    or a duration may be text. Errors call the values by `name`. The other arguments are those of
-    `prediction_band` and `inverse`, but a weighted fit does not need the new point's weight:
+    An entry of `values` is an x, a y or a formula. An x or a y may be a pair of the text to show
+    and the value, and a time may be text. Errors call the values by `name`. The other arguments are
+    as in `inverse`, but a weighted fit does not need the new point's weight:
     without it, or with a column's name for it, the intervals that depend on it are NaN.
     """
     check_choice("question", question, get_args(Question))
@@ -165,6 +221,8 @@ def tabulate(
     lines = fit if isinstance(fit, Fit) else fit._in_memory
     if isinstance(values, str) or not isinstance(values, Iterable):
         values = [values]
+    if question == "derive":
+        return _Quantities(lines, level, [_derived(lines, text, level) for text in values])
     if isinstance(weights, str) and weights not in WEIGHT_RULES:
         weights = None
     new: _NewPoint = {"weights": weights, "sigma": sigma}
@@ -176,10 +234,12 @@ def tabulate(
         if question == "predict":
             xs = (_one(lines, "x", value, name) for value in values)
             answers = [(text, _predicted(lines, x, level, new)) for text, x in xs]
-            return _Predictions(lines, level, known, answers)
+            return _Predictions(lines, level, answers, known)
         ys = (_one(lines, "y", value, name) for value in values)
+        if question == "crossing":
+            return _Crossings(lines, level, [(t, _crossed(lines, y, level)) for t, y in ys])
         answers = [(text, _solved(lines, y, level, replicates, new)) for text, y in ys]
-        return _Solutions(lines, level, known, answers)
+        return _Solutions(lines, level, answers, known)
     except InputError as error:  # A value is asked on its own, so a row would not help to find it.
         raise InputError(error.phrase.message(**{**error.phrase.fields, "place": name})) from None
 
@@ -211,8 +271,25 @@ def _predicted(lines: Lines, x: Query, level: float, new: _NewPoint) -> Fields:
 def _solved(lines: Lines, y: Query, level: float, replicates: int, new: _NewPoint) -> Fields:
     found = lines.inverse(y, level, replicates, **new)
     flags = {"unbounded": found.unbounded, "extrapolated": found.extrapolated}
-    fields = {"y": y.values} | found._asdict() | flags
-    return {name: np.broadcast_to(v, found.x.shape).ravel() for name, v in fields.items()}
+    return _for_each_line({"y": y.values} | found._asdict() | flags, found.x.shape)
+
+
+def _crossed(lines: Lines, y: Query, level: float) -> Fields:
+    found = lines.crossing(y, level)
+    more = {"ahead": found.ahead, "behind": found.behind, "onset": found.onset}
+    return _for_each_line({"y": y.values} | found._asdict() | more, found.x.shape)
+
+
+def _derived(lines: Lines, formula: Any, level: float) -> tuple[str, Fields]:
+    from leastline.results.derived_quantity import DERIVED
+
+    found = lines.derive(formula, level)
+    fields = {name: getattr(found, name) for name in ("name", "unit", *DERIVED)}
+    return found.name, _for_each_line(fields, np.shape(found.value))
+
+
+def _for_each_line(fields: dict[str, Any], shape: tuple[int, ...]) -> Fields:
+    return {name: np.broadcast_to(values, shape).ravel() for name, values in fields.items()}
 
 
 def _from_to(low: Any, high: Any, shown: Callable[[Any], str], lang: Lang) -> str:

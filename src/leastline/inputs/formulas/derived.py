@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from leastline.errors import InputError
 from leastline.inputs.formulas.parser import parse
 from leastline.inputs.formulas.tree import (
     BINDING,
@@ -63,6 +64,8 @@ class Derived:
 
 def parse_derived(text: str) -> Derived:
     """From "name (unit) = formula", where the unit, or all up to the formula, may be left out."""
+    if not isinstance(text, str):
+        raise InputError(say.ONLY_A_AND_B())
     head = re.match(r"([^=＝<>!]*)[=＝](?![=＝])", text)
     start = head.end() if head else 0
     with pointing(text):

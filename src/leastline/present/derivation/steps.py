@@ -17,7 +17,6 @@ from leastline.present.derivation.numerals import Precision
 from leastline.present.derivation.propagation import propagation
 from leastline.present.derivation.quantities import Quantities, Section, Statement, Step
 from leastline.present.derivation.sheet import Sheet
-from leastline.results.derived_quantity import derive
 from leastline.results.fit import Fit, exact_line
 from leastline.results.summary import correlation, equation, estimates, kind_of_errors
 
@@ -147,7 +146,7 @@ def _result(q: Quantities, fit: Fit, digits: int, derived: Sequence[Derived]) ->
     yield say.ESTIMATE(label=summary.SLOPE, symbol=q.a, value=slope)
     if not fit.through_origin:
         yield say.ESTIMATE(label=summary.INTERCEPT, symbol=q.b, value=intercept)
-    for found in (derive(fit, quantity.text) for quantity in derived):
+    for found in (fit.derive(quantity.text) for quantity in derived):
         value = f"{measured(found.value, found.stderr, digits)} {printable(found.unit or '')}"
         yield say.LABELLED(label=printable(found.name), value=value.rstrip())
     yield say.LABELLED(label=summary.PLUS_MINUS, value=kind_of_errors(fit))
