@@ -1,4 +1,4 @@
-"""The `leastline` command: options in, calls, output out."""
+"""The `leastline` command: options in, public calls, output out."""
 
 from typing import Annotated
 

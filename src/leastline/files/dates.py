@@ -121,7 +121,7 @@ class Dates(Form):
             values = values.scatter(indexes, self._parse(texts.gather(indexes), format))
             sizes[format] = len(indexes)
         if day_ends.any():
-            values = values.dt.offset_by("1d").zip_with(day_ends.fill_null(False), values)
+            values = values.dt.offset_by("1d").zip_with(day_ends.fill_null(value=False), values)
         usual = max(sizes, key=sizes.__getitem__, default=None)
         return values, usual if self._order else None
 
@@ -229,7 +229,7 @@ def _first_years(cells: pl.Series) -> pl.Series:
     span = whole(rf"(?:FY ?)?({YEAR})(?:年度|[-/]([0-9]{{2}}|{YEAR}))?")
     texts = western_cells(cells)
     first, last = (texts.str.extract(span, group).cast(pl.Int64) for group in (1, 2))
-    consecutive = ((last == first + 1) | (last == (first + 1) % 100)).fill_null(True)
+    consecutive = ((last == first + 1) | (last == (first + 1) % 100)).fill_null(value=True)
     return blanked(first.cast(pl.String), ~consecutive | (texts.str.len_chars() == 4))
 
 

@@ -23,8 +23,8 @@ from leastline.files.records import (
 )
 from leastline.files.row_labels import CLOSING_WORDS, SUMMARY_WORDS
 from leastline.files.settings import MAX_LINE_BYTES, Settings
-from leastline.files.shelf import Shelf
 from leastline.files.spelling import MISSING, whole
+from leastline.files.spool import Spool
 from leastline.files.text import byte_count, line_count, mentions
 from leastline.messages import files as say
 
@@ -41,8 +41,8 @@ class Delimited(Grid):
         pieces = _without_lines(pieces, self._first - 1)
         self._again: Iterator[bytes] = iter(())
         if settings.table:  # The search for a table reads through it, and a pipe cannot go back.
-            shelf = Shelf[bytes]()
-            self._again, pieces = chain(shelf, pieces), shelf.keeping(pieces)
+            spool = Spool[bytes]()
+            self._again, pieces = chain(spool, pieces), spool.keeping(pieces)
         self._start(pieces)
 
     def narrow(self, start: int, stop: int | None) -> None:
@@ -209,7 +209,7 @@ def _cells(
     ragged = None
     if size.aligned or overflow.null_count() < len(overflow):
         overflow = overflow.cast(pl.String).str.strip_chars()
-        ragged = (overflow != "").fill_null(False)
+        ragged = (overflow != "").fill_null(value=False)
     if size.aligned and ragged is not None:
         flag = overflow.str.contains("^[A-Z]$")  # More likely than a unit, on some rows only.
         remarks = overflow.str.contains(f"^{REMARK}") & (
@@ -217,10 +217,10 @@ def _cells(
         )
         # Nothing shows which of a short row's cells is the absent one.
         last = found[size.least - 1]
-        ragged = (ragged & ~remarks.fill_null(False)) | last.is_null()
+        ragged = (ragged & ~remarks.fill_null(value=False)) | last.is_null()
         if size.least < size.width and last.dtype == pl.String:  # A remark may have moved up.
             worded = last.str.contains(r"^\p{L}+$") & ~last.str.contains(whole(MISSING))
-            ragged |= worded.fill_null(False) & (worded.mean() < 0.5)  # type: ignore[operator]
+            ragged |= worded.fill_null(value=False) & (worded.mean() < 0.5)  # type: ignore[operator]
     return Cells(found, lines, _if_any(ragged), marked, _if_any(short))
 
 

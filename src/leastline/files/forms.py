@@ -80,7 +80,7 @@ def as_floats(column: pl.Series) -> NDArray[np.float64]:
 
 
 def blanked(values: pl.Series, where: pl.Series) -> pl.Series:
-    return values.clear(len(values)).zip_with(where.fill_null(False), values)
+    return values.clear(len(values)).zip_with(where.fill_null(value=False), values)
 
 
 def unread(cells: pl.Series, values: pl.Series) -> pl.Series:
@@ -94,4 +94,6 @@ def bad_cells(cells: pl.Series, values: pl.Series) -> pl.Series | None:
         return None
     indexes = unread(cells, values)
     indexes = indexes.filter(~plain_cells(cells.gather(indexes)).str.contains(whole(MISSING)))
-    return pl.repeat(False, len(cells), eager=True).scatter(indexes, True) if len(indexes) else None
+    if not len(indexes):
+        return None
+    return pl.repeat(value=False, n=len(cells), eager=True).scatter(indexes, values=True)

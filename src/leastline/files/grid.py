@@ -92,7 +92,7 @@ class Cells:
         if not filled:
             return pl.zeros(len(self.lines), pl.Int64, eager=True)
         # As one long column, a wide table does not compile the pattern again and again.
-        found = pl.concat(filled, rechunk=True).str.contains(pattern).fill_null(False)
+        found = pl.concat(filled, rechunk=True).str.contains(pattern).fill_null(value=False)
         return pl.Series(found.to_numpy().reshape(len(filled), -1).sum(axis=0))
 
     def whole(self) -> "Cells":

@@ -32,7 +32,10 @@ def key_form(distinct: pl.Series, settings: Settings) -> Form | None:
 def read_keys(keys: pl.Series, form: Form) -> Parsed:
     keys = keys.cast(pl.String)
     parsed = form.read(keys)
-    if isinstance(form, Numbers) and (codes := keys.str.contains(_CODE).fill_null(False)).any():
+    if (
+        isinstance(form, Numbers)
+        and (codes := keys.str.contains(_CODE).fill_null(value=False)).any()
+    ):
         return parsed._replace(bad=codes if parsed.bad is None else codes | parsed.bad)
     return parsed
 

@@ -35,7 +35,7 @@ class Layout:
 
     @cached_property
     def usable(self) -> list[int]:
-        return _value_columns(_body(self.below), self.comments)
+        return _value_columns(_body(self.below), comments=self.comments)
 
     @cached_property
     def dated(self) -> list[int]:
@@ -89,7 +89,8 @@ def find_layout(grid: Grid, header_row: int | None, asked: Sequence[str]) -> Lay
     """The layout, given the line of the header if that is known, and the names asked for."""
     rows = grid.sample
     if grid.names is not None:
-        return Layout(Row(0, grid.names, ""), True, [], rows, len(grid.names), comments=False)
+        header, width = Row(0, grid.names, ""), len(grid.names)
+        return Layout(header, settled=True, above=[], below=rows, width=width, comments=False)
     if header_row and (not rows or rows[0].line != header_row):
         raise InputError(say.NO_HEADER_THERE(place=grid.place(header_row)))
     if not rows:
@@ -98,7 +99,7 @@ def find_layout(grid: Grid, header_row: int | None, asked: Sequence[str]) -> Lay
     body = _body(rows)
     comments = not body or 4 * sum(row.commented for row in body) < 3 * len(body)
     body = [row for row in body if not (comments and row.commented)]
-    columns = _value_columns(body, comments)
+    columns = _value_columns(body, comments=comments)
     width = Counter(len(row.cells) for row in body or rows).most_common(1)[0][0]
     first = next((row for row in body if _is_data(row, columns)), body[0] if body else None)
     anchor = len(rows) if first is None else rows.index(first)
@@ -139,7 +140,7 @@ def _body(rows: list[Row]) -> list[Row]:
     return [row for row in rows if row.values > 1] or [row for row in rows if row.values]
 
 
-def _value_columns(rows: list[Row], comments: bool) -> list[int]:
+def _value_columns(rows: list[Row], *, comments: bool) -> list[int]:
     """The columns that hold more values than text."""
     balance: Counter[int] = Counter()
     for row in rows:
@@ -159,7 +160,7 @@ def _is_rule(row: Row) -> bool:
     return not text.strip("-=_:+| ") and re.search("[-=_]{3}", text) is not None
 
 
-def _is_wordy(row: Row, columns: Sequence[int], topmost: bool) -> bool:
+def _is_wordy(row: Row, columns: Sequence[int], *, topmost: bool) -> bool:
     kinds = row.among(columns or range(len(row.cells)))
     unsplit = any(map(is_unsplit, row.cells))
     return not kinds & _VALUE and ("w" in kinds or (topmost and kinds != {"m"} and not unsplit))

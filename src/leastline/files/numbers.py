@@ -186,7 +186,7 @@ class Numbers(Form):
                 .unique("unit", keep="first")
             )
             known = [u for u, cell in found.iter_rows() if u in ("", own) or is_unit(u, cell)]
-            cells = numbers.zip_with(units.is_in(known).fill_null(False), cells)
+            cells = numbers.zip_with(units.is_in(known).fill_null(value=False), cells)
         cells = blanked(cells, ~cells.str.contains(whole(f"{NUMBER[mark]}|{INFINITY}")))
         if cells.str.contains(r"10[-^*⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹]").any():
             cells = cells.str.replace(rf"{TIMES_TEN}(?:\^|\*\*|([-⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹]))", "e${1}")
@@ -198,7 +198,7 @@ class Numbers(Form):
         unit = self.unit or Unit("", "0")
         own = [each for each in units.unique() if standard(each) == standard(unit.text)]
         bare = (units == "") & ((values == 0) | unit.optional)
-        return (values.is_not_null() & ~units.is_in(own) & ~bare).fill_null(False)
+        return (values.is_not_null() & ~units.is_in(own) & ~bare).fill_null(value=False)
 
     def _present(self, values: pl.Series) -> pl.Series:
         """Without NaN, and without numbers that stand for a gap, however many zeros they have."""

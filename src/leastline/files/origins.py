@@ -68,7 +68,7 @@ class Pipe(Origin):
         if self._kept.closed:
             raise InputError(say.PIPE_USED_UP(file=self.title))
         if hasattr(signal, "siginterrupt"):  # Importing Polars makes a waiting read ignore Ctrl-C.
-            signal.siginterrupt(signal.SIGINT, True)
+            signal.siginterrupt(signal.SIGINT, True)  # noqa: FBT003
         if self._file is None:
             if self.path == STDIN:
                 self._file = cast(BufferedReader, sys.stdin.buffer)

@@ -75,7 +75,12 @@ class RowLabels:
             for (pattern, label), positions in self._columns.items()
         )
         statistic = pl.lit(cells.count(whole(f"{_LIKELY}|{_NAME}|[nN]")) > 0)
-        under = pl.when(label == Label.SUMMARY).then(True).when(~statistic).then(False)
+        under = (
+            pl.when(label == Label.SUMMARY)
+            .then(statement=True)
+            .when(~statistic)
+            .then(statement=False)
+        )
         category = (label == 0) & pl.lit(cells.count(whole(_STATISTIC), self._free) > 0)
         label = pl.when(category).then(int(Label.CATEGORY)).otherwise(label)
         return pl.select(

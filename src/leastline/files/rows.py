@@ -136,7 +136,7 @@ class Sifter:
             apart = (blank & titled) | ((blank | titled) & (pl.col("fault") < 0))
         else:
             apart = blank | titled | ((worded & faulty).sum() > 1)
-        footnote = (note | (worded & faulty & apart)).fill_null(False)
+        footnote = (note | (worded & faulty & apart)).fill_null(value=False)
         return footnote & (bool(self._last_line) or rows["data"].any())
 
     def _of_this_table(
@@ -145,7 +145,7 @@ class Sifter:
         """The rows, here and waiting, without repeats of the header and without later tables."""
         x, y = parsed[self._x].values, parsed[self._y].values
         repeats: list[int] = []
-        keep = pl.lit(True)
+        keep = pl.lit(value=True)
         for gap in self._stack.gaps(cells, x.is_not_null() & y.is_not_null(), x):
             if gap.repeats:
                 repeats += gap.lines
@@ -191,7 +191,7 @@ class Sifter:
                 ~rows["full"] | rows["fault"].is_not_null()
             )
         else:
-            summary = pl.repeat(False, rows.height, eager=True)
+            summary = pl.repeat(value=False, n=rows.height, eager=True)
         self._leave_out(say.TOTALS, lines.filter(summary & data))
         if self._shape.grid.names is not None:
             return rows.filter(~summary)
@@ -209,7 +209,7 @@ class Sifter:
             hidden = first.str.contains(whole("###+")) & data
             comment = first.str.contains(r"^\s*#") & ~first.str.contains(whole(MISSING)) & ~hidden
             self._leave_out(say.COMMENTS, lines.filter(keep & comment & data))
-            keep &= ~comment.fill_null(False)
+            keep &= ~comment.fill_null(value=False)
         return rows.filter(keep)
 
     @cached_property

@@ -106,7 +106,7 @@ class Stack:
                 words = [at for at, kind in enumerate(row.kinds) if kind == "w"]
                 chosen = [at for at in words if self._model.among([at]) <= set("nd")] or words
                 same = [
-                    (cells.columns[at].str.strip_chars() == row.cells[at]).fill_null(False)
+                    (cells.columns[at].str.strip_chars() == row.cells[at]).fill_null(value=False)
                     for at in (chosen or range(len(row.cells)))[:3]
                     if at in cells.columns and row.cells[at]
                 ]

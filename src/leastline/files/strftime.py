@@ -179,7 +179,7 @@ class GivenDates(Dates):
         values = blanked(times.dt.replace_time_zone("UTC"), ~names.is_in(["UTC", "GMT", "Z"]))
         for which in ("earliest", "latest") if self._zone else ():
             local = times.dt.replace_time_zone(self._zone, ambiguous=which, non_existent="null")
-            named = (local.dt.strftime("%Z") == names).fill_null(False)
+            named = (local.dt.strftime("%Z") == names).fill_null(value=False)
             values = local.dt.convert_time_zone("UTC").zip_with(named, values)
         return values
 

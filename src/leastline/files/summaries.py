@@ -17,7 +17,7 @@ from leastline.files.forms import as_floats
 from leastline.files.grid import Batch, Grid
 from leastline.files.row_labels import Label
 from leastline.files.settings import Settings
-from leastline.files.shelf import Shelf
+from leastline.files.spool import Spool
 from leastline.files.totals import (
     EDGE_ROWS,
     Flags,
@@ -70,7 +70,7 @@ class Summaries:
         self._labelled: list[_Labelled] = []
         self._sums = np.zeros(3)  # The count, x and y.
         self._held: deque[Batch] = deque()  # From which a row can still be taken.
-        self._shelf = Shelf[Batch]() if self._drop else None
+        self._spool = Spool[Batch]() if self._drop else None
         self._given = 0  # The last line that has been passed on.
 
     def add(self, batch: Batch, labels: pl.Series | None = None) -> Iterator[Batch]:
@@ -87,11 +87,11 @@ class Summaries:
         self._sums += [len(batch.lines), *np.nansum(entries.values, axis=1)]
         self._held.append(batch)
         while len(self._held) > 1 and sum(len(b.lines) for b in self._held) > _SINGLE_ROWS:
-            if self._shelf is None:
+            if self._spool is None:
                 self._given = self._held[0].lines[-1]
                 yield self._held.popleft()
             else:
-                self._shelf.add(self._held.popleft())
+                self._spool.add(self._held.popleft())
 
     def finish(self) -> Iterator[Batch]:
         """The rest of the rows, once it is clear which of them are data."""
@@ -99,8 +99,8 @@ class Summaries:
             lines = self._found() if self._entries else []
         self._earlier += self._sums
         self._leave_out(pl.Series(lines, dtype=pl.Int64))
-        with closing(self._shelf or Shelf[Batch]()) as shelf:
-            for batches in shelf, self._held:
+        with closing(self._spool or Spool[Batch]()) as spool:
+            for batches in spool, self._held:
                 for batch in batches:
                     yield batch.filter(~pl.Series(batch.lines).is_in(lines)) if lines else batch
 

@@ -19,8 +19,8 @@ from leastline.files.layout import Layout, find_layout
 from leastline.files.numbers import Numbers
 from leastline.files.rows import Shape, Sifter
 from leastline.files.settings import EXACT_ROWS, SERIAL, Settings
-from leastline.files.shelf import Shelf
 from leastline.files.spelling import plain_cells
+from leastline.files.spool import Spool
 from leastline.files.stacked import check_tables_above, narrow_to
 from leastline.files.strftime import given_form
 from leastline.files.totals import Floats
@@ -113,7 +113,7 @@ class Table:
     def _settled(self) -> Iterator[tuple[Block, Cells, bool]]:
         """The blocks, each held back until the cells so far leave one way to read it."""
         question = None
-        with closing(Shelf[Block]()) as held:
+        with closing(Spool[Block]()) as held:
             for block, cells, glanced in self._split():
                 question = self._study(cells)
                 if question is None and len(self._forms) == len(self._measured):

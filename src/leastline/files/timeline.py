@@ -188,7 +188,7 @@ class Timeline:
         for row in rows.filter(early.gather(rows["index"]).is_null()).iter_rows(named=True):
             if y[row["index"]] is not None:  # A table may keep an empty row for the lost hour.
                 raise InputError(self._problem(say.SKIPPED_TIME, row, locate))
-        twice = (early != late).fill_null(False).gather(rows["index"])
+        twice = (early != late).fill_null(value=False).gather(rows["index"])
         if self._habit is None:
             once = rows.filter(~twice)["step"]
             distinct = max(1, len(once) - int((once == _NO_TIME).sum()))

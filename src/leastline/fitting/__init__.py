@@ -1,1 +1,1 @@
-"""From rows to results: the public fit functions and `Sums`, and each pass over the rows."""
+"""From rows to results: the driver of each pass, and on it the fit functions and `Sums`."""

@@ -1,1 +1,1 @@
-"""Anything that a caller passes becomes plain columns here, or a clear error."""
+"""Whatever a caller passes becomes a `RowSource` of plain columns here, or a clear error."""

@@ -13,7 +13,7 @@ from leastline.messages.text import quoted
 T = TypeVar("T")
 
 
-class Shelf(Generic[T]):
+class Spool(Generic[T]):
     def __init__(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(16 * MIB)  # noqa: SIM115
         self._offsets: list[int] = []
@@ -27,7 +27,7 @@ class Shelf(Generic[T]):
             raise InputError(say.CANNOT_WRITE(path=folder, reason=error.strerror)) from None
 
     def keeping(self, items: Iterator[T]) -> Iterator[T]:
-        """The items, each of which is put on the shelf as it goes by."""
+        """The items, each of which is kept as it goes by."""
         for item in items:
             self.add(item)
             yield item
