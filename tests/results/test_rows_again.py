@@ -26,7 +26,7 @@ def fitted_and_residuals(fits):
 
 def test_batches_of_a_stream_give_the_residuals_of_the_whole():
     solved = solved_line(ll.fit("x", "y", data=pl.LazyFrame({"x": X, "y": Y})))
-    parts = [solved.residuals_at(points) for points in solved.rows.batches()]
+    parts = [solved.residuals_at(rows.points) for rows in solved.rows.batches()]
     assert_array_equal(np.concatenate(parts), ll.fit(X, Y).residuals)
 
 

@@ -54,7 +54,7 @@ def fit(
         _refuse(for_rows | for_one | {"--plot-kind": plotting.plot_kind != "fit"}, many.NOT_WITH_BY)
     if scheduler is not None:
         _refuse(for_rows | {"--stderr": model.stderr != "classical"}, cluster.NOT_ON_A_CLUSTER)
-    needs_rows = any([*for_rows.values(), questions.inverse, plotting.needs_rows])
+    needs_rows = any([*for_rows.values(), questions.inverse, plotting.needs_rows and not by])
     keep_pipe = needs_rows or model.stderr != "classical"
     with source.opened(display, keep_pipe=keep_pipe, scheduler=scheduler) as data:
         plotting.check(data.paths)

@@ -18,7 +18,7 @@ from leastline.files.dates import Clocks, Dates
 from leastline.files.fills import Fills
 from leastline.files.forms import Form, Precedent
 from leastline.files.grid import Batch, Words
-from leastline.files.key_reading import KeyReading, decimal_keys
+from leastline.files.keys import KeyReading, decimal_keys
 from leastline.files.opening import open_grid
 from leastline.files.origins import Origin
 from leastline.files.places import Places

@@ -1,20 +1,68 @@
-"""Columns that group or order rows."""
+"""A column that groups or orders rows: the first rows settle its form, and the rest keep it."""
 
 import re
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
 
 import polars as pl
 
+from leastline.errors import InputError
+from leastline.files.choice import Note
 from leastline.files.columns import examples, form_of
 from leastline.files.dates import are_years
 from leastline.files.forms import Form, Parsed
 from leastline.files.numbers import Numbers
 from leastline.files.settings import Settings
 from leastline.files.spelling import SYMBOL
+from leastline.messages import Phrase
+from leastline.messages import cells as say
+from leastline.messages.text import quoted
 
 _CODE = r"^[-+]?0[0-9]|[0-9]{20}"  # Digits that name something, and that a number would alter.
+_DECIMAL_DIGITS = 38  # What Polars' Decimal holds.
 
 
-def key_form(distinct: pl.Series, settings: Settings) -> Form | None:
+class KeyReading:
+    def __init__(self, names: Sequence[str], forms: Mapping[str, Form] | None) -> None:
+        self.names, self.forms = names, dict(forms or {})
+        self.settled = forms is not None  # By other files.
+
+    def study(self, name: str, cells: pl.Series, settings: Settings, note: Note) -> None:
+        keys = _composed(cells)
+        is_text = keys.dtype == pl.String
+        if is_text or (settings.date_format and keys.dtype.is_numeric()):
+            distinct = keys.drop_nulls().unique(maintain_order=True)
+            if form := _key_form(distinct, settings):
+                self.forms[name] = form
+            elif is_text and (pair := _lookalikes(distinct)):
+                first, second = map(quoted, pair)
+                note(say.LIKE_KEYS(column=quoted(name), first=first, second=second))
+
+    def read(self, name: str, cells: pl.Series, locate: Callable[[int], Phrase]) -> pl.Series:
+        keys = _composed(cells)
+        if name not in self.forms:
+            return keys
+        values, bad, _ = _read_keys(keys, self.forms[name])
+        if bad is not None:
+            row = bad.arg_true()[0]
+            cell = quoted(keys[row])
+            raise InputError(say.KEY_CHANGES(cell=cell, place=locate(row), column=quoted(name)))
+        return values
+
+
+def decimal_keys(typed: Sequence[Decimal | float | None], floats: pl.Series) -> pl.Series:
+    """Typed decimals as a Series, where Polars can hold all their digits."""
+    numbers = [None if value is None else Decimal(value) for value in typed]
+    present = [number for number in numbers if number is not None]
+    if not all(number.is_finite() for number in present):
+        return floats
+    scale = max([0, *(-int(number.as_tuple().exponent) for number in present)])
+    if scale + max([0, *(number.adjusted() for number in present)]) >= _DECIMAL_DIGITS:
+        return floats
+    return pl.Series(floats.name, numbers, pl.Decimal(_DECIMAL_DIGITS, scale))
+
+
+def _key_form(distinct: pl.Series, settings: Settings) -> Form | None:
     """The form that reads every key and merges no two. None where keys must stay as they are."""
     texts = distinct.cast(pl.String)
     form = form_of(shown := examples(texts), settings)
@@ -24,12 +72,12 @@ def key_form(distinct: pl.Series, settings: Settings) -> Form | None:
         return None
     if isinstance(form, Numbers) and form.unit and not re.fullmatch(f"{SYMBOL}|", form.unit.text):
         return None  # "5 mg" names its group better than 5 does.
-    values, bad, _ = read_keys(texts, form)
+    values, bad, _ = _read_keys(texts, form)
     merged = isinstance(form, Numbers) and values.drop_nulls().n_unique() < values.count()
     return None if bad is not None or merged or not values.count() else form
 
 
-def read_keys(keys: pl.Series, form: Form) -> Parsed:
+def _read_keys(keys: pl.Series, form: Form) -> Parsed:
     keys = keys.cast(pl.String)
     parsed = form.read(keys)
     if (
@@ -40,14 +88,14 @@ def read_keys(keys: pl.Series, form: Form) -> Parsed:
     return parsed
 
 
-def composed(keys: pl.Series) -> pl.Series:
+def _composed(keys: pl.Series) -> pl.Series:
     """Text with one spelling for が or é, which some systems store as two characters."""
     if keys.dtype != pl.String or not keys.str.contains(r"[^\x00-\x7f]").any():
         return keys
     return keys.str.normalize("NFC")
 
 
-def lookalikes(distinct: pl.Series) -> list[str]:
+def _lookalikes(distinct: pl.Series) -> list[str]:
     """Two keys that differ only in case or width, if there are any."""
     folded = distinct.str.normalize("NFKC").str.to_lowercase()
     if folded.n_unique() == len(folded):

@@ -1,19 +1,19 @@
 """Where bytes come from: a file, which is opened for each pass, or a pipe, which is kept."""
 
+import glob
 import os
 import signal
 import stat
 import sys
 import tempfile
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from io import BufferedReader
 from pathlib import Path
 from typing import cast
 
 from leastline.errors import InputError
-from leastline.files.paths import STDIN, is_pipe
 from leastline.files.settings import MIB
 from leastline.messages import reading as say
 from leastline.messages import saving
@@ -23,6 +23,7 @@ from leastline.messages.text import quoted
 Read = Callable[[int], bytes]  # Gives up to this many bytes, and none only at the end.
 Stamp = tuple[int, ...] | None
 
+STDIN = "-"
 _HELD_BYTES = 16 * MIB  # Of a pipe, in memory.
 
 
@@ -110,6 +111,22 @@ class Pipe(Origin):
             self._kept.close()
             raise InputError(saving.CANNOT_WRITE(path=folder, reason=error.strerror)) from None
         return data
+
+
+def expanded(patterns: Sequence[str]) -> list[str]:
+    """The paths, with those that name no file taken as patterns that a shell left alone."""
+
+    def matches(pattern: str) -> list[str]:
+        if pattern == STDIN or os.path.lexists(pattern):
+            return [pattern]
+        return sorted(glob.glob(pattern, recursive=True)) or [pattern]  # noqa: PTH207
+
+    return [path for pattern in patterns for path in matches(pattern)]
+
+
+def is_pipe(path: str) -> bool:
+    """Whether reading it uses it up."""
+    return path in (STDIN, "/dev/stdin") or path.startswith("/dev/fd/") or not Path(path).is_file()
 
 
 def origin_of(path: str, *, keep_pipe: bool) -> Origin:

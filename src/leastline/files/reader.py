@@ -7,8 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
 from leastline.errors import InputError, ReadingWarning
-from leastline.files.origins import Origin, origin_of
-from leastline.files.paths import expanded, is_pipe
+from leastline.files.origins import Origin, expanded, is_pipe, origin_of
 from leastline.files.settings import Settings
 from leastline.inputs.keywords import language
 from leastline.inputs.streams import Chooser, Stream, loose_name

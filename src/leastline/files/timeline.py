@@ -52,10 +52,10 @@ class _RepeatedHour:
 class Timeline:
     """One pass over a column of times without a zone. Rows follow each other within their group."""
 
-    def __init__(self, column: str, zone: str | None, earlier: "Timeline | None" = None) -> None:
+    def __init__(self, column: str, zone: str | None) -> None:
         self._column, self._zone = quoted(column), zone
-        # The direction of the rows, and how many share a time. A second pass must keep to both.
-        self._habit: tuple[int, int] | None = earlier._habit if earlier else None
+        # The direction of the rows, and how many share a time.
+        self._habit: tuple[int, int] | None = None
         self._latest: pl.DataFrame | None = None  # Each group's last two rows.
         self._first: datetime | None = None
         self._last: datetime | None = None

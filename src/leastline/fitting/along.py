@@ -40,6 +40,7 @@ from leastline.results.fit import Fit
 from leastline.results.fit_settings import ErrorMethod, FitSettings
 from leastline.results.fits import Fits
 from leastline.results.line_table import LineRules, LineTable
+from leastline.results.rows_again import RowsOfLines
 from leastline.results.solved import SolvedLines
 
 _BLOCK_VALUES = 1 << 18
@@ -106,8 +107,8 @@ def _boxes(cube: Cube) -> list[tuple[Box, slice]]:
 
 
 @dataclass
-class _SeriesRows:
-    """A `RowsOfLines`. The cube is checked and copied once, when something first needs it."""
+class _SeriesRows(RowsOfLines):
+    """The cube is checked and copied once, when something first needs it."""
 
     cube: Cube
     settings: FitSettings
@@ -118,10 +119,6 @@ class _SeriesRows:
     def refit(self, line: int) -> Fit:
         start = int(self._places[line]) * self.cube.length
         return fit_points(self._kept.taken(slice(start, start + self.cube.length)), self.settings)
-
-    def fitted_and_residuals(self, lines: SolvedLines) -> tuple[Any, Any]:
-        fitted, residuals = lines.at_rows(*self.numbered())
-        return self._like_y(fitted, "fitted"), self._like_y(residuals, "residual")
 
     def numbered(self) -> tuple[Points, NDArray[Any]]:
         return self._kept, np.repeat(inverse_order(self._places), self.cube.length)
@@ -156,7 +153,7 @@ class _SeriesRows:
         new, old = (table.values[:, : len(self._places)] for table in (now, self.table))
         return np.array_equal(new, old, equal_nan=True)
 
-    def _like_y(self, values: Floats, name: str) -> Any:
+    def like_y(self, values: Floats, name: str) -> Any:
         cube, y = self.cube, self.cube.request.y
         values = values.reshape(*cube.grid, cube.length).transpose(np.argsort(cube.order))
         if library(y) == "pandas" and y.ndim == 2:

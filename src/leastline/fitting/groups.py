@@ -19,7 +19,6 @@ from leastline.fitting.second_pass import (
 )
 from leastline.fitting.single import fit_points
 from leastline.inputs.keywords import Log, Missing, Stderr
-from leastline.inputs.labels import labelled
 from leastline.inputs.numbering import sorted_codes
 from leastline.inputs.points import Points
 from leastline.inputs.request import Request
@@ -32,6 +31,7 @@ from leastline.results.fit import Fit
 from leastline.results.fit_settings import ErrorMethod, FitSettings
 from leastline.results.fits import Fits
 from leastline.results.line_table import LineRules, LineTable
+from leastline.results.rows_again import RowsOfLines
 from leastline.results.solved import SolvedLines
 
 _OF_X = [slots.N, slots.MEAN_X, slots.ROOT_SXX]
@@ -86,8 +86,8 @@ def fit_groups(
 
 
 @dataclass
-class _GroupRows:
-    """A `RowsOfLines`. The rows are checked and copied once, when something first needs them."""
+class _GroupRows(RowsOfLines):
+    """The rows are checked and copied once, when something first needs them."""
 
     source: RowSource
     summing: EachGroup
@@ -99,11 +99,6 @@ class _GroupRows:
         order, edges = self._in_groups
         rows = order[edges[line] : edges[line + 1]]
         return fit_points(self._kept[0].picked(rows), self.settings)
-
-    def fitted_and_residuals(self, lines: SolvedLines) -> tuple[Any, Any]:
-        fitted, residuals = lines.at_rows(*self._kept)
-        labels = self._kept[0].labels
-        return labelled(fitted, labels, "fitted"), labelled(residuals, labels, "residual")
 
     def numbered(self) -> tuple[Points, NDArray[Any]]:
         return self._kept

@@ -19,7 +19,7 @@ def residual_frames(fit: Fit) -> Iterator[pl.DataFrame]:
     solved = solved_line(fit)
     if solved.rows is None:
         raise InputError(say.NO_ROWS())
-    for rows in solved.rows.tables():
+    for rows in solved.rows.batches():
         table = rows.table.to_dict() if isinstance(rows.table, pl.DataFrame) else rows.table
         columns = {
             name: values

@@ -15,7 +15,7 @@ from leastline.fitting.single import fit_points
 from leastline.fitting.window_table import Windows, snapshot
 from leastline.inputs.column import ALL, Column, Floats, Stored, fetch_array
 from leastline.inputs.keywords import Log, Missing, check_count
-from leastline.inputs.labels import check_paired, labelled
+from leastline.inputs.labels import check_paired
 from leastline.inputs.numbering import Indexes, group_order, inverse_order, number_rows
 from leastline.inputs.points import Points
 from leastline.inputs.request import Request
@@ -34,6 +34,7 @@ from leastline.results.arrangement import Arrangement, Trailing
 from leastline.results.fit import Fit
 from leastline.results.fit_settings import FitSettings
 from leastline.results.fits import Fits
+from leastline.results.rows_again import RowsOfLines
 from leastline.results.solved import SolvedLines
 
 
@@ -128,8 +129,8 @@ def _fetch_at(column: Column, places: Indexes, rows: slice) -> Stored:
 
 
 @dataclass
-class _WindowRows:
-    """A `RowsOfLines`, on the windows' own copy of the rows."""
+class _WindowRows(RowsOfLines):
+    """The windows' own copy of the rows."""
 
     windows: Windows
     settings: FitSettings
@@ -148,11 +149,6 @@ class _WindowRows:
             dropped = len(points) - used
             raise NoLineError(fitting.TOO_FEW_POINTS(needed=needed, n=used, dropped=dropped))
         return fit_points(points, self.settings)
-
-    def fitted_and_residuals(self, lines: SolvedLines) -> tuple[Any, Any]:
-        fitted, residuals = lines.at_rows(*self.numbered())
-        labels = self.arrangement.labels
-        return labelled(fitted, labels, "fitted"), labelled(residuals, labels, "residual")
 
     def numbered(self) -> tuple[Points, NDArray[Any]]:
         return self._in_order, np.arange(len(self._places))

@@ -1,6 +1,6 @@
 """`fit`: one line through all the rows."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -83,7 +83,7 @@ def _finished(settings: FitSettings, sums: Sums, source: RowSource, x: Column) -
     if rows is not None and settings.method.stderr != "classical":
         from leastline.fitting.second_pass import uncertainty_of_line
 
-        read = source.batches if source.in_memory else rows.tables
+        read = source.batches if source.in_memory else rows.batches
         line.robust = uncertainty_of_line(line, read, x)
     return Fit(line)
 
@@ -101,10 +101,7 @@ class _CallersRows:
             raise InputError(say.ROWS_CHANGED())
         return self._whole
 
-    def batches(self) -> Iterator[Points]:
-        return (rows.points for rows in self.tables())
-
-    def tables(self) -> Generator[Rows, None, None]:
+    def batches(self) -> Generator[Rows, None, None]:
         if self.source.in_memory:
             yield Rows(self.points())
         else:

@@ -98,9 +98,7 @@ def _each_partition(request: Request, work: Accumulate[S]) -> tuple[list[Any], P
         raise InputError(say.NO_ROW_NUMBERS())
     task = Task(work, settings, arguments, starts)
     sample = task.request([_sample(column) for column in values]).points(None)
-    if (
-        by is not None
-    ):  # Sums are in days whatever the tick, but the records of groups are in ticks.
+    if by is not None:  # The sums of one line are in days, but those of groups are in ticks.
         task = replace(task, x_scale=sample.x.scale)
     return list((_map_series if frames else _map_arrays)(task, values)), sample
 

@@ -41,9 +41,6 @@ NO_PIPES = Message(
 )
 IN_FILE = Message("{path}: {problem}", "{path}: {problem}")
 CANNOT_READ = Message("It cannot be read: {reason}.", "読み込めません: {reason}")
-ONE_X_ONLY = Message(
-    "Lazy lines predict at one x at a time.", "遅延評価の直線では、x を 1 つずつ指定してください。"
-)
 SAVED_WITHOUT_LINE = Message(
     "The sums are saved, but alone they give no line. {problem}",
     "和は保存しましたが、これだけでは直線は求まりません。{problem}",

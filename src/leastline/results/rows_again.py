@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 from numpy.typing import NDArray
 
 from leastline.inputs.column import Floats
+from leastline.inputs.labels import labelled
 from leastline.inputs.points import Points
 from leastline.inputs.source import Rows
 from leastline.results.fit_settings import FitSettings
@@ -22,11 +23,8 @@ class RowsOfLine(Protocol):
     def points(self) -> Points:
         """All the rows at once."""
 
-    def batches(self) -> Iterator[Points]:
+    def batches(self) -> Iterator[Rows]:
         """The rows in order, with one batch in memory. A change is refused after the last."""
-
-    def tables(self) -> Iterator[Rows]:
-        """As `batches`, each with the table that a stream gave."""
 
     def extent(self) -> tuple[float, float] | None:
         """The least and greatest x of the used rows, in the line's units; None after a change."""
@@ -47,6 +45,11 @@ class RowsOfLines(Protocol):
 
     def fitted_and_residuals(self, lines: "SolvedLines") -> tuple[Any, Any]:
         """Both shaped and labelled like y, with NaN for a dropped row or one without a line."""
+        fitted, residuals = lines.at_rows(*self.numbered())
+        return self.like_y(fitted, "fitted"), self.like_y(residuals, "residual")
+
+    def like_y(self, values: Floats, name: str) -> object:
+        return labelled(values, self.numbered()[0].labels, name)
 
     def numbered(self) -> tuple[Points, NDArray[Any]]:
         """All the rows, and the number of each one's line: for windows, the row's own."""
