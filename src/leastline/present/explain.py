@@ -119,21 +119,6 @@ def explain(
         if (through_origin and not found.through_origin) or per not in ("day", found.per):
             raise InputError(say.SETTINGS_OF_A_FIT())
     sheet = of_fit(found) if isinstance(found, Fit) else found
-    steps = explain_sheet(sheet, method, lang, guess, digits, short=short, derive=derive).working
-    findings = _findings(found, short=short) if isinstance(found, Fit) else ()
-    return Explanation(replace(steps, findings=findings))
-
-
-def explain_sheet(
-    sheet: Sheet,
-    method: Route,
-    lang: Lang | None,
-    guess: Any,
-    digits: int,
-    *,
-    short: bool = False,
-    derive: str | Sequence[str] = (),
-) -> Explanation:
     check_choice("method", method, get_args(Route))
     check_count("digits", digits, 1)
     line = None if guess is None else _line_guessed(guess, through_origin=sheet.through_origin)
@@ -144,7 +129,8 @@ def explain_sheet(
         raise InputError(say.BAD_DERIVE(value=quoted(derive)))
     derived = [parse_derived(formula) for formula in formulas]
     steps = working(sheet, method, language(lang), digits, line, short=short, derived=derived)
-    return Explanation(steps)
+    findings = _findings(found, short=short) if isinstance(found, Fit) else ()
+    return Explanation(replace(steps, findings=findings))
 
 
 def _tried(line: Callable[[], Fit]) -> Fit | Sheet:
