@@ -71,18 +71,25 @@ def _memory(folder):
     if not Path("/proc/self/status").exists():
         print("Memory is measured on Linux only.")
         return
-    for source in "file", "pipe":
-        if wanted(title := f"Memory from a {source}"):
-            peaks = [_peak(_csv(folder, rows), source == "pipe") for rows in (ROWS // 10, ROWS)]
+    by, robust = ("--by", "k"), ("--stderr", "hc3")
+    for title, piped, options in (
+        ("Memory from a file", False, ()),
+        ("Memory from a pipe", True, ()),
+        ("Memory for robust errors", False, robust),
+        ("Memory for robust errors of groups", False, (*robust, *by)),
+    ):
+        if wanted(title):
+            paths = (_csv(folder, rows, keyed="--by" in options) for rows in (ROWS // 10, ROWS))
+            peaks = [_peak(path, options, piped=piped) for path in paths]
             for rows, peak in zip((ROWS // 10, ROWS), peaks, strict=True):
                 at_most(f"{title}, {rows:,} rows", peak, 500, "MB")
             at_most(f"{title}, growth for 10× the rows", peaks[1] / peaks[0], 1.25, "×")
 
 
-def _peak(path, piped):
+def _peak(path, options, *, piped):
     """The most megabytes of resident memory that are the process's own, not mapped files."""
     feeder = subprocess.Popen(["cat", path], stdout=subprocess.PIPE) if piped else None
-    command = [LEASTLINE, "fit", "-" if piped else path]
+    command = [LEASTLINE, "fit", "-" if piped else path, "-x", "x", "-y", "y", *options]
     peak = 0
     with subprocess.Popen(
         command, stdin=feeder and feeder.stdout, stdout=subprocess.DEVNULL
@@ -100,9 +107,9 @@ def _peak(path, piped):
     return peak * 1024 / 1e6
 
 
-def _csv(folder, rows, *, european=False):
-    """The path of a file with about 33 bytes a row."""
-    path = folder / f"{'european' if european else 'clean'}-{rows}.csv"
+def _csv(folder, rows, *, european=False, keyed=False):
+    """The path of a file with about 33 bytes a row, and if asked a column of 100 keys."""
+    path = folder / f"{'european' if european else 'keyed' if keyed else 'clean'}-{rows}.csv"
     if not path.exists():
         random = np.random.default_rng(0)
         style = {"separator": ";", "decimal_comma": True} if european else {}
@@ -111,6 +118,7 @@ def _csv(folder, rows, *, european=False):
             for start in range(0, rows, _PIECE):
                 x = random.uniform(0, 1000, min(_PIECE, rows - start))
                 frame = pl.DataFrame({"x": x, "y": 2 * x + random.normal(0, 5, len(x))})
+                frame = frame.with_columns(k=random.integers(0, 100, len(x))) if keyed else frame
                 frame.write_csv(file, include_header=not start, float_precision=12, **style)
             file.flush()
             os.fsync(file.fileno())
