@@ -58,8 +58,8 @@ def print_lines(fits: "ll.Fits", answers: Answers, format: Format, display: Disp
         printer(fits.records(display.level), answers.records())
 
 
-def _unnested(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
+def _unnested(values: Mapping[str, Any], prefix: str = "") -> dict[str, object]:
+    flat: dict[str, object] = {}
     for name, value in values.items():
         if isinstance(value, dict):
             flat |= _unnested(value, f"{prefix}{name}_")

@@ -61,7 +61,7 @@ class Timeline:
         self._last: datetime | None = None
         self._steps: Counter[int] = Counter()  # By sign.
         self._signs: dict[tuple[Message, int], tuple[Phrase, int]] = {}  # The first, and how many.
-        self._hours: dict[tuple[Any, ...], _RepeatedHour] = {}
+        self._hours: dict[tuple[object, ...], _RepeatedHour] = {}
 
     def follow(self, times: pl.Series, rest: Beside, form: Form | None) -> pl.Series:
         """The next times, in the zone if one is given."""

@@ -216,7 +216,7 @@ def _typed_values(name: str) -> pl.Expr:
     )
 
 
-def _text(value: Any) -> str:
+def _text(value: object) -> str:
     if isinstance(value, _Number):
         return value.replace(".", RAISED_POINT)
     text = "" if value is None else value if isinstance(value, str) else json.dumps(value)

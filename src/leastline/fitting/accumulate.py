@@ -7,13 +7,12 @@ longer than the work, and fractions that no float64 holds.
 import math
 from functools import partial, reduce
 from operator import mul
-from typing import Any
 
 import numpy as np
 
 from leastline.exact.integer_totals import Totals
 from leastline.inputs.column import ALL, Column, Pair
-from leastline.inputs.points import Points
+from leastline.inputs.points import Points, Room
 from leastline.kernels import kernel_named, worth_loading
 from leastline.kernels.pool import PIECE_ROWS, in_parallel, in_pieces, shares, spans
 
@@ -44,7 +43,7 @@ def _piece_by_piece(points: Points, rows: slice) -> Totals:
     )
 
 
-def _in_kernel(points: Points, rows: slice, room: Any = (None, None, None)) -> Totals:
+def _in_kernel(points: Points, rows: slice, room: Room = (None, None, None)) -> Totals:
     piece = points.read(rows, room)
     result = kernel_named("summation", "exact_sums")(*piece)
     if result is None or (points.refuse_missing and result[1]):
@@ -56,12 +55,12 @@ def _in_kernel(points: Points, rows: slice, room: Any = (None, None, None)) -> T
 def _in_integers(points: Points, rows: slice) -> Totals:
     piece = points.read(rows)
     pairs = [pair for pair in piece if pair is not None]
-    keep: Any = ALL
+    keep: slice | np.ndarray = ALL
     dropped = 0
     if points.w is not None or not all(np.isfinite(high).all() for high, _ in pairs):
         points.check(piece, rows)
-        keep = ~np.isnan([high for high, _ in pairs]).any(axis=0)
-        dropped = int(np.count_nonzero(~keep))
+        gaps = np.asarray(np.isnan([high for high, _ in pairs]).any(axis=0))
+        keep, dropped = ~gaps, int(np.count_nonzero(gaps))
     (x, dx), (y, dy), *weights = (
         _whole_numbers(column, rows, pair, keep)
         for column, pair in zip(points.columns, pairs, strict=True)
@@ -82,7 +81,9 @@ def _in_integers(points: Points, rows: slice) -> Totals:
     )
 
 
-def _whole_numbers(column: Column, rows: slice, pair: Pair, keep: Any) -> tuple[list[int], int]:
+def _whole_numbers(
+    column: Column, rows: slice, pair: Pair, keep: slice | np.ndarray
+) -> tuple[list[int], int]:
     """The kept values as integers, and their common denominator."""
     if pair[1] is not None:
         ratios = [value.as_integer_ratio() for value in column.fetch(rows)[0][keep].tolist()]

@@ -6,7 +6,6 @@ from functools import cached_property, partial
 from typing import Any, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
 from leastline.errors import InputError
 from leastline.fitting.fallback import finite_totals
@@ -49,14 +48,14 @@ _LONG_SERIES = 1 << 16  # From here, the exact kernel is the quicker for a serie
 
 
 def fit_along(
-    x: Any,
-    y: Any,
+    x: object,
+    y: object,
     axis: int | None = None,
     *,
-    dim: Any = None,
+    dim: object = None,
     through_origin: bool = False,
-    weights: Any = None,
-    sigma: Any = None,
+    weights: object = None,
+    sigma: object = None,
     per: Per | None = None,
     missing: Missing = "drop",
     stderr: Stderr = "classical",
@@ -120,7 +119,7 @@ class _SeriesRows(RowsOfLines):
         start = int(self._places[line]) * self.cube.length
         return fit_points(self._kept.taken(slice(start, start + self.cube.length)), self.settings)
 
-    def numbered(self) -> tuple[Points, NDArray[Any]]:
+    def numbered(self) -> tuple[Points, np.ndarray]:
         return self._kept, np.repeat(inverse_order(self._places), self.cube.length)
 
     def extents(self) -> tuple[Floats, Floats] | None:
@@ -135,7 +134,7 @@ class _SeriesRows(RowsOfLines):
         return self.arrangement.of(ends[0]), self.arrangement.of(ends[1])
 
     @cached_property
-    def _places(self) -> NDArray[Any]:
+    def _places(self) -> np.ndarray:
         """Each line's place among the cube's series."""
         return self.arrangement.of(np.arange(math.prod(self.cube.grid))).ravel()
 
@@ -153,7 +152,7 @@ class _SeriesRows(RowsOfLines):
         new, old = (table.values[:, : len(self._places)] for table in (now, self.table))
         return np.array_equal(new, old, equal_nan=True)
 
-    def like_y(self, values: Floats, name: str) -> Any:
+    def like_y(self, values: Floats, name: str) -> object:
         cube, y = self.cube, self.cube.request.y
         values = values.reshape(*cube.grid, cube.length).transpose(np.argsort(cube.order))
         if library(y) == "pandas" and y.ndim == 2:
@@ -174,7 +173,9 @@ def _arrangement(cube: Cube) -> Arrangement:
     return Arrangement(shape, frames, (as_key(str(name), cube.labels),), axes=axes)
 
 
-def _records(cube: Cube, box: Box, count: int, shared: Any, *, through_origin: bool) -> Any:
+def _records(
+    cube: Cube, box: Box, count: int, shared: Floats | None, *, through_origin: bool
+) -> Floats:
     from leastline.kernels.series_records import add_block
 
     records, wide = slots.blank_records(count), [False, False]
@@ -238,12 +239,12 @@ def _lines(cube: Cube, rules: LineRules) -> LineTable:
 
 def _second_pass(
     cube: Cube, box: Box, columns: slice, series: PassLines, settings: FitSettings
-) -> Any:
+) -> Floats:
     count, piece = columns.stop - columns.start, cube.block(box, ALL)
     serial = settings.method.serial and settings.per is not None
     order = time_order(piece[0]) if serial else None
 
-    def end_to_end(values: Any) -> Any:
+    def end_to_end(values: Floats | None) -> Floats | None:
         if values is None:
             return None
         values = np.broadcast_to(values, (count, cube.length))

@@ -1,10 +1,11 @@
 """The range of x that a line was fitted to, which tells interpolation from extrapolation."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from leastline.inputs.column import Floats
 from leastline.inputs.points import Points
 from leastline.inputs.source import Rows
 from leastline.inputs.ticks import Per, in_units
@@ -22,7 +23,7 @@ def extent_of(batches: Iterable[Points], per: Per | None) -> tuple[float, float]
     return float(min(low for low, _ in ends)), float(max(high for _, high in ends))
 
 
-def group_extents(batches: Iterable[Rows], per: Per | None) -> Any:
+def group_extents(batches: Iterable[Rows], per: Per | None) -> tuple[Floats, Floats]:
     """The same for each group, in the order of their keys."""
     from leastline.inputs.group_keys import joined_keys
     from leastline.inputs.numbering import number_rows, sort_keys
@@ -37,10 +38,12 @@ def group_extents(batches: Iterable[Rows], per: Per | None) -> Any:
         ends[:, places[:known]] = before
         np.fmin.at(ends[0], places[known:][codes], x)
         np.fmax.at(ends[1], places[known:][codes], x)
-    return ends
+    return ends[0], ends[1]
 
 
-def window_extents(points: Points, starts: Any, ends: Any, per: Per | None) -> Any:
+def window_extents(
+    points: Points, starts: np.ndarray, ends: np.ndarray, per: Per | None
+) -> tuple[Floats, Floats]:
     """The same for each window: from the two stretches of 2^k rows that cover it."""
     low = high = _used_x(points, per)
     found, sizes, size = np.full((2, len(starts)), np.nan), ends - starts, 1
@@ -50,8 +53,8 @@ def window_extents(points: Points, starts: Any, ends: Any, per: Per | None) -> A
         found[:, now] = np.fmin(low[first], low[second]), np.fmax(high[first], high[second])
         low, high = np.fmin(low[:-size], low[size:]), np.fmax(high[:-size], high[size:])
         size *= 2
-    return found
+    return found[0], found[1]
 
 
-def _used_x(points: Points, per: Per | None) -> Any:
+def _used_x(points: Points, per: Per | None) -> Floats:
     return np.where(points.used(), points.x.floats() * float(in_units(points.x, per)), np.nan)

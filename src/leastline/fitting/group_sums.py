@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -114,7 +113,7 @@ def _part(points: Points, keys: Sequence[Key], rows: slice, *, through_origin: b
     return GroupSums(distinct, records, _exact(points.taken(rows), codes, doubtful))
 
 
-def _exact(points: Points, codes: Codes, chosen: Any) -> dict[int, tuple[Totals, int]]:
+def _exact(points: Points, codes: Codes, chosen: np.ndarray) -> dict[int, tuple[Totals, int]]:
     rows = np.flatnonzero(chosen[codes])
     places, ends = group_order(codes[rows], len(chosen))
     ordered = points.taken(rows if places is None else rows[inverse_order(places)])

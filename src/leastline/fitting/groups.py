@@ -3,10 +3,8 @@
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from leastline.errors import InputError
 from leastline.fitting.extent import group_extents
@@ -18,6 +16,7 @@ from leastline.fitting.second_pass import (
     with_robust_errors,
 )
 from leastline.fitting.single import fit_points
+from leastline.inputs.column import Floats
 from leastline.inputs.keywords import Log, Missing, Stderr
 from leastline.inputs.numbering import sorted_codes
 from leastline.inputs.points import Points
@@ -39,14 +38,14 @@ _OF_Y = [slots.MEAN_Y, slots.SLOPE, slots.RSS]
 
 
 def fit_groups(
-    x: Any,
-    y: Any,
-    by: Any,
+    x: object,
+    y: object,
+    by: object,
     *,
-    data: Any = None,
+    data: object = None,
     through_origin: bool = False,
-    weights: Any = None,
-    sigma: Any = None,
+    weights: object = None,
+    sigma: object = None,
     per: Per | None = None,
     missing: Missing = "drop",
     stderr: Stderr = "classical",
@@ -100,10 +99,10 @@ class _GroupRows(RowsOfLines):
         rows = order[edges[line] : edges[line + 1]]
         return fit_points(self._kept[0].picked(rows), self.settings)
 
-    def numbered(self) -> tuple[Points, NDArray[Any]]:
+    def numbered(self) -> tuple[Points, np.ndarray]:
         return self._kept
 
-    def extents(self) -> Any:
+    def extents(self) -> tuple[Floats, Floats] | None:
         if self.source.in_memory:
             try:
                 list(self.checked(_OF_X))
@@ -122,7 +121,7 @@ class _GroupRows(RowsOfLines):
         return self.summing.again(self.source, same)
 
     @cached_property
-    def _kept(self) -> tuple[Points, NDArray[Any]]:
+    def _kept(self) -> tuple[Points, np.ndarray]:
         try:
             rows = joined_rows(list(self.checked()))
         except InputError:
@@ -132,6 +131,6 @@ class _GroupRows(RowsOfLines):
         return rows.points.picked(np.arange(len(rows.points))), sorted_codes(rows.keys)[0]
 
     @cached_property
-    def _in_groups(self) -> tuple[NDArray[Any], NDArray[Any]]:
+    def _in_groups(self) -> tuple[np.ndarray, np.ndarray]:
         codes = self._kept[1]
         return np.argsort(codes, kind="stable"), np.append(0, np.cumsum(np.bincount(codes)))

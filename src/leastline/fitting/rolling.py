@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,17 +38,17 @@ from leastline.results.solved import SolvedLines
 
 
 def fit_rolling(
-    x: Any,
-    y: Any,
-    window: Any,
+    x: object,
+    y: object,
+    window: object,
     *,
-    data: Any = None,
+    data: object = None,
     min_points: int = 2,
-    by: Any = None,
-    on: Any = None,
+    by: object = None,
+    on: object = None,
     through_origin: bool = False,
-    weights: Any = None,
-    sigma: Any = None,
+    weights: object = None,
+    sigma: object = None,
     per: Per | None = None,
     missing: Missing = "drop",
     log: Log | None = None,
@@ -150,7 +149,7 @@ class _WindowRows(RowsOfLines):
             raise NoLineError(fitting.TOO_FEW_POINTS(needed=needed, n=used, dropped=dropped))
         return fit_points(points, self.settings)
 
-    def numbered(self) -> tuple[Points, NDArray[Any]]:
+    def numbered(self) -> tuple[Points, np.ndarray]:
         return self._in_order, np.arange(len(self._places))
 
     def extents(self) -> tuple[Floats, Floats]:
@@ -160,11 +159,11 @@ class _WindowRows(RowsOfLines):
         return self.arrangement.of(low), self.arrangement.of(high)
 
     @cached_property
-    def _places(self) -> NDArray[Any]:
+    def _places(self) -> np.ndarray:
         return self.arrangement.of(np.arange(len(self.windows.rows.points)))
 
     @cached_property
-    def _order(self) -> Any:
+    def _order(self) -> Indexes:
         return inverse_order(self._places)
 
     @cached_property

@@ -3,7 +3,6 @@
 from collections.abc import Generator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 from leastline.errors import InputError
 from leastline.fitting.extent import extent_of
@@ -20,13 +19,13 @@ from leastline.results.fit_settings import CLASSICAL, ErrorMethod, FitSettings
 
 
 def fit(
-    x: Any,
-    y: Any,
+    x: object,
+    y: object,
     *,
-    data: Any = None,
+    data: object = None,
     through_origin: bool = False,
-    weights: Any = None,
-    sigma: Any = None,
+    weights: object = None,
+    sigma: object = None,
     per: Per | None = None,
     missing: Missing = "drop",
     stderr: Stderr = "classical",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache, reduce
 from operator import add
-from typing import Any, Self
+from typing import Self
 
 from leastline.errors import InputError, NoLineError
 from leastline.exact.line import Line
@@ -36,12 +36,12 @@ class Sums(ExactSums):
     @classmethod
     def of(
         cls,
-        x: Any,
-        y: Any,
+        x: object,
+        y: object,
         *,
-        data: Any = None,
-        weights: Any = None,
-        sigma: Any = None,
+        data: object = None,
+        weights: object = None,
+        sigma: object = None,
         missing: Missing = "drop",
         log: Log | None = None,
     ) -> Self:

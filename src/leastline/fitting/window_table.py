@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from leastline.fitting.fallback import finite_totals, totals_by_row
 from leastline.fitting.kernel_rows import needs_exact_sums, read_checked
-from leastline.inputs.column import ALL
+from leastline.inputs.column import ALL, Column, Pair
 from leastline.inputs.points import Piece, Points
 from leastline.inputs.window_reach import ENDLESS, moved_to
 from leastline.kernels import kernel_named, slots
@@ -35,15 +34,17 @@ class Snapshot:
     piece: Piece | None  # The same for the kernel; None if only exact sums will do.
 
 
-def snapshot(points: Points, places: Any) -> tuple[Snapshot, bool]:
+def snapshot(points: Points, places: Integers | None) -> tuple[Snapshot, bool]:
     """The rows at these places, and whether slope and intercept can be trusted without checks."""
     if points.w is not None or points.refuse_missing:
         read_checked(points, ALL)
     exact = not len(points) or needs_exact_sums(points)
 
-    def copy(column: Any) -> tuple[Any, Any, bool]:
+    def copy(column: Column) -> tuple[Column, Pair | None, bool]:
         values, gaps = column.fetch(ALL)
-        kept = column.holding(*(a if a is None else moved_to(a, places) for a in (values, gaps)))
+        kept = column.holding(
+            moved_to(values, places), gaps if gaps is None else moved_to(gaps, places)
+        )
         if exact:
             return kept, None, False
         pair = kept.read()
@@ -149,7 +150,7 @@ class Windows:
             start, end = new_start, new_end
             table.put(row, totals, infinities, self.rules)
 
-    def windowless(self) -> Any:
+    def windowless(self) -> slice | np.ndarray:
         """The rows with no window: those with no time, or too early for a window of rows."""
         if self.times is not None:
             return slice(0) if self.timeless is None else np.flatnonzero(self.timeless)
@@ -158,7 +159,7 @@ class Windows:
         sizes = np.diff(self.group_ends, prepend=0)
         early = np.minimum(sizes, self.width - 1)
         skipped = self.group_ends - sizes - (np.cumsum(early) - early)
-        return np.arange(early.sum()) + np.repeat(skipped, early)
+        return np.asarray(np.arange(early.sum()) + np.repeat(skipped, early))
 
 
 def _runs(rows: NDArray[np.intp], longest: int) -> Iterator[slice]:

@@ -1,7 +1,7 @@
 """The arguments of `fit_along`, from any library, as a `Cube`."""
 
 from numbers import Integral
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -18,8 +18,11 @@ from leastline.messages import cluster, inputs
 from leastline.messages import many as say
 from leastline.messages.text import listed, quoted
 
+if TYPE_CHECKING:
+    import xarray as xr
 
-def as_cube(request: Request, axis: Any, dim: Any) -> Cube:
+
+def as_cube(request: Request, axis: object, dim: object) -> Cube:
     (y, y_unit), labels, index = without_unit(request.y), None, None
     if library(y) == "xarray":
         if not hasattr(y, "dims") or hasattr(y, "data_vars"):
@@ -73,14 +76,14 @@ def _column_names(frame: Any) -> list[str] | None:
     return None
 
 
-def _without_dim(y: Any, dim: Any) -> Any:
+def _without_dim(y: "xr.DataArray", dim: object) -> "xr.DataArray":
     """A DataArray with y's other dimensions and coordinates, and no data to speak of."""
     sizes = {name: size for name, size in y.sizes.items() if name != dim}
     coords = y.coords.to_dataset().drop_dims(dim, errors="ignore").coords
     return type(y)(np.broadcast_to(np.nan, tuple(sizes.values())), coords, tuple(sizes))
 
 
-def _fitted_dim(y: Any, axis: Any, dim: Any) -> Any:
+def _fitted_dim(y: "xr.DataArray", axis: object, dim: object) -> object:
     """The dimension of a DataArray to fit along."""
     if dim is not None:
         if axis is not None:
@@ -99,8 +102,8 @@ def _operand(
     given: Any,
     argument: str,
     y: Any,
-    dim: Any,
-    index: Any,
+    dim: object,
+    index: object,
     shape: tuple[int, ...],
     order: tuple[int, ...],
 ) -> Any:
@@ -134,7 +137,7 @@ def _operand(
     raise InputError(say.WRONG_SHAPE(argument=argument, shape=found, length=length, wanted=shape))
 
 
-def _labels_agree(given: Any, y: Any, index: Any) -> bool:
+def _labels_agree(given: Any, y: Any, index: object) -> bool:
     """Whether pairing by position contradicts no labels. `index` is that of the fitted axis."""
     if not is_labelled(given):
         mine, theirs = _column_names(given) or [], _column_names(y) or []
@@ -175,13 +178,13 @@ def _array(values: Any, argument: str) -> Any:
     return _as_array(as_column(values, argument))
 
 
-def _is_series(value: Any) -> bool:
+def _is_series(value: object) -> bool:
     return (
         hasattr(value, "__len__") and not isinstance(value, str) and getattr(value, "ndim", 1) > 0
     )
 
 
-def _stacked(parts: Any, argument: str) -> Any:
+def _stacked(parts: Any, argument: str) -> np.ndarray:
     """Rows or columns as one array. NumPy would lose masks, round wide integers and count dates."""
     if any(without_unit(part)[1] for part in parts):
         raise InputError(inputs.UNITS_IN_A_LIST(argument=argument))
@@ -197,7 +200,7 @@ def _stacked(parts: Any, argument: str) -> Any:
     return _as_array(joined(columns)).reshape(len(arrays), *arrays[0].shape)
 
 
-def _as_array(column: Column) -> Any:
+def _as_array(column: Column) -> np.ndarray:
     stored, gaps = column.fetch(ALL)
     if column.kind != "number":
         stored = times_of(column.holding(stored.astype(np.int64)))

@@ -24,7 +24,7 @@ Kind = Literal["number", "date", "duration"]
 Pair = tuple[Floats, Floats | None]
 
 # What is stored: an array of any real dtype, or of ints, floats and Fractions; and its gaps.
-Stored = tuple[NDArray[Any], NDArray[np.bool_] | None]
+Stored = tuple[np.ndarray, NDArray[np.bool_] | None]
 
 Locate = Callable[[int], Phrase]  # How a message points at a row.
 
@@ -89,14 +89,14 @@ class Column:
             for value, gap in zip(values.tolist(), absent, strict=True)
         ]
 
-    def taken(self, rows: Any) -> "Column":
+    def taken(self, rows: slice | np.ndarray) -> "Column":
         """The rows that a slice or an array of indexes picks."""
         if isinstance(rows, slice):
             return self.holding(*self.fetch(rows))
         span = slice(int(rows.min()), int(rows.max()) + 1) if len(rows) else slice(0)
         return self.holding(*fetch_array(*self.fetch(span), rows - (span.start or 0)))
 
-    def holding(self, values: NDArray[Any], gaps: NDArray[np.bool_] | None = None) -> "Column":
+    def holding(self, values: np.ndarray, gaps: NDArray[np.bool_] | None = None) -> "Column":
         """A column of the same kind with these stored values."""
         fetch, kind = partial(fetch_array, values, gaps), (self.kind, self.tick, self.zone)
         column = Column(self.argument, len(values), fetch, self.name, *kind, self.rational)
@@ -111,11 +111,13 @@ class Column:
         )
 
 
-def fetch_array(values: NDArray[Any], gaps: NDArray[np.bool_] | None, rows: Any) -> Stored:
+def fetch_array(
+    values: np.ndarray, gaps: NDArray[np.bool_] | None, rows: slice | np.ndarray
+) -> Stored:
     return values[rows], None if gaps is None else gaps[rows]
 
 
-def _as_pair(values: NDArray[Any], gaps: NDArray[np.bool_] | None, room: Floats | None) -> Pair:
+def _as_pair(values: np.ndarray, gaps: NDArray[np.bool_] | None, room: Floats | None) -> Pair:
     """Stored values as a `Pair`, in `room`'s three rows if given. Plain float64 is not copied."""
     if gaps is None and values.dtype == _FLOAT64 and values.flags.c_contiguous:
         return values, None
@@ -152,14 +154,14 @@ def joined(columns: list[Column]) -> Column:
     return replace(columns[0].holding(values, gaps), rational=rational, unlogged=unlogged)
 
 
-def _beyond_float(integers: NDArray[Any], gaps: NDArray[np.bool_] | None) -> bool:
+def _beyond_float(integers: np.ndarray, gaps: NDArray[np.bool_] | None) -> bool:
     if gaps is None and len(integers) and abs(int(integers[0])) > 2**53:
         return True
     present = integers if gaps is None else np.where(gaps, 0, integers)
     return bool(len(present) and (present.max() > 2**53 or present.min() < -(2**53)))
 
 
-def _shortfall(value: Any, nearest: float) -> float:
+def _shortfall(value: float | Fraction, nearest: float) -> float:
     if not math.isfinite(nearest):
         return 0.0
     (p, q), (r, s) = value.as_integer_ratio(), nearest.as_integer_ratio()

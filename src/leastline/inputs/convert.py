@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import replace
 from functools import lru_cache, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,10 @@ from leastline.inputs.quantity_units import without_unit
 from leastline.inputs.ticks import kind_and_tick, ticks
 from leastline.messages import Phrase, cluster
 from leastline.messages import inputs as say
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import polars as pl
 
 _FLOAT64 = np.dtype(np.float64)
 _NOT_NUMBERS = {"c": "complex", "U": "string", "S": "bytes", "T": "string"}
@@ -35,7 +39,7 @@ def _library_of(cls: type) -> str:
 
 
 def as_column(
-    values: Any,
+    values: object,
     argument: str,
     name: str | None = None,
     locate: Callable[[int], Phrase] = row_index,
@@ -146,7 +150,7 @@ def _from_numpy(blank: Column, values: Any) -> Column:
     return blank
 
 
-def _from_pandas(blank: Column, values: Any) -> Column:
+def _from_pandas(blank: Column, values: "pd.Series | pd.DataFrame | pd.Index") -> Column:
     if values.ndim == 2:
         if values.shape[1] != 1:
             raise InputError(say.NOT_ONE_COLUMN(column=blank.title, shape=values.shape))
@@ -174,7 +178,7 @@ def _from_pandas(blank: Column, values: Any) -> Column:
     return _from_sequence(blank, array.tolist())
 
 
-def _from_polars(blank: Column, series: Any) -> Column:
+def _from_polars(blank: Column, series: object) -> Column:
     import polars as pl
 
     if isinstance(series, pl.DataFrame):
@@ -209,17 +213,17 @@ def _fetch_range(values: range, rows: slice) -> Stored:
     return np.arange(len(part)) * (part.step if len(part) > 1 else 0) + part.start, None
 
 
-def _fetch_times(times: NDArray[Any], gaps: NDArray[np.bool_] | None, rows: slice) -> Stored:
+def _fetch_times(times: np.ndarray, gaps: NDArray[np.bool_] | None, rows: slice) -> Stored:
     return ticks(*fetch_array(times, gaps, rows))
 
 
-def _fetch_nullable(array: Any, rows: slice) -> Stored:
+def _fetch_nullable(array: "pd.api.extensions.ExtensionArray", rows: slice) -> Stored:
     part = array[rows]
     gaps = part.isna()
     return part.to_numpy(part.dtype.numpy_dtype, na_value=0), gaps if gaps.any() else None
 
 
-def _fetch_polars(series: Any, rows: slice) -> Stored:
+def _fetch_polars(series: "pl.Series", rows: slice) -> Stored:
     part = series[rows]
     if not part.has_nulls():
         return part.to_numpy(), None

@@ -1,10 +1,10 @@
 """`Cube`: an N-D y, with its x and weights, read as blocks of series by time."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from leastline.kernels import read_only
 from leastline.messages import Phrase
 from leastline.messages import many as say
 
+Layout = Literal["C", "F"]
 Box = tuple[slice, ...]  # Some series: a slice of each axis but time, slowest in memory first.
 
 
@@ -30,7 +31,7 @@ class Cube:
     labels: Any = None  # What names the series: a DataArray without time, or a frame's columns.
     y_name: str | None = None
     units: Units = NO_UNITS
-    corner: Any = 0  # Where this starts, if it is a block of a larger array.
+    corner: int | Sequence[int] = 0  # Where this starts, if it is a block of a larger array.
 
     @property
     def grid(self) -> tuple[int, ...]:
@@ -96,7 +97,7 @@ class Cube:
     def block(self, box: Box, times: slice) -> Piece:
         """Series by time, checked. What all series share is 1-D; float64 is not copied."""
         request, y = self.request, self._cut("y", box, times)
-        layout: Any = "F" if abs(y.strides[0]) < abs(y.strides[1]) else "C"
+        layout: Layout = "F" if abs(y.strides[0]) < abs(y.strides[1]) else "C"
         pairs: list[Any] = []
         for argument in self.operands:
             column = self.shared.get(argument)
@@ -137,11 +138,11 @@ class Cube:
         given = self.operands[argument]
         return self.operands[ruled_axis(given)] if isinstance(given, str) else given
 
-    def _cut(self, argument: str, box: Box, times: slice) -> Any:
-        part = self._source(argument)[(*box, times)]
+    def _cut(self, argument: str, box: Box, times: slice) -> np.ndarray:
+        part: np.ndarray = self._source(argument)[(*box, times)]
         return part.reshape(math.prod(part.shape[:-1]), part.shape[-1])
 
-    def _column(self, argument: str, box: Box, times: slice, layout: Any) -> Column:
+    def _column(self, argument: str, box: Box, times: slice, layout: Layout) -> Column:
         """One operand, prepared, with the box's values end to end unless all series share it."""
         given, source = self.operands[argument], self._source(argument)
         if not isinstance(source, Column):
@@ -155,7 +156,7 @@ class Cube:
             else self.request.prepared(source)
         )
 
-    def _locate(self, box: Box, times: slice, layout: Any, index: int) -> Phrase:
+    def _locate(self, box: Box, times: slice, layout: Layout, index: int) -> Phrase:
         spans = [
             range(size)[part]
             for size, part in zip((*self.grid, self.length), (*box, times), strict=True)

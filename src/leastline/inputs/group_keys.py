@@ -6,10 +6,9 @@ from datetime import date, time, timedelta
 from functools import partial
 from numbers import Number
 from operator import getitem
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from leastline.errors import InputError
 from leastline.inputs.column import ALL, Column
@@ -20,6 +19,10 @@ from leastline.inputs.quantity_units import without_unit
 from leastline.inputs.request import has_column, values_of
 from leastline.messages import cluster
 from leastline.messages import many as say
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
 
 Values = Any  # A NumPy array, or a Polars Series for what NumPy does not hold well.
 
@@ -34,7 +37,7 @@ class Key:
     length: int
     fetch: Callable[[slice], Values]
     # A pandas Index, if the values are positions in it. The position past its end is missing.
-    categories: Any = None
+    categories: "pd.Index | None" = None
 
     def __len__(self) -> int:
         return self.length
@@ -58,7 +61,7 @@ class Key:
             return self.categories.to_numpy()[values]
         return np.fromiter([*self.categories, None], object, len(self.categories) + 1)[values]
 
-    def to_numpy(self) -> NDArray[Any]:
+    def to_numpy(self) -> np.ndarray:
         """The keys, with None for a missing one where the dtype has no NaN or NaT."""
         values = self.plain()
         if isinstance(values, np.ndarray):
@@ -73,7 +76,7 @@ def _at_codes(values: Values, codes: np.ndarray, rows: slice) -> Values:
     return values[codes[rows]]
 
 
-def keys_of(by: Any, table: Any, partner: Column) -> list[Key]:
+def keys_of(by: object, table: object, partner: Column) -> list[Key]:
     """The columns that `by` stands for, checked against another column of the same rows."""
     keys: list[Key] = []
     paired = [partner]
@@ -121,7 +124,7 @@ def _same_categories(a: Key, b: Key) -> bool:
     )
 
 
-def key_columns(by: Any, table: Any, length: int | None) -> list[Any]:
+def key_columns(by: Any, table: object, length: int | None) -> list[object]:
     """`by` as a list of columns, each values or a name. `length` is that of the rows, if known."""
     if getattr(by, "nlevels", 1) > 1:
         return [by.get_level_values(level) for level in range(by.nlevels)]
@@ -174,7 +177,7 @@ def as_key(name: str, values: Any) -> Key:
     return blank.holding(_from_objects(list(values)))
 
 
-def _from_pandas(blank: Key, array: Any) -> Key:
+def _from_pandas(blank: Key, array: "pd.api.extensions.ExtensionArray") -> Key:
     import pandas as pd
 
     if getattr(array.dtype, "storage", None) == "pyarrow":
@@ -219,12 +222,12 @@ def _from_objects(objects: list[Any]) -> Values:
     return series
 
 
-def _native(value: Any) -> Any:
+def _native(value: object) -> Any:
     """NumPy's numbers as Python's, which compare exactly."""
     return value.item() if isinstance(value, np.generic) and value.dtype.kind in "biufU" else value
 
 
-def _fetch_arrow(array: Any, rows: slice) -> Values:
+def _fetch_arrow(array: "pa.Array | pa.ChunkedArray", rows: slice) -> Values:
     import polars as pl
     import pyarrow as pa
 

@@ -1,7 +1,7 @@
 """Checks on the keywords that every kind of fit shares."""
 
 from numbers import Integral, Real
-from typing import Any, Literal
+from typing import Literal
 
 from leastline.errors import InputError
 from leastline.messages import Lang, fitting, inputs, locale_language
@@ -13,18 +13,18 @@ Weighting = Literal["weights", "sigma"]
 Stderr = Literal["classical", "hc0", "hc1", "hc2", "hc3", "newey-west", "ar1"]
 
 
-def check_choice(argument: str, value: Any, choices: tuple[Any, ...]) -> None:
+def check_choice(argument: str, value: object, choices: tuple[str | None, ...]) -> None:
     if not isinstance(value, str | None) or value not in choices:
         names = ", ".join(map(str, choices))
         raise InputError(inputs.NOT_A_CHOICE(argument=argument, value=quoted(value), choices=names))
 
 
-def check_level(argument: str, value: Any, example: float = 0.95) -> None:
+def check_level(argument: str, value: object, example: float = 0.95) -> None:
     if not (isinstance(value, Real) and 0 < float(value) < 1):
         raise InputError(fitting.BAD_LEVEL(argument=argument, value=quoted(value), example=example))
 
 
-def check_count(argument: str, value: Any, least: int) -> None:
+def check_count(argument: str, value: object, least: int) -> None:
     if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
         raise InputError(fitting.BAD_COUNT(argument=argument, value=quoted(value), least=least))
 

@@ -1,6 +1,6 @@
 """The row labels that pandas and xarray carry: checked on the way in, put back on the way out."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -9,8 +9,11 @@ from leastline.inputs.column import Column
 from leastline.inputs.convert import as_column, library
 from leastline.messages import inputs as say
 
+if TYPE_CHECKING:
+    import pandas as pd
 
-def is_labelled(values: Any) -> bool:
+
+def is_labelled(values: object) -> bool:
     """Whether this is a pandas Series or frame, or a DataArray with dimensions."""
     if library(values) == "xarray":
         return bool(getattr(values, "ndim", 0))
@@ -24,7 +27,7 @@ def index_of(labels: Any) -> Any:
     return labels.index if is_labelled(labels) else None
 
 
-def implied_x(index: Any, rows: range) -> Column:
+def implied_x(index: "pd.Index | None", rows: range) -> Column:
     """What x=None means: the index, which must hold numbers or times; without one, the rows."""
     if index is None or _held(index) == "empty":
         return as_column(rows, "x")
@@ -33,7 +36,7 @@ def implied_x(index: Any, rows: range) -> Column:
     return as_column(index, "x")
 
 
-def implied_times(labels: Any) -> Column | None:
+def implied_times(labels: object) -> Column | None:
     """The index of these rows, or its first level of times, if it has one."""
     index = index_of(labels)
     for level in map(index.get_level_values, range(index.nlevels)) if index is not None else ():
@@ -42,7 +45,7 @@ def implied_times(labels: Any) -> Column | None:
     return None
 
 
-def _held(index: Any) -> str:
+def _held(index: "pd.Index") -> str:
     return str(getattr(index, "categories", index).inferred_type)
 
 
@@ -64,7 +67,7 @@ def check_paired(columns: list[Column]) -> None:
             raise InputError(say.DIFFERENT_INDEXES(first=indexed[0][0].title, second=other.title))
 
 
-def labelled(values: np.ndarray[Any, Any], labels: Any, name: str) -> Any:
+def labelled(values: np.ndarray, labels: Any, name: str) -> Any:
     """One value a row, with the index of `labels` if there is one."""
     if labels is None:
         return values

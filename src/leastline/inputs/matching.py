@@ -1,6 +1,6 @@
 """Labelled values, put in the order of other labels: pandas' by index, and xarray's by name."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -9,6 +9,10 @@ from leastline.inputs.convert import library
 from leastline.inputs.labels import index_of
 from leastline.messages import many as say
 from leastline.messages.text import listed
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import xarray as xr
 
 
 def matched(values: Any, labels: Any, argument: str) -> tuple[Any, Any]:
@@ -24,7 +28,9 @@ def matched(values: Any, labels: Any, argument: str) -> tuple[Any, Any]:
     return getattr(values, "iloc", values)[_places(mine, theirs, argument)], labels
 
 
-def _by_dimension(values: Any, labels: Any, argument: str) -> tuple[Any, Any]:
+def _by_dimension(
+    values: "xr.DataArray", labels: "xr.DataArray", argument: str
+) -> tuple[np.ndarray, "xr.DataArray"]:
     """Dimensions that only the values have come first, as NumPy broadcasts."""
     for dim in (dim for dim in labels.dims if dim in values.dims):
         if dim in values.indexes and dim in labels.indexes:
@@ -38,7 +44,7 @@ def _by_dimension(values: Any, labels: Any, argument: str) -> tuple[Any, Any]:
     return values.variable.set_dims(tuple(sizes)).to_numpy(), both
 
 
-def _places(index: Any, wanted: Any, argument: str) -> Any:
+def _places(index: "pd.Index", wanted: "pd.Index", argument: str) -> Any:
     """Where each wanted label stands in the index, which must hold just those, once each."""
     if index.nlevels > 1 and set(index.names) == set(wanted.names) and None not in index.names:
         index = index.reorder_levels(wanted.names)

@@ -1,7 +1,6 @@
 """Keys as consecutive codes: by hashing for many rows, and by sorting to put groups in order."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -110,7 +109,7 @@ def _as_integers(values: Values, seed: int) -> tuple[NDArray[np.int64], bool]:
             return integers, False
         values = physical.to_numpy()
     if values.dtype.kind in "US":
-        words: Any = np.ascontiguousarray(values).view(
+        words: np.ndarray = np.ascontiguousarray(values).view(
             np.uint32 if values.dtype.kind == "U" else np.uint8
         )
         words = words.reshape(len(values), -1)

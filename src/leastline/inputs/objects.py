@@ -61,7 +61,7 @@ def from_objects(blank: Column, objects: Sequence[Any]) -> Column:
     return column
 
 
-def is_missing(value: Any) -> bool:
+def is_missing(value: object) -> bool:
     if isinstance(value, Decimal):
         return value.is_nan()
     if isinstance(value, float | np.floating | np.datetime64 | np.timedelta64):
@@ -69,13 +69,13 @@ def is_missing(value: Any) -> bool:
     return value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant")
 
 
-def _kind(value: Any) -> Kind:
+def _kind(value: object) -> Kind:
     if isinstance(value, dt.date | np.datetime64):
         return "date"
     return "duration" if isinstance(value, dt.timedelta | dt.time | np.timedelta64) else "number"
 
 
-def _number(value: Any) -> int | float | Fraction:
+def _number(value: object) -> int | float | Fraction:
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, float):
@@ -110,7 +110,7 @@ def _nanoseconds(value: Any) -> int | Fraction:
     return int(value // _MICROSECOND) * 1000
 
 
-def _narrowest(values: list[Any]) -> np.ndarray[Any, Any]:
+def _narrowest(values: list[Any]) -> np.ndarray:
     """int64 or float64 where that loses nothing, else the objects themselves."""
     if all(type(value) is int and -(2**63) <= value < 2**63 for value in values):
         return np.array(values, np.int64)

@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -19,6 +19,12 @@ from leastline.inputs.source import Accumulate, Merge, Rows, RowSource, rows_of
 from leastline.kernels.pool import single_threaded
 from leastline.messages import Phrase, inputs
 from leastline.messages import cluster as say
+
+if TYPE_CHECKING:
+    import dask.array as da
+    import dask.dataframe as dd
+    import pandas as pd
+    from dask.delayed import Delayed
 
 S = TypeVar("S")
 
@@ -71,10 +77,10 @@ class Task:
 class _Part:
     """Some rows of a column that was in memory, as one element of a Dask array."""
 
-    values: Any
+    values: object
 
 
-def _each_partition(request: Request, work: Accumulate[S]) -> tuple[list[Any], Points]:
+def _each_partition(request: Request, work: Accumulate[S]) -> tuple[list["Delayed"], Points]:
     """The delayed result of `work` on each partition, and points of the same kind but no rows."""
     settings: dict[str, Any] = {"x": None, "missing": request.missing, "log": request.log}
     columns, table, by = [], request.data, request.by
@@ -103,7 +109,7 @@ def _each_partition(request: Request, work: Accumulate[S]) -> tuple[list[Any], P
     return list((_map_series if frames else _map_arrays)(task, values)), sample
 
 
-def _combined(parts: list[Any], combine: Merge[S]) -> Any:
+def _combined(parts: list["Delayed"], combine: Merge[S]) -> "Delayed":
     """One delayed result from many, in a tree. Each part is a sequence of one result."""
     import dask
 
@@ -116,20 +122,24 @@ def _combine_boxed(combine: Merge[S], *boxes: Iterable[S]) -> list[S]:
     return [combine([result for box in boxes for result in box])]
 
 
-def _series(arguments: tuple[str, ...], columns: tuple[Any, ...]) -> tuple[Any, None]:
+def _series(
+    arguments: tuple[str, ...], columns: Sequence["dd.Series"]
+) -> tuple[Sequence["dd.Series"], None]:
     for argument, column in zip(arguments, columns, strict=True):
         if getattr(column, "divisions", None) != getattr(columns[0], "divisions", ()):
             raise InputError(say.UNLIKE_PARTITIONS(first="y", second=argument))
     return columns, None
 
 
-def _has_usable_index(series: Any) -> bool:
+def _has_usable_index(series: "dd.Series") -> bool:
     """An index that restarts in each partition, as after `read_csv`, would give a wrong x."""
     kind = series.index.dtype.kind
     return kind in "fMm" or (kind in "iu" and series.known_divisions)
 
 
-def _arrays(arguments: tuple[str, ...], columns: tuple[Any, ...]) -> tuple[Any, Any]:
+def _arrays(
+    arguments: tuple[str, ...], columns: Sequence[object]
+) -> tuple[Any, tuple[int, ...] | None]:
     """Dask arrays with the chunks of the first, and a list of parts for what is in memory."""
     arrays = [_one_column(*pair) for pair in zip(arguments, columns, strict=True)]
     name, first = next(p for p in zip(arguments, arrays, strict=True) if library(p[1]) == "dask")
@@ -163,7 +173,7 @@ def _one_column(argument: str, values: Any) -> Any:
     return values if values.ndim == 1 else values[:, 0]
 
 
-def _sample(column: Any) -> Any:
+def _sample(column: Any) -> object:
     """No values, of the column's kind."""
     if isinstance(column, list):
         return column[0].taken(slice(0))
@@ -171,10 +181,10 @@ def _sample(column: Any) -> Any:
 
 
 # Both map over blocks, so that Dask fuses making a partition with summing it.
-def _map_arrays(task: Task, arrays: Any) -> Any:
+def _map_arrays(task: Task, arrays: Sequence["da.Array"]) -> Any:
     import dask.array as da
 
-    def in_boxes(parts: list[Any]) -> Any:
+    def in_boxes(parts: list[object]) -> "da.Array":
         return da.from_array(np.fromiter(map(_Part, parts), object, len(parts)), 1, name=False)
 
     arrays = [in_boxes(array) if isinstance(array, list) else array for array in arrays]
@@ -186,7 +196,7 @@ def _map_arrays(task: Task, arrays: Any) -> Any:
     return boxes.to_delayed()
 
 
-def _map_series(task: Task, columns: Any) -> Any:
+def _map_series(task: Task, columns: Sequence["dd.Series"]) -> Any:
     run = partial(_boxed_series, task)
     boxes = columns[0].map_partitions(
         run, *columns[1:], meta=(None, object), enforce_metadata=False, transform_divisions=False
@@ -194,18 +204,18 @@ def _map_series(task: Task, columns: Any) -> Any:
     return boxes.to_delayed()
 
 
-def _boxed(task: Task, number: Any, *columns: Any) -> Any:
+def _boxed(task: Task, number: Sequence[int], *columns: Any) -> np.ndarray:
     box = np.empty(1, object)
     columns = tuple(c[0].values if _is_part(c) else c for c in columns)
     box[0] = task.run(int(number[0]), *columns)
     return box
 
 
-def _is_part(block: Any) -> bool:
+def _is_part(block: object) -> bool:
     return isinstance(block, np.ndarray) and block.shape == (1,) and isinstance(block[0], _Part)
 
 
-def _boxed_series(task: Task, *columns: Any, partition_info: Any = None) -> Any:
+def _boxed_series(task: Task, *columns: object, partition_info: Any = None) -> "pd.Series":
     import pandas as pd
 
     return pd.Series(_boxed(task, [partition_info["number"]], *columns))

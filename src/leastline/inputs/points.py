@@ -1,5 +1,6 @@
 """`Points`: the x, y and weight of some rows, as the line is fitted to them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -15,6 +16,7 @@ from leastline.messages import Message
 from leastline.messages import inputs as say
 
 Piece = tuple[Pair, Pair, Pair | None]
+Room = Sequence[Floats | None] | Floats  # For each column, where to convert its values.
 
 # Weights that follow from the data itself: the column, and the power of it that they divide by.
 WEIGHT_RULES = {"1/x": ("x", 1), "1/x^2": ("x", 2), "1/y": ("y", 1), "1/y^2": ("y", 2)}
@@ -53,7 +55,7 @@ class Points:
         x, y, w = self.x.unit, self.y.unit, None if self.w is None else self.w.unit
         return Units(x, y, w) if x or y or w else NO_UNITS
 
-    def read(self, rows: slice = ALL, room: Any = (None, None, None)) -> Piece:
+    def read(self, rows: slice = ALL, room: Room = (None, None, None)) -> Piece:
         w = None if self.w is None else self.w.read(rows, room[2])
         return self.x.read(rows, room[0]), self.y.read(rows, room[1]), w
 
@@ -72,12 +74,12 @@ class Points:
         used = ~(np.isnan(self.x.read()[0]) | np.isnan(self.y.read()[0]))
         return used if self.w is None else used & (self.w.floats() > 0)
 
-    def taken(self, rows: Any) -> "Points":
+    def taken(self, rows: slice | np.ndarray) -> "Points":
         """The rows that a slice or an array of indexes picks."""
         x, y, *w = (column.taken(rows) for column in self.columns)
         return replace(self, x=x, y=y, w=w[0] if w else None)
 
-    def picked(self, rows: NDArray[Any]) -> "Points":
+    def picked(self, rows: np.ndarray) -> "Points":
         """A copy of the rows at these indexes, with their labels."""
         points = self.taken(rows)
         if self.labels is not None:
@@ -160,7 +162,12 @@ def _reciprocal(power: int, rule: str, column: Column, rows: slice) -> Floats:
 
 
 def _refuse_any(
-    bad: Any, values: Floats, column: Column, rows: slice, text: Message, rule: str = ""
+    bad: NDArray[np.bool_],
+    values: Floats,
+    column: Column,
+    rows: slice,
+    text: Message,
+    rule: str = "",
 ) -> None:
     if bad.any():
         index = int(bad.argmax())

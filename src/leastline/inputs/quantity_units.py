@@ -13,7 +13,7 @@ class QuantityUnit:
     name: str  # Empty for a pure number.
     zero: Any = field(compare=False)  # A quantity in this unit, through which its library converts.
 
-    def of(self, values: Any) -> Any:
+    def of(self, values: object) -> Any:
         return type(self.zero)(values, _unit_of(self.zero))
 
 
@@ -41,7 +41,9 @@ def without_unit(values: Any) -> tuple[Any, QuantityUnit | None]:
     return _numbers(values), QuantityUnit(name, zero)
 
 
-def converted(values: Any, unit: QuantityUnit, wanted: QuantityUnit | None, argument: str) -> Any:
+def converted(
+    values: object, unit: QuantityUnit, wanted: QuantityUnit | None, argument: str
+) -> Any:
     """Numbers in one unit, as numbers in another."""
     return _converted(unit.of(values), wanted and _unit_of(wanted.zero), unit, wanted, argument)
 
@@ -56,7 +58,7 @@ def sigma_factor(unit: QuantityUnit | None, y: QuantityUnit | None) -> float:
 
 
 def _converted(
-    quantity: Any, to: Any, unit: QuantityUnit, wanted: QuantityUnit | None, argument: str
+    quantity: Any, to: object, unit: QuantityUnit, wanted: QuantityUnit | None, argument: str
 ) -> Any:
     if wanted is None and not unit.name:
         return _numbers(quantity)
@@ -69,7 +71,7 @@ def _converted(
         raise InputError(say.UNIT_UNLIKE(argument=argument, **names)) from None
 
 
-def _unit_of(values: Any) -> Any:
+def _unit_of(values: object) -> Any:
     if not hasattr(type(values), "to"):  # pandas' times have a `unit` too.
         return None
     return getattr(values, "unit" if hasattr(type(values), "unit") else "units", None)

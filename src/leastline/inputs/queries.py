@@ -30,7 +30,7 @@ class Query:
     def values(self) -> Floats:
         return self.column.floats().reshape(self.shape)
 
-    def answer(self, values: Any, name: str) -> Any:
+    def answer(self, values: np.ndarray, name: str) -> Any:
         """Results of the same shape, as the caller gets them: a scalar for a scalar."""
         if self.shape == ():
             return values[()] if values.dtype.kind in "Mm" else values.item()
@@ -41,7 +41,7 @@ def query(
     values: Any,
     argument: str,
     unit: QuantityUnit | None,
-    against: Callable[[], Any],
+    against: Callable[[], object],
     kind: Kind = "number",
     *,
     log: bool = False,
@@ -81,7 +81,11 @@ def query(
 
 
 def positive(
-    values: Any, argument: str, unit: QuantityUnit | None, lines: Callable[[], Any], partner: Query
+    values: object,
+    argument: str,
+    unit: QuantityUnit | None,
+    lines: Callable[[], Any],
+    partner: Query,
 ) -> Query:
     """The weights or sigmas of the new points in `partner`."""
     against = lines if partner.labels is None else lambda: partner.labels
@@ -104,7 +108,7 @@ def iso_date(text: str, argument: str) -> datetime:
         raise InputError(say.NOT_ISO_DATE(argument=argument, value=quoted(text))) from None
 
 
-def exact_number(value: Any, argument: str) -> Fraction:
+def exact_number(value: object, argument: str) -> Fraction:
     """One finite number, exactly."""
     column = as_column([value], argument)
     number = column.exact()[0] if column.kind == "number" else None

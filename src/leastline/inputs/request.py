@@ -1,6 +1,6 @@
 """`Request`: the arguments of a fit, as the caller gave them, and the `Points` that they mean."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Number
 from typing import Any
@@ -29,15 +29,15 @@ from leastline.messages.text import listed, quoted
 
 @dataclass(slots=True)
 class Request:
-    x: Any
+    x: object
     y: Any
-    data: Any = None
-    weights: Any = None
-    sigma: Any = None
+    data: object = None
+    weights: object = None
+    sigma: object = None
     missing: Missing = "drop"
     log: Log | None = None
-    by: Any = None
-    on: Any = None
+    by: object = None
+    on: object = None
 
     def __post_init__(self) -> None:
         if self.missing != "drop":
@@ -109,7 +109,7 @@ class Request:
             given |= {"by" if len(keys) == 1 else f"by[{i}]": key for i, key in enumerate(keys)}
         return given if self.on is None else given | {"on": self.on}
 
-    def points(self, table: Any, start: int = 0, locate: Locate = row_index) -> Points:
+    def points(self, table: object, start: int = 0, locate: Locate = row_index) -> Points:
         """The points of one table in memory, whose first row is row `start` of the whole."""
         y = column_of(self.y, "y", table, locate)
         if self.x is None:
@@ -132,7 +132,7 @@ class Request:
             return reciprocal(column, 2, "1/sigma^2")
         return logarithm(column) if column.argument in (self.log or "") else column
 
-    def _weights(self, x: Column, y: Column, table: Any, locate: Locate) -> Column | None:
+    def _weights(self, x: Column, y: Column, table: object, locate: Locate) -> Column | None:
         argument = self.weighting
         if argument is None:
             return None
@@ -148,20 +148,20 @@ class Request:
         return scaled(w, sigma_factor(w.unit, y.unit)) if argument == "sigma" else w
 
 
-def is_rule(argument: str, given: Any, table: Any) -> bool:
+def is_rule(argument: str, given: object, table: object) -> bool:
     """Whether this is a rule such as weights="1/x", and not the name of a column."""
     rule = argument == "weights" and isinstance(given, str) and given in WEIGHT_RULES
     return rule and not has_column(table, given)
 
 
-def is_constant(argument: str, given: Any, table: Any) -> bool:
+def is_constant(argument: str, given: object, table: object) -> bool:
     """Whether this is one weight or sigma for all rows, and not the number that names a column."""
     one = isinstance(given, Number) or getattr(given, "shape", None) == ()
     named = isinstance(given, Integral) and has_column(table, given)
     return argument in ("weights", "sigma") and one and not named
 
 
-def values_of(given: Any, argument: str, table: Any) -> Any:
+def values_of(given: object, argument: str, table: Any) -> Any:
     """The values that an argument stands for: itself, or the column of `table` that it names."""
     if table is None:
         if isinstance(given, str):
@@ -179,16 +179,16 @@ def values_of(given: Any, argument: str, table: Any) -> Any:
     raise _no_such_column(given, argument, names)
 
 
-def column_of(given: Any, argument: str, table: Any, locate: Locate = row_index) -> Column:
+def column_of(given: object, argument: str, table: object, locate: Locate = row_index) -> Column:
     name = given if isinstance(given, str) else None
     return as_column(values_of(given, argument, table), argument, name, locate)
 
 
-def has_column(table: Any, name: Any) -> bool:
+def has_column(table: object, name: object) -> bool:
     return table is not None and name in _names(table)
 
 
-def _names(table: Any) -> Any:
+def _names(table: object) -> Any:
     if library(table) == "xarray" and hasattr(table, "variables"):
         return table.variables
     if isinstance(table, Mapping):
@@ -201,6 +201,6 @@ def _names(table: Any) -> Any:
     raise InputError(say.NOT_A_TABLE(found=type(table).__name__))
 
 
-def _no_such_column(name: Any, argument: str, names: Any) -> InputError:
+def _no_such_column(name: object, argument: str, names: Iterable[object]) -> InputError:
     known = listed(list(names))
     return InputError(say.NO_SUCH_COLUMN(name=quoted(name), argument=argument, names=known))

@@ -60,7 +60,7 @@ def loose_name(argument: str, given: object) -> str | None:
     return None if given is None else str(given)
 
 
-def as_stream(data: Any) -> Stream | Chooser | None:
+def as_stream(data: object) -> Stream | Chooser | None:
     """`data` as a stream, or None if it is a table in memory."""
     if isinstance(data, Stream | Chooser):
         return data
@@ -98,7 +98,7 @@ class _LazyFrame(Stream):
 class _Scan(_LazyFrame):
     repeatable = False
 
-    def __init__(self, source: Any) -> None:
+    def __init__(self, source: object) -> None:
         import polars as pl
 
         super().__init__(pl.scan_arrow_c_stream(source))
@@ -125,7 +125,7 @@ class _Relation(Stream):
 class _ArrowStream(Stream):
     repeatable = False
 
-    def __init__(self, source: Any) -> None:
+    def __init__(self, source: object) -> None:
         import pyarrow as pa
 
         self._reader = pa.RecordBatchReader.from_stream(source)
@@ -135,7 +135,7 @@ class _ArrowStream(Stream):
         import pyarrow as pa
 
         schema = pa.schema([self._reader.schema.field(name) for name in names])
-        waiting: list[Any] = []
+        waiting: list[pa.RecordBatch] = []
         rows = 0
         for batch in self._reader:
             if rows >= _BATCH_ROWS:

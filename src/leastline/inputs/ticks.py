@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from functools import cache
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,7 +39,7 @@ _NAT = np.iinfo(np.int64).min
 
 
 @cache
-def kind_and_tick(dtype: np.dtype[Any]) -> tuple[Kind, Fraction]:
+def kind_and_tick(dtype: np.dtype) -> tuple[Kind, Fraction]:
     """What a datetime64 or timedelta64 dtype holds, and the days in one of its `ticks`."""
     code, count = np.datetime_data(_counted(dtype))
     return "date" if dtype.kind == "M" else "duration", count * _DAYS_PER_CODE.get(
@@ -47,7 +47,7 @@ def kind_and_tick(dtype: np.dtype[Any]) -> tuple[Kind, Fraction]:
     )
 
 
-def _dtype_of(kind: Kind, tick: Fraction) -> np.dtype[Any]:
+def _dtype_of(kind: Kind, tick: Fraction) -> np.dtype:
     """The reverse of `kind_and_tick`."""
     codes = [code for code in _DAYS_PER_CODE if code not in ("Y", "M")]
     code = next(code for code in codes if (tick / _DAYS_PER_CODE[code]).denominator == 1)
@@ -59,7 +59,7 @@ def in_units(column: Column, per: Per | None) -> Fraction:
     return ONE if per is None else column.tick / DAYS_PER[per]
 
 
-def ticks(times: NDArray[Any], gaps: NDArray[np.bool_] | None = None) -> Stored:
+def ticks(times: np.ndarray, gaps: NDArray[np.bool_] | None = None) -> Stored:
     """Dates or durations as int64, with NaT among the gaps."""
     counts = times.astype(_counted(times.dtype), copy=False).view(np.int64)
     if counts.size and counts.min() == _NAT:
@@ -67,7 +67,7 @@ def ticks(times: NDArray[Any], gaps: NDArray[np.bool_] | None = None) -> Stored:
     return counts, gaps
 
 
-def times_of(column: Column, unit: str | None = None) -> NDArray[Any]:
+def times_of(column: Column, unit: str | None = None) -> np.ndarray:
     """The reverse of `ticks`, with NaT for gaps: in the column's own tick, or cut to `unit`."""
     counts, gaps = column.fetch(ALL)
     if counts.dtype.kind == "i":
@@ -79,7 +79,7 @@ def times_of(column: Column, unit: str | None = None) -> NDArray[Any]:
     return times if unit is None else times.astype(f"{times.dtype.kind}8[{unit}]")
 
 
-def as_times(days: NDArray[np.float64], kind: Kind) -> NDArray[Any]:
+def as_times(days: NDArray[np.float64], kind: Kind) -> np.ndarray:
     """Days as dates or durations, to the microsecond; NaT where they do not fit."""
     whole = np.floor(np.where(np.abs(days) < 1e8, days, 0))
     rest = np.where(np.abs(days) < 1e8, days - whole, 0)
@@ -87,7 +87,7 @@ def as_times(days: NDArray[np.float64], kind: Kind) -> NDArray[Any]:
     return np.where(np.abs(days) < 1e8, counts, _NAT).view("M8[us]" if kind == "date" else "m8[us]")
 
 
-def _counted(dtype: np.dtype[Any]) -> np.dtype[Any]:
+def _counted(dtype: np.dtype) -> np.dtype:
     """The dtype in which to count: calendar months and years differ in length, so days."""
     if dtype.kind == "M" and np.datetime_data(dtype)[0] in ("Y", "M"):
         return np.dtype("M8[D]")

@@ -4,7 +4,6 @@ import math
 import re
 from fractions import Fraction
 from numbers import Integral
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,7 +34,7 @@ _SPELLINGS = {
 _PART = r"([0-9]{1,20}(?:\.[0-9]{1,20})?) *([^\W\d]+) *"
 
 
-def window_length(window: Any) -> int | Fraction:
+def window_length(window: object) -> int | Fraction:
     """A number of rows as an int, `ENDLESS` for None, or a length of time as a Fraction of days."""
     length: int | Fraction = 0
     if window is None:
@@ -59,7 +58,9 @@ def in_ticks(days: Fraction, times: Column) -> int:
     return min(math.ceil(days / times.tick), ENDLESS)
 
 
-def check_order(points: Points, on: Column | None, places: Any, ends: NDArray[np.int64]) -> None:
+def check_order(
+    points: Points, on: Column | None, places: np.ndarray | None, ends: NDArray[np.int64]
+) -> None:
     """Refuse a window of rows that would look ahead in time.
 
     The time is `on`, or else an index of times. Dates as x need not be the rows' time, so they
@@ -76,8 +77,12 @@ def check_order(points: Points, on: Column | None, places: Any, ends: NDArray[np
 
 
 def sorted_times(
-    times: Column, places: Any, ends: NDArray[np.int64], *, only_if_reversed: bool = False
-) -> tuple[NDArray[np.int64], Any]:
+    times: Column,
+    places: np.ndarray | None,
+    ends: NDArray[np.int64],
+    *,
+    only_if_reversed: bool = False,
+) -> tuple[NDArray[np.int64], NDArray[np.bool_] | None]:
     """The times in group order, checked to be sorted in each group, and where any is missing.
 
     A row whose x is missing takes the time of the row before it, and adds nothing to a window.
@@ -104,7 +109,7 @@ def sorted_times(
     return ticks, gaps
 
 
-def moved_to(values: NDArray[Any], places: Any) -> NDArray[Any]:
+def moved_to(values: np.ndarray, places: np.ndarray | None) -> np.ndarray:
     """A copy with each value at its place; None leaves them in order."""
     copy = np.empty(len(values), values.dtype)
     copy[ALL if places is None else places] = values

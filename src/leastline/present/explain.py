@@ -79,9 +79,9 @@ def explain(
     digits: int = 2,
     through_origin: bool = False,
     per: Per = "day",
-    data: Any = None,
-    weights: Any = None,
-    sigma: Any = None,
+    data: object = None,
+    weights: object = None,
+    sigma: object = None,
     log: Log | None = None,
 ) -> Explanation:
     """The working behind a fit, in exact arithmetic on its own numbers.
@@ -105,8 +105,8 @@ def explain(
         data, weights, sigma, log: For a pair, as in `fit`.
     """
     if isinstance(fit, tuple) and len(fit) == 2:
-        line = partial(fit_line, *fit, data=data, weights=weights, sigma=sigma, log=log)
-        found = _tried(partial(line, through_origin=through_origin, per=per))
+        fitted = partial(fit_line, *fit, data=data, weights=weights, sigma=sigma, log=log)
+        found = _tried(partial(fitted, through_origin=through_origin, per=per))
     elif any(option is not None for option in (data, weights, sigma, log)):
         raise InputError(say.SETTINGS_OF_A_FIT())
     elif isinstance(fit, Sums):

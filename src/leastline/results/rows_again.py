@@ -4,9 +4,9 @@ Rows that the caller has changed since the fit are refused with an `InputError`.
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from numpy.typing import NDArray
+import numpy as np
 
 from leastline.inputs.column import Floats
 from leastline.inputs.labels import labelled
@@ -43,7 +43,7 @@ class RowsOfLines(Protocol):
     def refit(self, line: int) -> "Fit":
         """One line, exactly, with its own rows. `NoLineError` where they give none."""
 
-    def fitted_and_residuals(self, lines: "SolvedLines") -> tuple[Any, Any]:
+    def fitted_and_residuals(self, lines: "SolvedLines") -> tuple[object, object]:
         """Both shaped and labelled like y, with NaN for a dropped row or one without a line."""
         fitted, residuals = lines.at_rows(*self.numbered())
         return self.like_y(fitted, "fitted"), self.like_y(residuals, "residual")
@@ -51,7 +51,7 @@ class RowsOfLines(Protocol):
     def like_y(self, values: Floats, name: str) -> object:
         return labelled(values, self.numbered()[0].labels, name)
 
-    def numbered(self) -> tuple[Points, NDArray[Any]]:
+    def numbered(self) -> tuple[Points, np.ndarray]:
         """All the rows, and the number of each one's line: for windows, the row's own."""
 
     def extents(self) -> tuple[Floats, Floats] | None:

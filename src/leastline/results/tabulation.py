@@ -85,17 +85,17 @@ class Tabulation(ABC):
         return np.broadcast_to(critical, np.shape(self._lines.slope)).ravel()
 
     def _x_writer(
-        self, x: Any, low: Any, high: Any, line: int, lang: Lang, digits: int
+        self, x: object, low: Any, high: Any, line: int, lang: Lang, digits: int
     ) -> Callable[[Any], str]:
         """What writes an x of the caller's kind, as finely as this interval warrants."""
         lines = self._lines
 
-        def date(value: Any) -> str:
+        def date(value: object) -> str:
             text = lines._settings.x_text(value)
             spans = np.array([high - low, 2 * (x - low), 2 * (high - x)])
             return text if np.fmax.reduce(spans) < np.timedelta64(4, "D") else text.split(" ")[0]
 
-        def number(value: Any) -> str:
+        def number(value: object) -> str:
             value, centre, *ends = self._plain(np.array([value, x, low, high]))
             if np.isnan(value):
                 return UNDEFINED
