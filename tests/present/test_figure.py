@@ -169,7 +169,7 @@ def test_another_page_can_edit_points_and_give_new_descriptions(browser):
             const log = (window.calls = [], name => (...values) => calls.push([name, ...values]));
             const hooks = { onAdd: log("add"), onMove: log("move"), onToggle: log("toggle") };
             window.figure = new Figure(document.getElementById("root"), description, hooks);
-            figure.show({ trying: false, residuals: "segments" });
+            figure.update(description, { view: { trying: false, editing: true } });
         }""",
         describe(ll.fit([1, 2, 4], [2, 4, 5]), "en", left_out=[(3, 1)]),
     )
@@ -180,11 +180,11 @@ def test_another_page_can_edit_points_and_give_new_descriptions(browser):
     added, toggled, *_, moved = page.evaluate("calls")
     assert added == ["add", pytest.approx([1, 4], abs=0.05)]
     assert toggled == ["toggle", {"index": 0, "leftOut": True}]
-    assert moved == ["move", {"index": 0, "leftOut": False}, pytest.approx([2, 2], abs=0.05), True]
+    assert moved == ["move", {"index": 0, "leftOut": False}, [2, None], True]
     assert not page.is_visible(SLOPE)
 
     new = describe(CASES["plain"](), "en")
-    page.evaluate("new_ => { figure.update(new_); figure.show({ trying: true }); }", new)
+    page.evaluate("new_ => figure.update(new_, { view: { trying: true } })", new)
     assert page.locator(".point").count() == len(X)
     assert number(page, ".least output") == pytest.approx(CASES["plain"]().rss, rel=1e-4)
     page.evaluate("data => figure.update({ data })", new["data"])

@@ -36,25 +36,31 @@
  *   map The marker moves across by a step of slope; and up by one of slope, of height, and by S.
  *
  * @typedef {object} Description
- * @property {Frame & {points: Pair[], leftOut: Pair[]}} data
+ * @property {Frame & {points: Pair[], leftOut: Pair[], bars: number[]}} data With known errors,
+ *   `bars` has how far each point's bar reaches to either side.
  * @property {Lines} [lines] Absent while the points have no line.
  *
  * @typedef {{index: number, leftOut: boolean}} Which A place in `points` or in `leftOut`.
  *
  * @typedef {object} Hooks The figure changes no data. It reports, and is given a new description.
  * @property {(values: Pair) => void} [onAdd] Empty space was tapped.
- * @property {(point: Which, values: Pair, done: boolean) => void} [onMove] A point is dragged.
+ * @property {(point: Which, values: (number | null)[], done: boolean) => void} [onMove] A point is
+ *   dragged. A value is null while the point has hardly moved along that axis.
  * @property {(point: Which) => void} [onToggle] A point was tapped.
+ * @property {(line?: string[]) => void} [onCompare] The reader's slope and intercept, when they ask
+ *   for the best line; and nothing, once theirs is no longer shown beside it.
  *
  * @typedef {object} View
- * @property {"squares" | "segments"} residuals
+ * @property {"squares" | "segments" | "none"} residuals
  * @property {boolean} trying Whether the reader moves the line. If not, it is the best one.
+ * @property {boolean} editing Whether the reader may add, move and tap points.
  */
 
 const [WIDTH, HEIGHT] = [360, 270];
 const FINGER = 22; // The radius within which a touch catches a handle or a point.
 const LEAST_STEP = 1.5; // A handle moves this far for a step, even if the line moves less.
 const LEAST_SIDE = 6;
+const WOBBLE = 5; // A finger moves this far without meaning to.
 
 /**
  * Makes an element. Children that are strings become text, never markup.
@@ -62,7 +68,7 @@ const LEAST_SIDE = 6;
  * @param {Record<string, string | number>} [attributes]
  * @param {(Node | string)[]} children
  */
-function make(name, attributes = {}, ...children) {
+export function make(name, attributes = {}, ...children) {
   const space = name.startsWith("svg:") ? "2000/svg" : "1999/xhtml";
   const element = document.createElementNS(`http://www.w3.org/${space}`, name.replace("svg:", ""));
   for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, String(value));
@@ -183,13 +189,27 @@ class Panel {
     return [x, y];
   }
 
-  /** @type {(at: Pair) => Pair} The values that a position stands for. */
+  /** @type {(at: Pair) => Pair} The values that a position stands for, to a finger's precision. */
   values(at) {
-    const [{ x, y }, [right, down]] = [this.frame, this.inside(at)];
-    return [
-      x.origin + x.unit * rescale(right, this.across, x.limits),
-      y.origin + y.unit * rescale(down, this.up, y.limits),
-    ];
+    const [right, down] = this.inside(at);
+    /** @type {(axis: Axis, position: number, ends: Pair) => number} */
+    function value({ origin, unit, limits }, position, ends) {
+      const place = Math.floor(Math.log10((unit * (limits[1] - limits[0])) / 40));
+      const exact = origin + unit * rescale(position, ends, limits);
+      return Number(`${BigInt(Math.round(exact / 10 ** place))}e${place}`);
+    }
+    return [value(this.frame.x, right, this.across), value(this.frame.y, down, this.up)];
+  }
+
+  /** @type {(data: Description["data"]) => boolean} Whether these axes would do for other points. */
+  holds({ x, y, points, leftOut }) {
+    return [x, y].every(({ origin, unit, label }, which) => {
+      const own = which ? this.frame.y : this.frame.x;
+      const within = (/** @type {Pair} */ point) =>
+        Math.abs(rescale(point[which], own.limits, [-1, 1])) < 0.99;
+      const alike = origin === own.origin && unit === own.unit && label === own.label;
+      return alike && points.every(within) && leftOut.every(within);
+    });
   }
 
   /**
@@ -232,8 +252,9 @@ export class Figure {
   #map;
   #description;
   #hooks;
-  /** @type {View} */ #view = { residuals: "squares", trying: true };
+  /** @type {View} */ #view = { residuals: "squares", trying: true, editing: false };
   /** @type {Pair | undefined} The reader's line, once they have moved it. */ #chosen;
+  /** @type {Pair | undefined} Theirs, while it is shown beside the best. */ #compared;
   #holdingPoint = false;
   #printing = false;
   #controls = make("div", { class: "controls" });
@@ -278,26 +299,27 @@ export class Figure {
   /**
    * Shows new data. The reader's line keeps its distance from the best one.
    * @param {Description} description
+   * @param {{view?: Partial<View>, keepAxes?: boolean}} [how] Axes are kept if they hold the points.
    */
-  update(description) {
+  update(description, { view, keepAxes = false } = {}) {
     this.#description = description;
+    if (view?.trying && !this.#view.trying) this.#chosen = undefined;
+    Object.assign(this.#view, view);
+    this.#compare(undefined);
     const { data, lines } = description;
-    if (!this.#holdingPoint) this.#data.setFrame(data); // Axes must not slide under a finger.
+    // Axes must not slide under a finger.
+    const kept = this.#holdingPoint || (keepAxes && this.#data.holds(data));
+    this.#data.setFrame(kept ? { ...this.#data.frame, title: data.title } : data);
     this.#drawPoints();
     const trying = Boolean(lines) && this.#view.trying;
     this.root.classList.toggle("trying", trying);
-    this.#notes.replaceChildren(...(lines?.words.notes ?? []).map((note) => make("p", {}, note)));
+    const notes = this.#view.residuals === "squares" ? (lines?.words.notes ?? []) : [];
+    this.#notes.replaceChildren(...notes.map((note) => make("p", {}, note)));
     if (lines) {
       this.#drawMap(lines.map);
       this.#nameControls(lines);
     }
     this.#drawLine();
-  }
-
-  /** @param {Partial<View>} view */
-  show(view) {
-    Object.assign(this.#view, view);
-    this.update(this.#description);
   }
 
   /** @returns {Pair} The line that is shown. At first it is plainly wrong, with squares to shrink. */
@@ -313,7 +335,24 @@ export class Figure {
   /** @param {Pair} line */
   #moveTo(line) {
     this.#chosen = line;
+    this.#compare(undefined);
     this.#drawLine();
+  }
+
+  #showBest() {
+    const line = this.#line;
+    if (line[0] || line[1]) this.#compare(line);
+    this.#chosen = [0, 0];
+    this.#drawLine();
+  }
+
+  /** @param {Pair | undefined} line */
+  #compare(line) {
+    const digits = this.#description.lines?.digits;
+    if (line === this.#compared) return;
+    this.#compared = line;
+    const both = line && digits && [digits.slope, digits.intercept];
+    this.#hooks.onCompare?.(both?.map((each) => coefficientText(each, line ?? [0, 0])));
   }
 
   #makeControls() {
@@ -332,7 +371,7 @@ export class Figure {
       this.#controls.append(row);
     }
     this.#outputs.reached = make("output", { class: "reached" });
-    this.#button.addEventListener("click", () => this.#moveTo([0, 0]));
+    this.#button.addEventListener("click", () => this.#showBest());
     this.#controls.append(make("div", { class: "finish" }, this.#outputs.reached, this.#button));
   }
 
@@ -353,12 +392,21 @@ export class Figure {
   }
 
   #drawPoints() {
-    const [panel, { points, leftOut }] = [this.#data, this.#description.data];
+    const [panel, { points, leftOut, bars }] = [this.#data, this.#description.data];
     const r = clamp(24 / Math.sqrt(points.length), 1.2, 3.5);
     /** @type {(kind: string) => (point: Pair) => Element} */
     const dot = (kind) => (point) =>
       make("svg:circle", { class: kind, cx: panel.x(point[0]), cy: panel.y(point[1]), r });
-    panel.still.replaceChildren(...points.map(dot("point")), ...leftOut.map(dot("left-out")));
+    const d = bars.map((reach, index) => {
+      const [x, y] = points[index];
+      const [low, high] = [y - reach, y + reach].map((end) => panel.inside([0, panel.y(end)])[1]);
+      return `M${panel.x(x) - 3} ${low}h6m-3 0V${high}m-3 0h6`;
+    });
+    panel.still.replaceChildren(
+      make("svg:path", { class: "bars", d: d.join("") }),
+      ...points.map(dot("point")),
+      ...leftOut.map(dot("left-out")),
+    );
   }
 
   /** @param {Lines["map"]} map */
@@ -402,10 +450,17 @@ export class Figure {
   #drawLine() {
     const [panel, { lines }, line] = [this.#data, this.#description, this.#line];
     if (!lines) return panel.moving.replaceChildren();
-    const [y1, y2] = panel.frame.x.limits.map((x) => this.#height(lines, x, line));
-    const [x1, x2] = panel.across;
-    const drawn = make("svg:line", { class: "line", x1, y1, x2, y2 });
-    panel.moving.replaceChildren(...this.#residuals(lines, y2 < y1), drawn);
+    /** @type {(which: Pair) => Record<string, number>} */
+    const ends = (which) => {
+      const [y1, y2] = panel.frame.x.limits.map((x) => this.#height(lines, x, which));
+      return { x1: panel.across[0], y1, x2: panel.across[1], y2 };
+    };
+    const drawn = ends(line);
+    panel.moving.replaceChildren(
+      ...this.#residuals(lines, drawn.y2 < drawn.y1),
+      ...(this.#compared ? [make("svg:line", { class: "compared", ...ends(this.#compared) })] : []),
+      make("svg:line", { class: "line", ...drawn }),
+    );
 
     const { loss, map, digits, words } = lines;
     const [i, j] = [line[0] - lines.best[0], line[1] - lines.best[1]];
@@ -433,6 +488,7 @@ export class Figure {
 
   /** @type {(lines: Lines, rising: boolean) => Element[]} */
   #residuals(lines, rising) {
+    if (this.#view.residuals === "none") return [];
     const [panel, line] = [this.#data, this.#line];
     const rows = lines.squares.map(([x, y, share]) => {
       const foot = this.#height(lines, x, line);
@@ -484,10 +540,10 @@ export class Figure {
     });
   }
 
-  /** @type {(at: Pair) => Which | undefined} The nearest point, if the hooks can use one. */
+  /** @type {(at: Pair) => Which | undefined} The nearest point, if one may be edited. */
   #pointAt([x, y]) {
     const [panel, { points, leftOut }] = [this.#data, this.#description.data];
-    if (!this.#hooks.onMove && !this.#hooks.onToggle) return undefined;
+    if (!this.#view.editing) return undefined;
     const away = [...points, ...leftOut].map(([u, v]) =>
       Math.hypot(panel.x(u) - x, panel.y(v) - y),
     );
@@ -504,17 +560,22 @@ export class Figure {
       const point = press.defaultPrevented ? undefined : this.#pointAt(panel.position(press));
       caught = press.defaultPrevented || Boolean(point);
       if (!point) return;
-      panel.drag(press, (at, moved, done) => {
-        const dragged = this.#holdingPoint || Math.hypot(...moved) > 4;
+      const { points, leftOut } = this.#description.data;
+      const [x, y] = (point.leftOut ? leftOut : points)[point.index];
+      panel.drag(press, (_, moved, done) => {
+        const meant = moved.map((distance) => Math.abs(distance) > WOBBLE);
+        const dragged = this.#holdingPoint || meant.includes(true);
+        const values = panel.values([panel.x(x) + moved[0], panel.y(y) + moved[1]]);
+        const changed = values.map((value, axis) => (meant[axis] ? value : null));
         this.#holdingPoint = dragged && !done;
-        if (dragged) onMove?.(point, panel.values(at), done);
+        if (dragged) onMove?.(point, changed, done);
         else if (done) onToggle?.(point);
-        if (done) this.update(this.#description);
       });
     });
     panel.svg.addEventListener("click", (click) => {
       const at = panel.position(click);
-      if (!caught && String(panel.inside(at)) === String(at)) onAdd?.(panel.values(at));
+      const within = String(panel.inside(at)) === String(at);
+      if (this.#view.editing && !caught && within) onAdd?.(panel.values(at));
     });
     // Browsers ignore touch-action on the parts of an SVG, and would scroll the page instead.
     panel.svg.addEventListener("touchstart", (touch) => caught && touch.preventDefault());

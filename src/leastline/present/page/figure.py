@@ -13,11 +13,11 @@ from leastline.exact.rounding import rounded
 from leastline.inputs.column import Floats
 from leastline.messages import Lang, plots
 from leastline.messages import report as say
-from leastline.messages.numbers import magnitude, significant
+from leastline.messages.numbers import Real, magnitude, significant
 from leastline.present.page.axis import figure_axis
 from leastline.present.page.trial_lines import TrialLines
 from leastline.present.plots.bowl import MARGIN, wide_bowl
-from leastline.present.plots.scales import square_root
+from leastline.present.plots.scales import Scale, for_numbers, square_root
 from leastline.present.plots.scene import Scene
 from leastline.results.fit import Fit, has_rows
 from leastline.results.summary import looks_perfect
@@ -26,9 +26,10 @@ MOST_POINTS, MOST_SQUARES = 2000, 200
 _CURVE_POINTS = 61
 
 Json = dict[str, object]
+Point = tuple[Real, Real]
 
 
-def describe(fit: Fit, lang: Lang, left_out: Sequence[tuple[float, float]] = ()) -> Json:
+def describe(fit: Fit, lang: Lang, left_out: Sequence[Point] = ()) -> Json:
     """All that the figure shows of a fit, and of some points (on its scales) that it left out."""
     scene = Scene(fit, lang, straightened=True)
     lines = TrialLines(wide_bowl(scene))
@@ -38,11 +39,15 @@ def describe(fit: Fit, lang: Lang, left_out: Sequence[tuple[float, float]] = ())
     ends = np.array([low - (high - low) / 8, high + (high - low) / 8])
     heights, margin = scene.line_at(ends), y_scale.length(scene.y_reach) / 2
     levels = [*heights, *(heights.mean() + side * 3 * margin for side in (-1, 1))]
-    points = []
+    points, bars = [], []
     if has_rows(fit):
         levels += [scene.y.min(), scene.y.max()]
         chosen = _evenly(fit.n, MOST_POINTS)
         points = np.column_stack([scene.x[chosen], scene.y[chosen]]).tolist()
+        if fit.weighting == "sigma" and fit.n <= MOST_SQUARES and scene.rows.w is not None:
+            reach = y_scale.lengths(scene.rows.w**-0.5)
+            levels += [(scene.y - reach).min(), (scene.y + reach).max()]
+            bars = reach.tolist()
     low, high = _span(*levels, *(y for _, y in others))
     margin = max(margin, (high - low) / 20)
     return {
@@ -52,9 +57,31 @@ def describe(fit: Fit, lang: Lang, left_out: Sequence[tuple[float, float]] = ())
             "y": figure_axis(y_scale, low - margin, high + margin),
             "points": points,
             "leftOut": others,
+            "bars": bars,
         },
         "lines": _lines(scene, lines, ends),
     }
+
+
+def describe_points(
+    names: tuple[str, str], points: Sequence[Point], left_out: Sequence[Point]
+) -> Json:
+    """Points that have no line, or none at all, on axes with room for more."""
+    data: Json = {"title": "", "bars": []}
+    scales: list[Scale] = []
+    for which, axis in enumerate("xy"):
+        values = [Fraction(point[which]) for point in (*points, *left_out)]
+        low, high = Fraction(0), Fraction(10)
+        if not all(low <= value <= high for value in values):
+            low, high = min(values), max(values)
+            room = (high - low) / 4 or abs(low)
+            low, high = low - room, high + room
+        scales.append(scale := for_numbers(names[which], (low + high) / 2, (high - low) / 2))
+        rim = (high - low) / 25
+        data[axis] = figure_axis(scale, scale.at(low - rim), scale.at(high + rim))
+    for name, some in ("points", points), ("leftOut", left_out):
+        data[name] = [(scales[0].at(Fraction(x)), scales[1].at(Fraction(y))) for x, y in some]
+    return {"data": data}
 
 
 def _lines(scene: Scene, lines: TrialLines, ends: Floats) -> Json:
