@@ -1,0 +1,184 @@
+"""A table's line, and all that the page shows of it."""
+
+import math
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+import leastline as ll
+from answering import words as say
+from answering.reading import Reading, read
+from answering.tables import Axis, Table, View
+from leastline.messages import Lang, Message, Phrase, summary
+from leastline.messages.numbers import measured, proportion, significant
+from leastline.messages.text import printable
+from leastline.present.explain import Explanation
+from leastline.present.page.figure import Json, describe, describe_points
+from leastline.results.derived_quantity import DerivedQuantity
+from leastline.results.fit import exact_line
+from leastline.results.summary import Words, equation, estimates, kind_of_errors, said
+
+_DIGITS = "slope", "intercept", "slope_stderr", "intercept_stderr", "r", "r2", "rss"
+_LISTED_ROWS = 10
+_SMALL = 1000  # A fraction is worth showing while its terms are below this.
+
+
+@dataclass
+class Solution:
+    table: Table
+    reading: Reading
+    used: list[int]  # Rows, from 0.
+    left_out: list[int]
+    fit: ll.Fit | None = None
+    derived: DerivedQuantity[float] | None = None
+    problem: Phrase | None = None  # Why there is no line.
+    keys: dict[Axis, str] = field(default_factory=dict)
+
+    def data(self) -> dict[str, list[Fraction]]:
+        values = self.reading.values
+        return {key: [values[axis][row] for row in self.used] for axis, key in self.keys.items()}
+
+    def points(self, rows: list[int]) -> list[tuple[Fraction, Fraction]]:
+        return [(self.reading.values["x"][row], self.reading.values["y"][row]) for row in rows]
+
+
+def solve(table: Table) -> Solution:
+    reading, rows = read(table), table["rows"]
+    used = [row for row in reading.rows_with(*reading.values) if not rows[row]["out"]]
+    left_out = sorted({*reading.rows_with("y")} - {*used})
+    solution = Solution(table, reading, used, left_out, keys=_distinct(reading))
+    keys = solution.keys
+    if reading.bad_formulas:
+        solution.problem = say.MEND_FORMULA()
+    elif not used:
+        typed = reading.bad_cells or reading.values["x"]
+        solution.problem = say.NO_USABLE_ROW() if typed else say.EMPTY()
+    elif len(used) == 1 and not table["origin"]:
+        solution.problem = say.ONE_POINT()
+    else:
+        try:
+            x, y, sigma, origin = keys["x"], keys["y"], keys.get("sigma"), table["origin"]
+            solution.fit = ll.fit(x, y, data=solution.data(), sigma=sigma, through_origin=origin)
+        except ll.LeastlineError as error:
+            solution.problem = error.phrase
+    if solution.fit and table["derive"].strip():
+        try:
+            solution.derived = solution.fit.derive(table["derive"])
+        except ll.InputError as error:
+            reading.bad_formulas["derive"] = error.phrase
+    return solution
+
+
+def answer(solution: Solution, lang: Lang) -> Json:
+    """The `Answer` of `page/python.js`."""
+    fit, reading = solution.fit, solution.reading
+    others = solution.points(solution.left_out)
+    if fit:
+        figure = describe(fit, lang, others)
+    else:
+        names = reading.names["x"], reading.names["y"]
+        figure = describe_points(names, solution.points(solution.used), others)
+    return {
+        "badCells": [
+            {"row": row, "column": axis, "reason": reason.say(lang)}
+            for (row, axis), reason in reading.bad_cells.items()
+        ],
+        "badFormulas": {name: reason.say(lang) for name, reason in reading.bad_formulas.items()},
+        "problem": solution.problem.say(lang) if solution.problem else "",
+        "notes": [note.say(lang) for note in _notes(solution)],
+        "equation": equation(fit) if fit else "",
+        "facts": [[said(each, lang) for each in fact] for fact in _facts(solution, lang)],
+        "digits": {name: _in_full(getattr(fit, name)) for name in _DIGITS} if fit else {},
+        "figure": figure,
+        "used": solution.used,
+        "leftOut": solution.left_out,
+    }
+
+
+def working(
+    solution: Solution, view: View, guess: tuple[Fraction, Fraction] | None = None
+) -> Explanation | None:
+    """Also for one point or constant x, where it shows why there is no line."""
+    table, keys, how = solution.table, solution.keys, (view["route"], view["lang"])
+    if solution.fit:
+        formulas = [table["derive"]] if solution.derived else []
+        return ll.explain(solution.fit, *how, short=view["short"], derive=formulas, guess=guess)
+    if solution.reading.bad_formulas or not solution.used:
+        return None
+    pair, data, sigma = (keys["x"], keys["y"]), solution.data(), keys.get("sigma")
+    try:
+        return ll.explain(pair, *how, through_origin=table["origin"], data=data, sigma=sigma)
+    except ll.InputError:  # The answer has given the reason.
+        return None
+
+
+def _distinct(reading: Reading) -> dict[Axis, str]:
+    """The columns' names, which pick them out of the data and so must differ."""
+    keys: dict[Axis, str] = {}
+    for axis in reading.values:
+        name = reading.names[axis]
+        while name in keys.values():
+            name += " "
+        keys[axis] = name
+    return keys
+
+
+def _notes(solution: Solution) -> list[Phrase]:
+    table, reading = solution.table, solution.reading
+    out = {row for row in solution.left_out if table["rows"][row]["out"]}
+    bad = {row for row, _ in reading.bad_cells} - out - {*solution.used}
+    notes = [
+        message(rows=_numbered(sorted(rows)))
+        for message, rows in ((say.ROWS_UNREAD, bad), (say.ROWS_LEFT_OUT, out))
+        if rows
+    ]
+    if solution.fit and table["errors"] and table["yFormula"] and not table["sigmaFormula"]:
+        notes.append(say.SIGMA_OF_FORMULA(formula=printable(table["yFormula"])))
+    return notes
+
+
+def _numbered(rows: list[int]) -> str:
+    return ", ".join(
+        [str(row + 1) for row in rows[:_LISTED_ROWS]] + ["…"] * (len(rows) > _LISTED_ROWS)
+    )
+
+
+def _facts(solution: Solution, lang: Lang) -> list[tuple[Words, Words]]:
+    if not (fit := solution.fit):
+        return []
+    slope, intercept = estimates(fit, lang)
+
+    def about_origin(value: float) -> Words:
+        text = proportion(value)
+        return summary.UNCENTRED(value=text) if fit.through_origin else text
+
+    facts: list[tuple[Words, Words]] = [
+        (axis, printable(name))
+        for axis, name in (("x", solution.keys["x"]), ("y", solution.keys["y"]))
+        if name != axis
+    ]
+    facts.append((say.SLOPE, slope))
+    facts.append((say.INTERCEPT, summary.HELD_AT_ZERO if fit.through_origin else intercept))
+    if found := solution.derived:
+        value = f"{measured(found.value, found.stderr)} {printable(found.unit or '')}"
+        facts.append((printable(found.name), value.rstrip()))
+    facts.append((summary.PLUS_MINUS, kind_of_errors(fit)))
+    facts += _as_fractions(fit)
+    if exact_line(fit).syy:
+        facts += [(say.R, about_origin(fit.r)), (summary.R2, about_origin(fit.r2))]
+    else:
+        facts.append((say.R, say.CONSTANT_Y))
+    if fit.weighting == "sigma":
+        facts.append((summary.CHI_SQUARE, f"{significant(fit.rss, 4)} / {fit.dof:,}"))
+    return [*facts, (say.POINTS_USED, f"{fit.n:,}")]
+
+
+def _as_fractions(fit: ll.Fit) -> list[tuple[Message, str]]:
+    line = exact_line(fit)
+    values = {"a": line.slope} | ({} if fit.through_origin else {"b": line.intercept})
+    if max(abs(term) for v in values.values() for term in v.as_integer_ratio()) >= _SMALL:
+        return []
+    return [(say.EXACTLY, ", ".join(f"{k} = {v}" for k, v in values.items()).replace("-", "−"))]
+
+
+def _in_full(value: float) -> str:
+    return repr(value) if math.isfinite(value) else significant(value)
