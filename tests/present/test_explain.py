@@ -254,6 +254,10 @@ def test_the_summary_and_the_working_need_numpy_alone():
     assert not re.search(r"% interval|p \(slope|residuals say", printed)
 
 
+def test_a_minus_sign_stands_before_a_derived_fraction():
+    assert "q = −b/a\n" in str(ll.explain(ll.fit(X, X**2), derive="q = -b/a"))
+
+
 def test_no_decimal_is_given_the_z_format():
     # Only in some versions of Python does it call `_pydecimal`, so blocking that is not enough.
     sources = Path(ll.__file__).parent.glob("[mp]*/**/*.py")

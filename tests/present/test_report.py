@@ -89,6 +89,30 @@ def test_no_page_ends_inside_a_step(case, opened):
         assert len(set.union(*sheets)) > 3
 
 
+@pytest.mark.parametrize("lang", ["en", "ja"])
+def test_no_line_starts_with_punctuation_or_ends_inside_a_number(lang, opened):
+    script = """all => all.flatMap(outer => {
+        const texts = document.createTreeWalker(outer, NodeFilter.SHOW_TEXT), found = [];
+        for (let text; text = texts.nextNode();) {
+            for (const { 0: part, index } of text.data.matchAll(/^[,.、。]|\\S+ × 10\\S+/g)) {
+                const range = new Range();
+                range.setEnd(text, index + part.length);
+                range.setStart(text, index);
+                const boxes = [...range.getClientRects()];
+                const before = index ? boxes[0] : text.previousSibling?.getBoundingClientRect();
+                found.push([part, boxes.at(-1).top < (before ?? boxes[0]).bottom - 2]);
+            }
+        }
+        return found;
+    })"""
+    with opened(ll.fit(X, Y / 1000), lang=lang) as page:
+        for width in range(340, 440, 10):
+            page.set_viewport_size({"width": width, "height": 900})
+            found = page.locator("dd, .step, .working li").evaluate_all(script)
+            assert len(found) > 10
+            assert [part for part, together in found if not together] == []
+
+
 def test_formulas_are_drawn_in_the_pages_own_font_whose_roots_cover_their_fractions(opened):
     with opened(CASES["plain"]()) as page:
         style = page.text_content("style")
@@ -131,6 +155,12 @@ def test_the_rows_have_the_names_and_units_of_their_columns(lang, words, opened)
             assert header.count(unit) == 1
 
 
+def test_a_unit_of_time_is_in_the_language_of_the_report(tmp_path):
+    page = written(CASES["dates"](), tmp_path, lang="ja")
+    assert "(年)" in page.partition('id="rows"')[2]
+    assert "(year)" not in page
+
+
 @pytest.mark.parametrize(
     ("options", "name"),
     [
@@ -142,6 +172,7 @@ def test_the_rows_have_the_names_and_units_of_their_columns(lang, words, opened)
 def test_the_weights_are_named_and_the_residuals_weighted(options, name, tmp_path):
     page = written(ll.fit("t", "v", data={"t": X, "v": Y, "count": X % 3 + 1}, **options), tmp_path)
     assert f"<dt>weights</dt><dd>{name} (relative)</dd>" in page
+    assert f" here {name}, which goes inside every sum" in page
     assert "the weighted residuals scatter evenly" in page
 
 

@@ -25,6 +25,10 @@ WEIGHTED = Message(
     "Each point has a weight {w}, which goes inside every sum.",
     "各データには重み {w} があり、どの和も重みをかけてとります。",
 )
+WEIGHTED_BY = Message(
+    "Each point has a weight {w}, here {rule}, which goes inside every sum.",
+    "各データの重み {w} を {rule} とし、どの和も重みをかけてとります。",
+)
 FROM_SIGMA = Message(
     "A known standard deviation gives the weight {rule}, inside every sum.",
     "既知の標準偏差から重みを {rule} と定め、どの和も重みをかけてとります。",
@@ -301,15 +305,16 @@ FITTED_AND_RESIDUALS = Message(
 )
 RESIDUALS_BALANCE = Message(
     "The residuals must add up to 0, and so must {x} times the residuals. Large terms cancel "
-    "here, so the numbers may need more digits than above.",
+    "here, so with numbers that are cut short, a calculator leaves a tiny remainder.",
     "残差の和と、{x} と残差の積の和は 0 になります。大きな数どうしが打ち消し合うので、"
-    "必要に応じて桁を増やして代入します。",
+    "途中で切った数を電卓に入れると、ごくわずかな端数が残ります。",
 )
 WEIGHTED_RESIDUALS_BALANCE = Message(
     "With their weights, the residuals must add up to 0, and so must {x} times the residuals. "
-    "Large terms cancel here, so the numbers may need more digits than above.",
-    "重みをかけると、残差の和と、{x} と残差の積の和は 0 になります。"
-    "大きな数どうしが打ち消し合うので、必要に応じて桁を増やして代入します。",
+    "Large terms cancel here, so with numbers that are cut short, a calculator leaves a tiny "
+    "remainder.",
+    "重みをかけると、残差の和と、{x} と残差の積の和は 0 になります。大きな数どうしが"
+    "打ち消し合うので、途中で切った数を電卓に入れると、ごくわずかな端数が残ります。",
 )
 ONLY_ONE_BALANCE = Message(
     "This total must be 0. With no intercept, the residuals themselves need not add up to 0, nor "
@@ -365,17 +370,17 @@ NO_R = Message(
 
 UNCERTAINTIES = Message("Uncertainties", "不確かさ")
 SCATTER = Message(
-    "The residual standard deviation {sigma} is the typical size of a residual. It divides "
-    "{s_min} by the degrees of freedom: the number of points, less one for each coefficient "
-    "fitted.",
+    "Divide {s_min} by the degrees of freedom: the number of points, less one for each "
+    "coefficient fitted. The root of that is the residual standard deviation {sigma}, the "
+    "typical size of a residual.",
     "{s_min} を自由度（データ数から、求めた係数の個数を引いた数）で割って平方根をとると、"
     "残差標準偏差 {sigma} になります。点が回帰直線からどの程度ばらつくかを表します。",
 )
 UNIT_WEIGHT_SCATTER = Message(
-    "The residual standard deviation of a point of weight 1 divides {s_min} by the degrees of "
-    "freedom, which count rows and not weights.",
+    "Divide {s_min} by the degrees of freedom, which count points and not weights. The root of "
+    "that is {sigma}, the typical size of the residual of a point of weight 1.",
     "{s_min} を自由度（重みではなくデータ数から数えます）で割って平方根をとると、"
-    "重み 1 の点の残差標準偏差になります。",
+    "重み 1 の点の残差標準偏差 {sigma} になります。",
 )
 CHI_SQUARE = Message(
     "With known standard deviations {s_min} is chi-square, to be compared with the degrees of "

@@ -78,6 +78,7 @@ NEEDS_SCRIPT = Message(
     "Moving the line needs JavaScript.", "直線を動かすには JavaScript を有効にしてください。"
 )
 SCROLLS = Message("Scroll sideways for the rest →", "横にスクロールすると続きがあります →")
+SINCE = Message("since 1970-01-01 UTC", "1970-01-01 UTC 起点")
 FITTED = Message("fitted", "予測値")
 WEIGHT = Message("weight", "重み")
 ELIDED = Message(

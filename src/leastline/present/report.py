@@ -15,13 +15,13 @@ from leastline.messages import report as say
 from leastline.messages.text import printable
 from leastline.present.choices import check_name
 from leastline.present.derivation.hand_tables import listing
-from leastline.present.derivation.html_writer import Html
+from leastline.present.derivation.html_writer import Html, unbroken
 from leastline.present.derivation.quantities import Quantities
 from leastline.present.derivation.sheet import of_fit
 from leastline.present.derivation.steps import working
 from leastline.present.page.figure import describe
 from leastline.present.page.maths_font import font_face
-from leastline.present.page.naming import weights_name, with_names
+from leastline.present.page.naming import with_names
 from leastline.present.page.pictures import SIZE, embedded
 from leastline.present.plots.canvas import epoch, new_axes
 from leastline.present.plots.diagnosis import draw_influence, draw_qq
@@ -74,12 +74,12 @@ def page_of(given: Fit, lang: Lang, level: float, digits: int, *, diagnose: bool
     fit = sheet.fit  # Every part of the page shows the numbers of the working.
     assert fit is not None
     diagnosis, findings = _checked(given, lang, asked=diagnose)
-    table = listing(Quantities(sheet))
+    table = listing(Quantities(sheet, lang))
     steps = "\n".join(writer.blocks(working(sheet, "both", lang, digits, None)))
     rows = writer.table(with_names(table, fit, lang)) if table else ""
     result = summarise(fit, lang, level, digits)
     facts = dict(result.lines)
-    if rule := weights_name(given):
+    if rule := sheet.weighted_by:
         facts[summary.WEIGHTS.say(lang)] = say.WEIGHTS_BY.say(lang, rule=rule)
     return _TEMPLATES.get_template("page/report.html.jinja").render(
         lang=lang,
@@ -88,7 +88,7 @@ def page_of(given: Fit, lang: Lang, level: float, digits: int, *, diagnose: bool
         height=72 * SIZE[1],
         title=_title(fit, lang),
         equation=result.equation,
-        facts=facts.items(),
+        facts=[(label, Markup(unbroken(writer.escaped(text)))) for label, text in facts.items()],
         findings=findings,
         pictures=_pictures(Scene(fit, lang, epoch=epoch()), diagnosis, level, digits),
         captions=say.CAPTIONS | ({"residuals": say.WEIGHTED_CAPTION} if fit.weighting else {}),

@@ -24,6 +24,7 @@ class ColumnName:
 
 class Html(Writer):
     notation, inline = MATHML, "<math>%s</math>"
+    before_unit = "<br/>"
 
     def blocks(self, working: Working) -> Iterator[str]:
         """Each step as one block, with any heading before it, so that no page ends inside it."""
@@ -47,10 +48,10 @@ class Html(Writer):
         return f"<h{level + 1}>{text}</h{level + 1}>"
 
     def items(self, texts: list[str]) -> str:
-        return f"<ul>{''.join(f'<li>{text}</li>' for text in texts)}</ul>"
+        return f"<ul>{''.join(f'<li>{unbroken(text)}</li>' for text in texts)}</ul>"
 
     def sentence(self, number: int, text: str) -> str:
-        return f'<p class="step"><b>{number}.</b> {text}</p>'
+        return f'<p class="step"><b>{number}.</b> {unbroken(text)}</p>'
 
     def equations(self, equations: Sequence[Equation], *, worked: bool) -> str:
         # Browsers do not break MathML into lines, so each piece is a formula of its own. The
@@ -69,6 +70,10 @@ class Html(Writer):
         def line(cells: list[str], tag: str = "td") -> str:
             return f"<tr>{''.join(f'<{tag}>{cell}</{tag}>' for cell in cells)}</tr>"
 
+        if any("<br/>" in header for header in headers):  # Keeps all the symbols on one line.
+            headers = [
+                header if "<br/>" in header else f"{header}<br/>&#160;" for header in headers
+            ]
         foot = f"<tfoot>{line(totals)}</tfoot>" if totals else ""
         table = (
             f'<table style="--characters: {_characters([headers, *rows, totals or headers])}">'
@@ -82,13 +87,22 @@ class Html(Writer):
         return f'<div class="roomy" data-hint="{say.SCROLLS.say(self.lang)}">{content}</div>'
 
 
+def unbroken(markup: str) -> str:
+    """No line ends between a formula and its punctuation, or a number and its power of ten."""
+    formula = "<math>(?:(?!</math>).)*</math>[,.:、。：]"
+    number = r"(?<![\d.])(?:\(−?[\d.]+ ± [\d.]+\)|−?[\d.]+) × 10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+"
+    return re.sub(f"{formula}|{number}", r'<span class="unbroken">\g<0></span>', markup)
+
+
 def _characters(rows: list[list[str]]) -> int:
     """About how wide a table is, with the gaps between its columns."""
 
     def size(cell: str) -> int:
         name, _, rest = (
-            html.unescape(re.sub("<[^>]*>", "", part)) for part in cell.rpartition("</span>")
+            html.unescape(re.sub("<[^>]*>", "", part))
+            for part in cell.replace("<br/>", "\n").rpartition("</span>")
         )
-        return max(width(rest), *(min(width(word), _WIDEST_NAME) for word in name.split(" ")))
+        words = (min(width(word), _WIDEST_NAME) for word in name.split(" "))
+        return max(*map(width, rest.split("\n")), *words)
 
     return sum(max(map(size, column)) + 1 for column in zip(*rows, strict=True))

@@ -106,6 +106,8 @@ def _as_term(q: Quantities, node: Node) -> Term:
             return -size if node.value < 0 else size
         case "pi":
             return PI
+        case "/" if isinstance(above := args[0], Apply) and above.operator == "minus":
+            return -(above.operands[0] / args[1])
         case "+" | "-" | "*" | "/" | "neg":
             return cast(Term, RATIONAL[node.op](*args))
         case "^":

@@ -10,12 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leastline.exact.line import Line
+from leastline.exact.rounding import rounded
 from leastline.fitting.sums import Sums, time_unit
 from leastline.inputs.column import ALL, Column
-from leastline.inputs.points import Points
+from leastline.inputs.points import WEIGHT_RULES, Points
 from leastline.inputs.ticks import DAYS_PER, Per, in_units
 from leastline.messages.dates import time_zone
 from leastline.messages.numbers import as_decimal
+from leastline.messages.text import printable
 from leastline.results.exact_sums import ExactSums
 from leastline.results.fit import Fit, exact_line, has_rows, solved_line
 
@@ -44,6 +46,7 @@ class Sheet:
     x_name: str | None = None
     y_name: str | None = None
     zone: str | None = None
+    weights_name: str | None = None  # Of the column of weights.
 
     @property
     def whole_numbers(self) -> bool:
@@ -56,6 +59,20 @@ class Sheet:
     def units(self) -> list[str]:
         """Those of x and y as they were given. Empty where there is none, or it is not certain."""
         return self.fit.unit_names if self.fit else ["", ""]
+
+    @property
+    def weighted_by(self) -> str | None:
+        """The rule that relative weights follow, such as 1/x², or else the name of their column."""
+        if self.sums.form.weighting != "weights" or not self.rows:
+            return None
+        x, y, w = np.array([list(map(rounded, row[1:])) for row in self.rows]).T
+        for rule, (axis, power) in WEIGHT_RULES.items():
+            values = x if axis == "x" else y
+            with np.errstate(all="ignore"):
+                values = np.exp(values) if axis in (self.sums.form.log or "") else values
+                if np.allclose(w * values**power, 1, rtol=1e-12, atol=0):
+                    return rule.replace("^2", "²")
+        return self.weights_name and printable(self.weights_name)
 
     def dates(self, rows: list[SheetRow]) -> list[str] | None:
         """The rows' x as dates in their own zone, if they are dates of the years 1 to 9999."""
@@ -112,7 +129,8 @@ def _with_rows(sheet: Sheet, points: Points) -> Sheet:
     if sheet.per is not None:
         x = [ticks * in_units(points.x, sheet.per) for ticks in x]
     w = _as_reciprocals(weights[0]) if weights else [Fraction(1)] * len(x)
-    sheet = replace(sheet, rows=tuple(map(SheetRow, (indexes + 1).tolist(), x, y, w)))
+    rows = tuple(map(SheetRow, (indexes + 1).tolist(), x, y, w))
+    sheet = replace(sheet, rows=rows, weights_name=points.w.name if points.w else None)
     if sheet.sums.n > DECIMAL_ROWS:
         return sheet
     totals = Sums.of(x, y, weights=w if weights else None).totals

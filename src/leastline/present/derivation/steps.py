@@ -132,6 +132,8 @@ def _opening(q: Quantities) -> Iterator[Phrase]:
         yield q.say(say.DATES if form.x == "date" else say.DURATIONS, unit=summary.UNITS[sheet.per])
     if form.weighting == "sigma":
         yield q.say(say.FROM_SIGMA, rule=Equation((q.w, 1 / q.known_std**2)))
+    elif rule := sheet.weighted_by:
+        yield q.say(say.WEIGHTED_BY, rule=rule)
     elif form.weighting:
         yield q.say(say.WEIGHTED)
     if sheet.sums.dropped:

@@ -22,6 +22,7 @@ from leastline.present.derivation.formula import (
 TEX_SIGNS = {
     "−": "-",
     "×": r"\times",
+    "·": r"\cdot",
     "∂": r"\partial",
     "Δ": r"\Delta",
     "Σ": r"\sum",
@@ -90,7 +91,7 @@ class Notation(ABC):
 
     def beside(self, left: Term, right: Term) -> str:
         """What stands between two factors that are not both numbers."""
-        return ""
+        return self.sign("·") if is_a(left, "/", "∂") and is_a(right, "/", "∂") else ""
 
     def piece(self, piece: Stretch) -> str:
         bracketed = piece.follows_sign and _is_sum(piece.term)
@@ -230,7 +231,7 @@ class _Tex(Notation):
         return rf"\left({inside}\right)" if tall else f"({inside})"
 
     def beside(self, left: Term, right: Term) -> str:
-        return " "
+        return super().beside(left, right) or " "
 
 
 class _MathMl(Notation):

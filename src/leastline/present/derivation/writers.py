@@ -191,7 +191,7 @@ class Latex(Writer):
         {char: f"\\{char}" for char in "#$%&_{}"}
         | {char: f"{{{char}}}" for char in "[]-"}  # Not an optional argument, and not a dash.
         | {char: f"${command}$" for char, command in TEX_SIGNS.items()}
-        | {"±": r"$\pm$", "·": r"$\cdot$", "∞": r"$\infty$", "…": r"\ldots{}", "—": "---"}
+        | {"±": r"$\pm$", "∞": r"$\infty$", "…": r"\ldots{}", "—": "---"}
         | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
         | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
         | {"`": r"\textasciigrave{}", '"': r"\textquotedbl{}"}
