@@ -44,7 +44,7 @@ class Summing(ABC, Generic[S]):
     def _accumulate(self, batches: Iterable[Rows]) -> S:
         waiting: list[S] = []
         for rows in batches:
-            waiting = self._tidied(waiting) + self.parts(rows)
+            waiting = self._tidied(waiting) + self.parts(rows) if waiting else self.parts(rows)
         return self.merge(waiting)
 
     def _tidied(self, waiting: list[S]) -> list[S]:

@@ -62,10 +62,10 @@ def fit(
         method.check_rows(repeatable=source.repeatable)
     sums, sample = ONE_LINE.over(source)
     unit = time_unit(sums.form.x if sums.totals.n else "date", per)
-    names, zone = (sample.x.name, sample.y.name), sample.x.zone
-    headers = request.headers(*names)
+    x_name, y_name, zone = sample.x.name, sample.y.name, sample.x.zone
+    headers = request.headers(x_name, y_name)
     settings = FitSettings(
-        bool(through_origin), sums.form, sums.units, unit, *names, zone, headers, method
+        bool(through_origin), sums.form, sums.units, unit, x_name, y_name, zone, headers, method
     )
     return _finished(settings, sums, source, sample.x)
 

@@ -69,7 +69,8 @@ class Column:
 
     def read(self, rows: slice = ALL, room: Floats | None = None) -> Pair:
         """Contiguous, read-only float64 for these rows, in stored units."""
-        high, low = _as_pair(*self.fetch(rows), room)
+        values, gaps = self.fetch(rows)
+        high, low = (values, None) if self.in_place else _as_pair(values, gaps, room)
         high.setflags(write=False)
         if low is not None:
             low.setflags(write=False)

@@ -46,8 +46,11 @@ def as_column(
 ) -> Column:
     """Whatever the caller passed as `argument`, checked for type and shape but not yet read."""
     if type(values) is np.ndarray and values.dtype == _FLOAT64 and values.ndim == 1:
-        fetch, in_place = partial(fetch_array, values, None), values.flags.c_contiguous
-        return Column(argument, len(values), fetch, name, in_place=in_place, locate=locate)
+        column = Column(argument, len(values), partial(fetch_array, values, None), name)
+        column.in_place, column.locate = values.flags.c_contiguous, locate  # Keywords are slower.
+        return column
+    if type(values) is list:
+        return _from_sequence(Column(argument, 0, _fetch_nothing, name, locate=locate), values)
 
     if isinstance(values, Column):
         return replace(values, locate=locate)

@@ -117,12 +117,13 @@ class Request:
             x.locate = locate
         else:
             x = column_of(self.x, "x", table, locate)
-        w = self._weights(x, y, table, locate)
+        weighting = self.weighting
+        w = None if weighting is None else self._weights(weighting, x, y, table, locate)
         if w is not None or x.length != y.length or x.labels is not None:
             check_paired([x, y] if w is None else [x, y, w])
         if w is not None or self.log is not None or y.kind != "number":
             x, y, w = self.prepared(x), self.prepared(y), w and self.prepared(w)
-        return Points(x, y, w, self.weighting, self.log, self.missing == "raise")
+        return Points(x, y, w, weighting, self.log, self.missing == "raise")
 
     def prepared(self, column: Column) -> Column:
         """A column as the line is fitted to it: after any logarithm, and sigma as weights."""
@@ -132,10 +133,9 @@ class Request:
             return reciprocal(column, 2, "1/sigma^2")
         return logarithm(column) if column.argument in (self.log or "") else column
 
-    def _weights(self, x: Column, y: Column, table: object, locate: Locate) -> Column | None:
-        argument = self.weighting
-        if argument is None:
-            return None
+    def _weights(
+        self, argument: str, x: Column, y: Column, table: object, locate: Locate
+    ) -> Column:
         given = getattr(self, argument)
         if is_rule(argument, given, table):
             return ruled_weights(given, x if ruled_axis(given) == "x" else y)

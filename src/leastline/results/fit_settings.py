@@ -54,7 +54,7 @@ class ErrorMethod:
 CLASSICAL = ErrorMethod()
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(slots=True, eq=False, repr=False)  # Never changed. Freezing would slow a small fit.
 class FitSettings:
     through_origin: bool
     form: SumsForm
