@@ -16,7 +16,7 @@ EXAMPLES: dict[Message, dict[str, Message | str]] = {
         "x": "1,2,2.5,3,4,5,6,7,8,9",
         "y": "42,51,47,58,60,71,69,80,35,91",
     },
-    Message("Ohm's law: errors, and through 0", "オームの法則（誤差つき・原点を通る）"): {
+    Message("Ohm's law, with error bars", "オームの法則（誤差棒つき）"): {
         "xname": Message("current (A)", "電流 (A)"),
         "yname": Message("voltage (V)", "電圧 (V)"),
         "x": "0.1,0.2,0.3,0.4,0.5,0.6",
@@ -30,7 +30,7 @@ EXAMPLES: dict[Message, dict[str, Message | str]] = {
         "yname": "T (s)",
         "x": "0.20,0.40,0.60,0.80,1.00,1.20",
         "y": "0.91,1.26,1.56,1.79,2.02,2.19",
-        "fy": "T^2",
+        "fy": "T²",
         "derive": "g (m/s²) = 4*pi^2/a",
     },
 }

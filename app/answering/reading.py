@@ -34,7 +34,8 @@ class Reading:
 
 def read(table: Table) -> Reading:
     reading = _cells(table)
-    typed = _by_name(reading)
+    named = _by_name(reading)
+    typed = {axis: values.copy() for axis, values in reading.values.items()}
     formulas: dict[Axis, str] = {
         "x": table["xFormula"],
         "y": table["yFormula"],
@@ -43,13 +44,19 @@ def read(table: Table) -> Reading:
     for axis, text in formulas.items():
         if text.strip():
             try:
-                _apply(parse_formula(text, list(typed), axis), axis, typed, reading)
+                _apply(parse_formula(text, list(named), axis), axis, named, typed, reading)
             except InputError as error:
                 reading.bad_formulas[f"{axis}Formula"] = error.phrase
-    for row, sigma in list(reading.values.get("sigma", {}).items()):
+    sigmas = reading.values.get("sigma", {})
+    if formulas["sigma"].strip() and sigmas and max(sigmas.values()) <= 0:
+        reading.bad_formulas["sigmaFormula"] = say.SIGMA_NOT_POSITIVE()
+        return reading
+    for row, sigma in list(sigmas.items()):
         if sigma <= 0:
             reading.bad_cells[row, "sigma"] = say.SIGMA_NOT_POSITIVE()
-            del reading.values["sigma"][row]
+            del sigmas[row]
+        elif not table["rows"][row]["sigma"].strip():  # The formula did without it.
+            reading.bad_cells.pop((row, "sigma"), None)
     return reading
 
 
@@ -98,14 +105,21 @@ def _by_name(reading: Reading) -> dict[str, Values]:
     return columns
 
 
-def _apply(formula: Formula, axis: Axis, typed: dict[str, Values], reading: Reading) -> None:
-    fitted: list[Axis] = [name for name in ("x", "y") if name in formula.fitted]
+def _apply(
+    formula: Formula,
+    axis: Axis,
+    named: dict[str, Values],
+    typed: dict[Axis, Values],
+    reading: Reading,
+) -> None:
+    """Replaces a column. In every formula, also that of sigma, x and y are as they were typed."""
+    axes: list[Axis] = [name for name in ("x", "y") if name in formula.fitted]
 
     def values_in(rows: list[int]) -> Values:
         batch = formula.bound(
-            {name: [typed[name][row] for row in rows] for name in formula.uses},
+            {name: [named[name][row] for row in rows] for name in formula.uses},
             np.array(rows, np.int64) + 1,
-            fitted={a: as_column([reading.values[a][row] for row in rows], a, a) for a in fitted},
+            fitted={a: as_column([typed[a][row] for row in rows], a, a) for a in axes},
             typed=formula.uses,
             locate=lambda index: say.ROW(row=rows[index] + 1),
         )
@@ -114,8 +128,8 @@ def _apply(formula: Formula, axis: Axis, typed: dict[str, Values], reading: Read
             raise InputError(say.NO_DATES())
         return dict(zip(rows, map(as_written, column.fetch(slice(None))[0]), strict=True))
 
-    needed = [*(typed[name] for name in formula.uses), *(reading.values[a] for a in fitted)]
-    rows = sorted(set.intersection(*map(set, needed or [reading.values["x"]])))
+    needed = [*(named[name] for name in formula.uses), *(typed[a] for a in axes)]
+    rows = sorted(set.intersection(*map(set, needed or [typed["x"]])))
     values: Values = {}
     with suppress(InputError):
         values = values_in(rows) if rows else {}

@@ -131,7 +131,7 @@ def _notes(solution: Solution) -> list[Phrase]:
         for message, rows in ((say.ROWS_UNREAD, bad), (say.ROWS_LEFT_OUT, out))
         if rows
     ]
-    if solution.fit and table["errors"] and table["yFormula"] and not table["sigmaFormula"]:
+    if solution.fit and solution.fit.weighting and table["yFormula"].strip():
         notes.append(say.SIGMA_OF_FORMULA(formula=printable(table["yFormula"])))
     return notes
 

@@ -10,8 +10,10 @@ LOADING = Message(
     "計算の準備をしています。入力はもう始められます。",
 )
 NOT_LOADED = Message(
-    "The calculator could not be loaded. Check the connection, and reload this page.",
-    "計算プログラムを読み込めませんでした。接続を確かめて、ページを再読み込みしてください。",
+    "The calculator could not be loaded. Check the connection and reload this page, or try a "
+    "newer browser.",
+    "計算プログラムを読み込めませんでした。接続を確かめて再読み込みするか、新しいブラウザーで"
+    "開いてください。",
 )
 FAILED = Message(
     "This could not be worked out, through a fault in leastline. Your table is unchanged.",
@@ -110,15 +112,17 @@ SIGMA_FORMULA = Message("One σ for all rows, or a formula", "全行に共通の
 DERIVE = Message("A quantity from a and b", "a と b から求める量")
 SUCH_AS = Message("such as {example}", "例: {example}")
 ABOUT_FORMULAS = Message(
-    "Formulas may have + − * / ^, pi, ln, log10, exp, sqrt, abs, sin, cos, tan and radians.",
-    "式には + − * / ^、pi、ln、log10、exp、sqrt、abs、sin、cos、tan、radians が使えます。",
+    "In a formula, x, y and sigma are the table's columns, and so are their own names. You may "
+    "use + − * / ^, pi, ln, log10, exp, sqrt, abs, sin, cos, tan and radians.",
+    "式の中の x、y、sigma は表の列を指します（列の名前も使えます）。+ − * / ^、pi、ln、log10、"
+    "exp、sqrt、abs、sin、cos、tan、radians が使えます。",
 )
 SIGMA_NOT_POSITIVE = Message("σ must be greater than 0.", "σ は 0 より大きい値にしてください。")
 SIGMA_OF_FORMULA = Message(
-    "σ is taken as the error of {formula}, not of the column as typed. To convert it, give a "
-    "formula for σ.",
-    "σ は、入力した列ではなく {formula} の誤差として扱っています。"
-    "換算するには σ の式を指定してください。",
+    "σ counts as the error of {formula}. If yours is that of the column as typed, convert it "
+    "with a formula: for ln(y), that is sigma/y.",
+    "σ は {formula} の誤差として扱います。入力した列そのものの誤差なら、σ の式で換算してください"
+    "（ln(y) の場合は sigma/y）。",
 )
 NO_DATES = Message("This page fits numbers, not dates.", "このページでは日付は扱えません。")
 

@@ -8,6 +8,7 @@ import { edit, now } from "./session.js";
 
 /** @type {Figure | undefined} */ let figure;
 /** @type {import("./python.js").Answer | undefined} */ let shown;
+/** @type {import("./stored.js").Row | undefined} The dragged point, as it was typed. */ let before;
 
 /** A place on the graph says what a formula gave, and not what was put into it. */
 const hasFormula = () => Boolean(now.table.xFormula.trim() || now.table.yFormula.trim());
@@ -43,7 +44,7 @@ const hooks = {
   },
   onToggle(point) {
     const row = rowOf(point);
-    edit({ rows: rowsWith(row, { out: !now.table.rows[row].out }) }, "placed");
+    edit({ rows: rowsWith(row, { out: !now.table.rows[row]?.out }) }, "placed");
     scrollToRow(row);
   },
   async onCompare(line) {
@@ -53,7 +54,6 @@ const hooks = {
     byId("shares").innerHTML = comparison?.steps.join("") ?? "";
   },
 };
-/** @type {import("./stored.js").Row | undefined} The dragged point, as it was typed. */ let before;
 
 /** @type {(answer: import("./python.js").Answer | undefined, how: {keepAxes: boolean}) => void} */
 export function drawGraph(answer, { keepAxes }) {
@@ -64,7 +64,10 @@ export function drawGraph(answer, { keepAxes }) {
   const { exercise, residuals } = now.view;
   const trying = now.view.trying && Boolean(answer.figure.lines);
   const description = exercise && !trying ? { data: answer.figure.data } : answer.figure;
-  figure ??= new Figure(byId("figure"), description, hooks);
+  if (!figure) {
+    figure = new Figure(byId("figure"), description, hooks);
+    figure.controls.append(byId("comparison"));
+  }
   figure.update(description, {
     keepAxes,
     view: { trying, residuals, editing: !trying && !exercise },

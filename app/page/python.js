@@ -44,8 +44,7 @@ function start() {
   return new Promise((resolve, reject) => {
     worker.onerror = () => reject(new Refusal(say("NOT_LOADED")));
     worker.onmessage = ({ data }) => {
-      // The last tenth of the bar is for starting Python.
-      if (data.progress) byId("progress", HTMLProgressElement).value = 0.9 * data.progress;
+      if (data.progress) byId("progress", HTMLProgressElement).value = data.progress;
       if (data.broken) reject(new Refusal(say("NOT_LOADED"), { cause: data.broken }));
       if (data.ready) resolve(worker);
     };

@@ -27,6 +27,7 @@ export function showResult({ equation = "", problem = "", facts = [], notes = []
   const { exercise, trying } = now.view;
   const concealed = exercise || trying;
   byId("result").classList.toggle("concealed", concealed);
+  byId("result").classList.toggle("exercise", exercise);
   byId("exercise").hidden = !exercise || !equation;
   byId("equation").textContent = concealed ? "" : equation;
   byId("problem").textContent = problem;
@@ -51,6 +52,8 @@ byId("practise").addEventListener("click", async () => {
   const [seed] = crypto.getRandomValues(new Uint32Array(1));
   const rows = (await ask("exercise", { seed })).map(([x, y]) => ({ ...BLANK, x, y }));
   open({ ...tableOf({}), rows }, { exercise: true });
+  // On a phone, the task is below the table.
+  if (byId("result").offsetTop > byId("sheet").offsetTop) byId("practise").scrollIntoView();
 });
 
 byId("exercise").addEventListener("submit", async (event) => {

@@ -10,7 +10,7 @@ import * as stored from "./stored.js";
 /**
  * @typedef {import("./stored.js").Table} Table
  * @typedef {import("./stored.js").View} View
- * @typedef {import("./stored.js").Work & {draft?: string}} Moment
+ * @typedef {import("./stored.js").Work & {draft?: string, placed?: boolean}} Moment
  * @typedef {"opened" | "typed" | "placed" | "dragging" | "viewed"} Cause "placed" is on the graph.
  */
 
@@ -42,7 +42,7 @@ export function edit(change, cause = "typed", run = "") {
   if (table.rows.length > BUILT.texts.mostRows) return notify(say("TOO_MANY_ROWS"));
   if (!run || run !== lastRun) remember();
   lastRun = cause === "placed" ? "" : run;
-  become({ table, view: now.view, draft: now.draft ?? newId() }, cause);
+  become({ table, view: now.view, draft: now.draft ?? newId(), placed: cause === "placed" }, cause);
 }
 
 /** @type {(change: Partial<View>) => void} */
@@ -117,7 +117,7 @@ function travel(from, to) {
   to.push(now);
   lastRun = "";
   const view = { ...now.view, exercise: moment.view.exercise };
-  become({ ...moment, view }, "typed");
+  become({ ...moment, view }, (from === past ? now : moment).placed ? "placed" : "typed");
 }
 
 /** @type {(moment: Moment, cause: Cause) => void} */

@@ -14,8 +14,8 @@ const MOST_BYTES = 1_000_000;
 const dialog = (id) => byId(id, HTMLDialogElement);
 
 /**
- * Two columns or more are a new table, unless they are pasted below the first row. One column goes
- * where it was pasted.
+ * Two columns or more make a new table, unless they are pasted below the first row or into an
+ * empty one. One column goes where it was pasted.
  * @type {(text: string, at?: {row: number, name: string}) => Promise<void>}
  */
 async function take(text, at = { row: 0, name: "x" }) {
@@ -27,7 +27,7 @@ async function take(text, at = { row: 0, name: "x" }) {
   }
   if ("choices" in found) return;
   const { names, columns } = found;
-  const fresh = columns.length > 1 && !at.row;
+  const fresh = columns.length > 1 && !at.row && now.table.rows.length > 0;
   const table = { ...(fresh ? tableOf({}) : now.table) };
   const keys = columns.length > 1 ? COLUMNS : [at.name];
   const rows = Array.from(

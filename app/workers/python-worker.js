@@ -2,6 +2,9 @@
 
 /** @typedef {{runtime: string, python: string, sizes: Record<string, number>}} Start */
 
+// Shares of the wait. What is left after these is for importing the package.
+const [DOWNLOADING, STARTING] = [0.7, 0.15];
+
 /**
  * Reports the share of the large files that has arrived. Pyodide has no hook for that, so this
  * stands in for `fetch`. It also gives WebAssembly its type, which not every host knows.
@@ -18,7 +21,7 @@ function countDownloads({ sizes }) {
     const counter = new TransformStream({
       transform(chunk, stream) {
         arrived += chunk.length;
-        postMessage({ progress: Math.min(1, arrived / total) });
+        postMessage({ progress: DOWNLOADING * Math.min(1, arrived / total) });
         stream.enqueue(chunk);
       },
     });
@@ -39,6 +42,7 @@ async function load(start) {
   const { loadPyodide } = await import(`${start.runtime}pyodide.mjs`);
   const pyodide = await loadPyodide({ indexURL: start.runtime });
   for (const archive of await archives) pyodide.unpackArchive(archive, "zip");
+  postMessage({ progress: DOWNLOADING + STARTING });
   return pyodide.pyimport("answering.replies").reply;
 }
 

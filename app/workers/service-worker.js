@@ -14,7 +14,10 @@ async function keepBuild() {
       await (kept ? cache.put(name, kept) : cache.add(name));
     }),
   );
-  await cache.add(new Request(HOME, { cache: "no-cache" }));
+  const index = await fetch("index.html", { cache: "no-cache" });
+  if (!index.ok) throw new Error(`index.html: ${index.status}`);
+  // A copy, since some hosts redirect from this name, and a page may not come from a redirect.
+  await cache.put(HOME, new Response(await index.blob()));
   await worker.skipWaiting();
 }
 
@@ -24,9 +27,9 @@ async function dropOtherBuilds() {
   await worker.clients.claim();
 }
 
-/** The newest page if the host answers, so that a new build shows at once. */
-async function page() {
-  const asking = fetch(HOME, { cache: "no-cache", redirect: "manual" });
+/** @param {string} address The newest page if the host answers, so that a new build shows at once. */
+async function page(address) {
+  const asking = fetch(address, { cache: "no-cache", redirect: "manual" });
   const late = new Promise((resolve) => setTimeout(resolve, PATIENCE));
   const fresh = await Promise.race([asking, late]).catch(() => undefined);
   if (fresh instanceof Response && fresh.status < 400) return fresh;
@@ -39,7 +42,7 @@ worker.addEventListener("fetch", (event) => {
   const { request } = event;
   const name = request.url.slice(HOME.length).replace(/[?#].*/, "");
   if (!request.url.startsWith(HOME)) return;
-  if (name === "" || name === "index.html") event.respondWith(page());
+  if (name === "" || name === "index.html") event.respondWith(page(request.url));
   else if (BUILD.files.includes(name)) {
     event.respondWith(caches.match(request).then((kept) => kept ?? fetch(request)));
   }

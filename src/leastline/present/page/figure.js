@@ -257,7 +257,7 @@ export class Figure {
   /** @type {Pair | undefined} Theirs, while it is shown beside the best. */ #compared;
   #holdingPoint = false;
   #printing = false;
-  #controls = make("div", { class: "controls" });
+  /** A page may add to this, below the button. */ controls = make("div", { class: "controls" });
   #notes = make("div", { class: "notes" });
   #handles;
   /** @type {Record<string, Element>} */ #labels = {};
@@ -283,7 +283,7 @@ export class Figure {
     ];
     this.#makeControls();
     this.#listenForPoints();
-    const board = make("div", {}, this.#data.element, this.#controls, this.#map.element);
+    const board = make("div", {}, this.#data.element, this.controls, this.#map.element);
     root.classList.add("line-figure");
     root.replaceChildren(board, this.#notes);
     // On paper nobody can move it, so a line that the reader has not touched gives way to the best.
@@ -368,11 +368,11 @@ export class Figure {
         this.#sliders.push(slider);
         row.append(slider);
       }
-      this.#controls.append(row);
+      this.controls.append(row);
     }
     this.#outputs.reached = make("output", { class: "reached" });
     this.#button.addEventListener("click", () => this.#showBest());
-    this.#controls.append(make("div", { class: "finish" }, this.#outputs.reached, this.#button));
+    this.controls.append(make("div", { class: "finish" }, this.#outputs.reached, this.#button));
   }
 
   /** @param {Lines} lines */
