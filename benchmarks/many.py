@@ -1,5 +1,7 @@
 """Groups, windows and cubes, from the user's own frame or array to slope and intercept."""
 
+from importlib.util import find_spec
+
 import duckdb
 import numbagg
 import numpy as np
@@ -38,13 +40,44 @@ def from_moments(moments):
 MOMENTS = {"cov": pl.cov(X, Y), "var": X.var(), "x": X.mean(), "y": Y.mean()}
 
 
+def with_lazy_groups(frame, engine="auto"):
+    return from_moments(frame.lazy().group_by("k").agg(**MOMENTS)).collect(engine=engine)
+
+
+def plugins(frame, window=None, *, by=False):
+    """Polars' regression plugins, for groups or else for windows, if they are installed."""
+    found = {}
+    if find_spec("polars_ds"):
+        import polars_ds as pds
+
+        found["polars-ds"] = (
+            pds.rolling_lin_reg("x", target="y", window_size=window, add_bias=True)
+            if window
+            else pds.simple_lin_reg("x", target="y", add_bias=True)
+        )
+    if find_spec("polars_ols"):
+        import polars_ols as pls
+
+        fit, options = pls.LeastSquares(Y), {"add_intercept": True, "mode": "coefficients"}
+        found["polars-ols"] = (
+            fit.rolling_ols(X, window_size=window, **options) if window else fit.ols(X, **options)
+        )
+    lazy = frame.lazy()
+    query = lazy.select if window else lazy.group_by("k").agg
+    return {name: query(line.over("k") if by else line).collect for name, line in found.items()}
+
+
 def groups(title, frame, target):
     query = "select k, regr_slope(y, x), regr_intercept(y, x) from frame group by k"
-    arrow = frame.drop("t").to_arrow()
+    arrow, connection = frame.drop("t").to_arrow(), duckdb.connect()
+    connection.register("frame", arrow)
     peers = {
-        "DuckDB": (lambda: sql(arrow, query), target),
-        "Polars": (lambda: from_moments(frame.group_by("k").agg(**MOMENTS)), target),
+        "DuckDB": lambda: connection.execute(query).fetchnumpy(),
+        "Polars": lambda: with_lazy_groups(frame, "in-memory"),
+        "Polars streaming": lambda: with_lazy_groups(frame, "streaming"),
+        **plugins(frame),
     }
+    peers = {name: (function, target) for name, function in peers.items()}
     compare(title, lambda: both(ll.fit_groups("x", "y", "k", data=frame)), peers)
 
 
@@ -72,6 +105,7 @@ def rows(title, frame, window, targets):
     peers = {
         "numbagg": (lambda: with_numbagg(x, y, window), targets[0]),
         "Polars": (lambda: with_polars(frame, window), targets[1]),
+        **{name: (run, targets[1]) for name, run in plugins(frame, window).items()},
     }
     compare(title, lambda: both(ll.fit_rolling(x, y, window)), peers)
 
@@ -84,26 +118,25 @@ def windows(title, frame, window, by):
     )
     arrow, options = frame.to_arrow(), {"by": "k"} if by else {"on": "t"}
     peers = {
-        "Polars": (lambda: with_polars(frame, window, by=by), 2),
+        "Polars": (lambda: with_polars(frame, window, by=by), 3 if by else 2),
         "DuckDB": (lambda: sql(arrow, query), 2),
     }
+    if by:
+        peers |= {name: (run, 3) for name, run in plugins(frame, window, by=True).items()}
     compare(title, lambda: both(ll.fit_rolling("x", "y", window, data=frame, **options)), peers, 3)
 
 
 def with_numpy(x, cube, axis, gaps):
-    """Slope, intercept and Syy, as a careful user writes them."""
-    y = np.moveaxis(cube, axis, 0)
+    """Slope and intercept alone, in as few passes as NumPy allows."""
+    y, dx = np.moveaxis(cube, axis, 0), x - x.mean()
     if not gaps:
-        mean, dx = y.mean(axis=0), x - x.mean()
-        dy = y - mean
-        slope = dx @ dy / (dx @ dx)
-        return slope, mean - slope * x.mean(), np.einsum("ij,ij->j", dy, dy)
+        slope = dx @ y / (dx @ dx)
+        return slope, y.mean(axis=0) - slope * x.mean()
     present = ~np.isnan(y)
-    n = present.sum(axis=0)
-    mean_x, mean_y = x @ present / n, np.nansum(y, axis=0) / n
-    dx, dy = np.where(present, x[:, None] - mean_x, 0), np.where(present, y - mean_y, 0)
-    slope = np.einsum("ij,ij->j", dx, dy) / np.einsum("ij,ij->j", dx, dx)
-    return slope, mean_y - slope * mean_x, np.einsum("ij,ij->j", dy, dy)
+    powers = np.stack([np.ones_like(dx), dx, dx * dx])
+    (n, sx, sxx), (sy, sxy) = powers @ present, powers[:2] @ np.where(present, y, 0)
+    slope = (sxy - sx * sy / n) / (sxx - sx * sx / n)
+    return slope, (sy - slope * sx) / n - slope * x.mean()
 
 
 def cube(title, length, count, axis, gaps, targets):
@@ -126,16 +159,16 @@ def growth(title, prepare):
 
 
 def run():
-    for count in 100, 100_000:
+    for count in 100, 3000, 100_000:
         for kind in "integer", "string":
             if wanted(title := f"1e7 rows, {count:,} groups, {kind} keys"):
                 groups(title, table(10**7, count, strings=kind == "string"), 2)
     frame = table(5 * 10**6, 100)
     for window in 60, 5000:
-        rows(f"5e6 rows, window of {window:,}", frame, window, (2, 6))
+        rows(f"5e6 rows, window of {window:,}", frame, window, (3, 3))
         windows(f"5e6 rows, window of {window:,}, by time", frame, f"{2 * window}s", by=False)
         windows(f"5e6 rows, window of {window:,}, by group", frame, window, by=True)
-    for gaps, targets in (False, (2, 10)), (True, (8, 30)):
+    for gaps, targets in (False, (1, 10)), (True, (2, 30)):
         for axis in 0, 1:
             if wanted(title := f"480 × 40,000 cube, axis {axis}" + ", 10% NaN" * gaps):
                 cube(title, 480, 40_000, axis, gaps, targets)

@@ -19,7 +19,7 @@ from scipy import stats
 
 import leastline as ll
 from benchmarks.harness import LEASTLINE, compare, process, python
-from benchmarks.many import MOMENTS, from_moments, sql, with_numpy, with_polars
+from benchmarks.many import MOMENTS, from_moments, sql, with_lazy_groups, with_numpy, with_polars
 
 SIZES = {"100": 100, "1e5": 10**5, "1e7": 10**7}
 
@@ -52,6 +52,7 @@ def with_pandas(frame):
 def with_pandas_groups(frame):
     frame = frame.dropna()
     means = frame.assign(xx=frame.x**2, xy=frame.x * frame.y).groupby("k").mean()
+    means = means.compute() if dask.is_dask_collection(means) else means
     slope = (means.xy - means.x * means.y) / (means.xx - means.x**2)
     return pd.DataFrame({"slope": slope, "intercept": means.y - slope * means.x})
 
@@ -71,12 +72,11 @@ def with_dask(frame):
 def with_polars_table(frame):
     """The values of `Fits.to_frame` that take any work."""
     x, y, n = pl.col("x"), pl.col("y"), pl.col("n")
-    moments = (
-        frame.drop_nulls().group_by("k").agg(**MOMENTS, n=pl.len(), r=pl.corr(x, y), yy=y.var())
-    )
+    groups = frame.lazy().drop_nulls().group_by("k")
+    moments = groups.agg(**MOMENTS, n=pl.len(), r=pl.corr(x, y), yy=y.var())
     slope, left = pl.col("cov") / pl.col("var"), (1 - pl.col("r") ** 2) * pl.col("yy")
     out = moments.sort("k").with_columns(slope=slope, se=(left / pl.col("var") / (n - 2)).sqrt())
-    out = out.with_columns(intercept=y - slope * x, t=slope / pl.col("se"))
+    out = out.with_columns(intercept=y - slope * x, t=slope / pl.col("se")).collect()
     return out.with_columns(p=2 * stats.t.sf(out["t"].abs(), out["n"] - 2))
 
 
@@ -118,7 +118,7 @@ def cases(frame):
         "fit, Polars",
         line(frame),
         "Polars",
-        lambda: from_moments(frame.select("x", "y").drop_nulls().select(**MOMENTS)),
+        lambda: from_moments(frame.lazy().drop_nulls(["x", "y"]).select(**MOMENTS)).collect(),
     )
     yield "fit, Arrow", line(arrow), "DuckDB", lambda: sql(arrow, regr("", ""))
     series = xr.DataArray(y, {"x": x})
@@ -140,14 +140,14 @@ def cases(frame):
         "groups, Polars",
         groups(frame),
         "Polars",
-        lambda: from_moments(frame.drop_nulls().group_by("k").agg(**MOMENTS)),
+        lambda: with_lazy_groups(frame.lazy().drop_nulls()),
     )
     yield "groups, Arrow", groups(arrow), "DuckDB", lambda: sql(arrow, regr("k, ", "group by k"))
     yield (
         "groups, Dask",
         groups(lazy),
         "Dask",
-        lambda: lazy.dropna().groupby("k")[["x", "y"]].cov().compute(),
+        lambda: with_pandas_groups(lazy),
     )
     yield (
         "groups, to_frame",
