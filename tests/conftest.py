@@ -47,16 +47,14 @@ def cli():
 @pytest.fixture(params=["integers", "kernel"])
 def either_path(request, monkeypatch):
     """Runs a test once in plain Python and once in the compiled kernels."""
-    for module in "fitting.accumulate", "results.evaluator":
-        use_kernel = request.param == "kernel"
-        monkeypatch.setattr(f"leastline.{module}.worth_loading", lambda *_, v=use_kernel: v)
+    policy = "always" if request.param == "kernel" else "never"
+    monkeypatch.setattr("leastline.kernels._POLICY", policy)
 
 
 @pytest.fixture
 def compiled(monkeypatch):
     """Uses the compiled kernels however small the input."""
-    for module in "fitting.accumulate", "results.evaluator":
-        monkeypatch.setattr(f"leastline.{module}.worth_loading", lambda *_: True)
+    monkeypatch.setattr("leastline.kernels._POLICY", "always")
 
 
 @pytest.fixture

@@ -119,10 +119,12 @@ def test_a_file_that_is_cut_short_replaces_nothing(shell, option):
     assert (old.read_text(), files()) == ("kept", {*INPUTS, old.name})
 
 
-def test_no_room_for_the_compiled_kernels_gives_one_message(shell):
-    write_rows("data.csv", 1_500_000)
-    result = shell(f"{LITTLE_ROOM}; NUMBA_CACHE_DIR=cache leastline {LONG_OUTPUTS[0]} > out")
-    assert "File too large" in only_message(result)
+def test_no_room_for_the_compiled_kernels_loses_nothing(shell):
+    write_rows("data.csv", 20_000)
+    line = "leastline fit data.csv -x x -y y --format json"
+    result = shell(f"{LITTLE_ROOM}; NUMBA_CACHE_DIR=cache LEASTLINE_KERNELS=always {line} | cat")
+    assert (result.returncode, result.stdout) == (0, shell(line).stdout)
+    assert not list(Path("cache/leastline").iterdir())
 
 
 @pytest.mark.parametrize(

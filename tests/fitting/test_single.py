@@ -233,13 +233,3 @@ fit = ll.fit(x, 3 * x + 1)
 print(fit.slope, fit.predict(x[:200_000])[-1], ll.fit([1, 2, 3], [2, 4, 6]).slope)
 """
     assert run(code) == "3.0 599998.0 2.0"
-
-
-def test_the_kernel_runs_where_no_cache_can_be_written():
-    # Even root cannot write where Numba finds no place at all, which is what this setting gives.
-    code = """
-import numpy as np, leastline as ll, leastline.kernels.summation as kernel
-x = np.arange(1e4)
-print(ll.fit(x, 3 * x).slope, kernel._sums.stats.cache_path)
-"""
-    assert run(code, NUMBA_CACHE_LOCATOR_CLASSES="IPythonCacheLocator") == "3.0 None"

@@ -13,7 +13,8 @@ import numpy as np
 from leastline.exact.integer_totals import Totals
 from leastline.inputs.column import ALL, Column, Pair
 from leastline.inputs.points import Points, Room
-from leastline.kernels import kernel_named, worth_loading
+from leastline.kernels import worth_loading
+from leastline.kernels.one_line import exact_sums
 from leastline.kernels.pool import PIECE_ROWS, in_parallel, in_pieces, shares, spans
 
 _SECONDS_A_CALL, _SECONDS_A_ROW = 5e-5, 8e-7  # Without the kernel.
@@ -24,7 +25,7 @@ def totals_of(points: Points) -> Totals:
     x, y, w, length = points.x, points.y, points.w, len(points)
     rational = x.rational or y.rational or (w is not None and w.rational)
     cost = _SECONDS_A_CALL + _SECONDS_A_ROW * length
-    compiled = not rational and worth_loading("leastline.kernels.summation", cost)
+    compiled = not rational and worth_loading("line", cost, weighted=w is not None)
     if length <= PIECE_ROWS:
         totals = _in_kernel(points, ALL) if compiled else _in_integers(points, ALL)
     elif compiled:
@@ -45,9 +46,10 @@ def _piece_by_piece(points: Points, rows: slice) -> Totals:
 
 def _in_kernel(points: Points, rows: slice, room: Room = (None, None, None)) -> Totals:
     piece = points.read(rows, room)
-    result = kernel_named("summation", "exact_sums")(*piece)
+    result = exact_sums(*piece)
     if result is None or (points.refuse_missing and result[1]):
         points.check(piece, rows)
+    assert result is not None
     n, dropped, sums, denominator = result
     return Totals._make((n, dropped, *sums, denominator))
 

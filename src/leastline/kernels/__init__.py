@@ -1,43 +1,103 @@
 """Compiled loops over plain arrays, and the thread pool. Only this package imports Numba.
 
-Loading Numba takes over half a second, so callers import a kernel's module when they need it.
+Numba is imported only to compile. So Python never imports a kernel's module: it calls the kernel
+by name, as in `kernel("summation.sums")(x, y, ...)`.
 """
 
-import sys
+import os
+import struct
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from leastline.kernels import loading
+
+Argument = NDArray[Any] | int | None
+Job = tuple[str, bool]  # Its name, and whether it has weights.
+
 _EMPTY = np.empty(0)
 _EMPTY.setflags(write=False)
 
-_LOADING_SECONDS = 0.5
-_seconds_without = 0.0
+_LOADING_SECONDS = 0.04
+_COMPILING_SECONDS = 3.0
+_POLICY = os.environ.get("LEASTLINE_KERNELS")
+
+_in_use: set[Job] = set()
+_unrecorded: defaultdict[Job, float] = defaultdict(
+    float
+)  # Seconds without kernels, since the disk was last asked.
+_recorded: dict[Job, float] = {}  # And before, in case the disk keeps nothing.
 
 
-def worth_loading(module: str, seconds_without: float) -> bool:
-    """Whether to use a kernel for a job that would take this long in plain Python.
+def worth_loading(job: str, seconds_without: float, *, weighted: bool = False) -> bool:
+    """Whether to use kernels for a job that would take this long in plain Python.
 
-    Yes once it is loaded, or once doing without has cost as much as loading it would: a short
-    script never waits for Numba, and a long loop loses at most that wait again.
+    Yes once doing without has cost as much as getting them would. So a short script never waits,
+    and a long loop loses at most that wait again. Each process pays for loading. Compiling is paid
+    for once, so the time that counts towards it is kept on disk, beside the kernels.
     """
-    global _seconds_without
-    if module in sys.modules:
+    kind = job, weighted
+    if kind in _in_use or _POLICY in ("always", "never"):
+        return _POLICY != "never"
+    first_sight = kind not in _unrecorded
+    _unrecorded[kind] += seconds_without
+    # Once LLVM is in use, loading more costs next to nothing.
+    if _unrecorded[kind] > _LOADING_SECONDS or (first_sight and _in_use):
+        with loading.lock:
+            seconds, _unrecorded[kind] = _unrecorded[kind], 0.0
+            if _paid_for(kind, seconds):
+                _in_use.add(kind)
+    return kind in _in_use
+
+
+def _paid_for(kind: Job, seconds: float) -> bool:
+    """Whether the kernels have been compiled or, with these seconds more, should be now."""
+    if not _importable("llvmlite.binding") or not find_spec("numba"):
+        return False
+    before = float(loading.read(kind) or 0)
+    if before >= _COMPILING_SECONDS:
         return True
-    _seconds_without += seconds_without
-    return _seconds_without > _LOADING_SECONDS and _can_compile()
+    seconds = _recorded[kind] = max(before, _recorded.get(kind, 0.0)) + seconds
+    if seconds >= _COMPILING_SECONDS and not _importable("numba"):
+        return False
+    loading.write(kind, str(seconds).encode())
+    return seconds >= _COMPILING_SECONDS
 
 
 @cache
-def _can_compile() -> bool:
-    """False in a browser, say, where there is no Numba."""
+def kernel(name: str) -> Callable[..., int]:
+    """The kernel "module.function". It takes arrays, integers and None, and returns an integer.
+
+    Each dtype, number of dimensions and None among the arguments is compiled on its own.
+    """
+    known: dict[loading.Signature, Callable[[bytes], int]] = {}
+
+    def call(*given: Argument) -> int:
+        kinds = tuple(
+            [(a.dtype, a.ndim) if isinstance(a, np.ndarray) else a is None for a in given]
+        )
+        if (code := known.get(kinds)) is None:
+            with loading.lock:
+                code = known[kinds] = known.get(kinds) or loading.machine_code(name, kinds)
+        words = [id(a) if isinstance(a, np.ndarray) else a or 0 for a in given]
+        result = code(struct.pack("q" * len(words), *words))
+        assert result != loading.FAILED, name
+        return result
+
+    return call
+
+
+@cache
+def _importable(module: str) -> bool:
     try:
-        import_module("numba")
-    except ImportError:
+        import_module(module)
+    except (ImportError, OSError):
         return False
     return True
 

@@ -14,6 +14,7 @@ from numba.extending import overload
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INNER = {**_OPTIONS, "no_cpython_wrapper": True, "_nrt": False}
 
 
 def kernel(function: F) -> F:
@@ -30,12 +31,12 @@ def kernel(function: F) -> F:
 def subroutine(function: F) -> F:
     """Compile a function that only kernels call."""
     # Left unsaid, `forceinline` is inherited from the caller, which makes compiling much slower.
-    return cast(F, numba.njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=False)(function))
+    return cast(F, numba.njit(**_INNER, forceinline=False)(function))
 
 
 def inline(function: F) -> F:
     """Compile a small function that LLVM must merge into the loop that calls it."""
-    return cast(F, numba.njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=True)(function))
+    return cast(F, numba.njit(**_INNER, forceinline=True)(function))
 
 
 def unless_none(function: F) -> F:

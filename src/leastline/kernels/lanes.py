@@ -15,15 +15,15 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.registry import cpu_target
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+from leastline.kernels.loading import processor
 
 # For annotations in kernels; Python never holds either.
 Vector = Any
 Pointer = Any
 
-# The lanes in one register of the processor that Numba compiles for.
-NATIVE = 8 if "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2] else 4
+NATIVE = processor().lanes  # In one register.
 
 _INT32 = ir.IntType(32)
 
@@ -105,6 +105,16 @@ def pointer(typer: Any, array: Any, index: Any) -> Any:
         )
 
     return types.CPointer(array.dtype)(array, types.intp), generate
+
+
+@instruction
+def as_integers(typer: Any, floats: Any) -> Any:
+    """A pointer to the same memory as int64."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.bitcast(values[0], ir.IntType(64).as_pointer())
+
+    return types.CPointer(types.int64)(floats), generate
 
 
 @instruction

@@ -9,20 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leastline.kernels.double_double import Double, add, subtract, tidy, times, two_sum
-from leastline.kernels.jit import inline, kernel
+from leastline.kernels.jit import inline, subroutine
 from leastline.kernels.lanes import NATIVE, Vector, flags, load, pointer, repeat, select, store
 
 Floats = NDArray[np.float64]
 
 
-@kernel
+@subroutine
 def line_values(
-    x: Floats, x_low: Floats, y: Floats, y_low: Floats, line: tuple[float, ...], out: Floats
+    x: Floats, x_low: Floats, y: Floats, y_low: Floats, six: Floats, out: Floats
 ) -> bool:
     """Write the line's heights to `out` or, given any y, y minus them. Tell if any is in doubt.
 
     An empty `x_low` or `y_low` means zeros. Doubt comes from overflow or an infinite value.
     """
+    line = six[0], six[1], six[2], six[3], six[4], six[5]
     sign, whole, doubts = 1.0 if len(y) else -1.0, len(x) & -NATIVE, 0
     xs, x_lows, ys, y_lows = pointer(x, 0), pointer(x_low, 0), pointer(y, 0), pointer(y_low, 0)
     given = len(x_low) > 0, len(y) > 0, len(y_low) > 0

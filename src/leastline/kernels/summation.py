@@ -14,17 +14,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from leastline.kernels import or_empty
-from leastline.kernels.jit import inline, kernel, subroutine
+from leastline.kernels.jit import inline, subroutine
 from leastline.kernels.lanes import (
     NATIVE,
     Pointer,
+    as_integers,
     flags,
     floor,
     just_below,
     larger,
     largest,
     load,
+    on_cache_line,
     pointer,
     repeat,
     select,
@@ -34,10 +35,10 @@ from leastline.kernels.lanes import (
     total,
 )
 from leastline.kernels.limbs import LIMBS, deposit, pack
+from leastline.kernels.one_line import DIGITS, ROOM
 from leastline.kernels.slices import BITS, BLOCK, GRID_BITS, STEP, Block, cut, dot, multiply, power
 
 Floats = NDArray[np.float64]
-Pair = tuple[Floats, Floats | None]
 
 # Offsets of the accumulators. `_SPARE` takes what `cut` sums along the way and nobody needs.
 _W, _X, _Y, _XX, _XY, _YY, _SPARE = range(0, 7 * LIMBS, LIMBS)
@@ -49,40 +50,23 @@ _KEPT_X, _KEPT_Y, _KEPT_W = range(0, 6 * BLOCK, 2 * BLOCK)
 _CUT_X, _CUT_Y, _CUT_W, _UPPER, _LOWER, _END = range(6 * BLOCK, 22 * BLOCK, 3 * BLOCK)
 
 
-def exact_sums(x: Pair, y: Pair, w: Pair | None) -> tuple[int, int, list[int], int] | None:
-    """Rows used, rows missing, the numerators of Σw, Σwx, Σwy, Σwx², Σwxy, Σwy², their denominator.
-
-    None if a value is infinite or a weight negative. Arrays must be contiguous and read-only
-    (each other kind would compile again), with under 2**28 rows.
-    """
-    digits = np.empty(6 * LIMBS, np.uint32)
-    lows = or_empty(x[1]), or_empty(y[1]), or_empty(w and w[1])
-    used, missing, length, exponent = _sums(x[0], y[0], w and w[0], *lows, digits)
-    if used < 0:
-        return None
-    size = 4 * length
-    packed = digits[: 6 * length].tobytes()
-    sums = [
-        int.from_bytes(packed[at : at + size], "little", signed=True)
-        for at in range(0, 6 * size, size)
-    ]
-    return used, missing, sums, 1 << -exponent
+assert _END + 8 + _INTEGERS <= ROOM
+assert 3 + 6 * LIMBS <= DIGITS
 
 
-@kernel
-def _sums(
+@subroutine
+def sums(
     x: Floats,
     y: Floats,
     w: Floats | None,
     x_low: Floats,
     y_low: Floats,
     w_low: Floats,
-    digits: Any,
-) -> tuple[int, int, int, int]:
-    integers = np.empty(_INTEGERS, np.int64)
-    floats = np.empty(_END + 8)
-    limbs = pointer(integers, 0)
-    rows = pointer(floats, (-np.int64(floats.ctypes.data) & 63) >> 3)  # On a cache line.
+    room: Floats,
+    digits: NDArray[np.int32],
+) -> int:
+    """Write the sums as `one_line` reads them. Returns the rows used, or −1 for a bad value."""
+    rows, limbs = on_cache_line(room), as_integers(pointer(room, _END + 8))
     for i in range(_INTEGERS):
         limbs[i] = 0
 
@@ -97,10 +81,9 @@ def _sums(
     used = len(x) - limbs[_MISSING] - limbs[_WEIGHTLESS]
     if w is None:
         deposit(limbs, False, 0, (np.uint64(used),))
-    length, exponent = pack(limbs, 6, pointer(digits, 0))
-    # Reading the arrays here keeps them alive for as long as their pointers are in use.
-    floats[0] = 0.0
-    return -1 if integers[_INVALID] else used, integers[_MISSING], length, exponent
+    digits[0] = limbs[_MISSING]
+    digits[1], digits[2] = pack(limbs, 6, pointer(digits, 3))
+    return -1 if limbs[_INVALID] else used
 
 
 @inline

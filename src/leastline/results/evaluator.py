@@ -8,7 +8,7 @@ import numpy as np
 
 from leastline.exact.rounding import quotient, rounded, rounded_pair
 from leastline.inputs.column import Column, Floats
-from leastline.kernels import kernel_named, or_empty, worth_loading
+from leastline.kernels import kernel, or_empty, worth_loading
 from leastline.kernels.pool import in_parallel, in_pieces, shares
 
 _SECONDS_A_ROW = 4e-6  # Without the kernel.
@@ -26,7 +26,7 @@ class Evaluator:
         """The line at each x or, given y, y minus the line. NaN where either is not finite."""
         out, line = np.empty(x.length), self.as_floats(x)
         cost = _SECONDS_A_ROW * x.length
-        compiled = self._fits_floats(line) and worth_loading("leastline.kernels.line_values", cost)
+        compiled = self._fits_floats(line) and worth_loading("values", cost)
 
         def fill(task: slice) -> None:
             for rows, room in in_pieces(task, 2):
@@ -85,4 +85,4 @@ def _in_doubt(
     x: Column, y: Column | None, rows: slice, room: Floats, line: tuple[float, ...], out: Floats
 ) -> bool:
     parts = (*x.read(rows, room[0]), *(y.read(rows, room[1]) if y else (None, None)))
-    return bool(kernel_named("line_values", "line_values")(*map(or_empty, parts), line, out[rows]))
+    return bool(kernel("line_values.line_values")(*map(or_empty, parts), np.array(line), out[rows]))

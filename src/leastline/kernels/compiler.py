@@ -1,0 +1,91 @@
+"""A kernel as an LLVM module whose one entry, `kernel`, takes its arguments as 64-bit words.
+
+A word is an integer, or the address of a NumPy array object. The fields that follow Python's
+header there (data, dimensions, shape and strides) are part of NumPy's stable binary interface.
+"""
+
+from importlib import import_module
+from typing import Any
+
+import llvmlite.binding as llvm
+from llvmlite import ir
+from numba import from_dtype, types
+from numba.core import cgutils
+
+from leastline.kernels.jit import subroutine
+from leastline.kernels.lanes import instruction
+from leastline.kernels.loading import FAILED, Signature
+
+_WORD = ir.IntType(64)
+
+# Numba's functions return a status. Its own C wrapper reports that through Numba, so it is no use.
+_WRAPPER = """
+declare i32 @"{entry}"(i64*, i8**, i64)
+define i64 @kernel(i64 %words) {{
+  %result = alloca i64
+  %exception = alloca i8*
+  store i64 0, i64* %result
+  %status = call i32 @"{entry}"(i64* %result, i8** %exception, i64 %words)
+  %raised = icmp sgt i32 %status, 0
+  %value = load i64, i64* %result
+  %answer = select i1 %raised, i64 {failed}, i64 %value
+  ret i64 %answer
+}}
+"""
+
+
+def compile_kernel(name: str, signature: Signature) -> tuple[Any, bool]:
+    """The module, and whether it can run in a process that has no Numba."""
+    home, _, function = name.partition(".")
+    run = getattr(import_module(f"leastline.kernels.{home}"), function)
+    kinds = types.Tuple(list(map(_numba_type, signature)))
+
+    @instruction
+    def unpacked(typer: Any, words: Any) -> Any:
+        def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+            given = (_word(builder, values[0], k) for k in range(len(kinds)))
+            arguments = [
+                _argument(context, builder, *each) for each in zip(kinds, given, strict=True)
+            ]
+            return context.make_tuple(builder, kinds, arguments)
+
+        return kinds(words), generate
+
+    @subroutine
+    def leastline_entry(words: int) -> Any:
+        return run(*unpacked(words))
+
+    leastline_entry.compile((types.int64,))  # type: ignore[attr-defined]
+    module = llvm.parse_assembly(leastline_entry.inspect_llvm((types.int64,)))  # type: ignore[attr-defined]
+    (entry,) = (each.name for each in module.functions if "leastline_entry" in each.name)
+    module.link_in(llvm.parse_assembly(_WRAPPER.format(entry=entry, failed=FAILED)))
+    symbols = *module.functions, *module.global_variables
+    return module, all(each.name.startswith("llvm.") for each in symbols if each.is_declaration)
+
+
+def _numba_type(kind: tuple[Any, int] | bool) -> Any:
+    if isinstance(kind, bool):
+        return types.none if kind else types.int64
+    return types.Array(from_dtype(kind[0]), kind[1], "A")
+
+
+def _word(builder: Any, address: Any, index: int) -> Any:
+    return builder.load(builder.gep(builder.inttoptr(address, _WORD.as_pointer()), [_WORD(index)]))
+
+
+def _argument(context: Any, builder: Any, kind: Any, word: Any) -> Any:
+    if not isinstance(kind, types.Array):
+        return word if kind == types.int64 else context.get_dummy_value()
+    data, _, shape, strides = (
+        _word(builder, word, object.__basicsize__ // 8 + k) for k in range(4)
+    )
+    array = context.make_array(kind)(context, builder)
+    shape, strides = (
+        cgutils.pack_array(builder, [_word(builder, each, k) for k in range(kind.ndim)])
+        for each in (shape, strides)
+    )
+    data, size = builder.inttoptr(data, array.data.type), _WORD(kind.dtype.bitwidth // 8)
+    context.populate_array(
+        array, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None
+    )
+    return array._getvalue()
