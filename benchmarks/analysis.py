@@ -1,10 +1,13 @@
-"""Robust errors, diagnostics, and the drop-in for SciPy."""
+"""Questions for a line, robust errors, diagnostics, and the drop-in for SciPy."""
 
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import statsmodels.api as sm
-from scipy.stats import linregress
+import uncertainties
+from scipy.optimize import brentq
+from scipy.stats import linregress, t
 
 import leastline as ll
 from benchmarks.harness import at_most, compare, wanted
@@ -46,6 +49,46 @@ WORK = {
 }
 
 
+def their_crossing(x, y):
+    line, mean, spread = linregress(x, y), x.mean(), x.var()
+    reach, at = t.ppf(0.975, len(x) - 2) * line.stderr, (3 - line.intercept) / line.slope
+
+    def outside(v):
+        return abs(line.slope * (v - at)) - reach * (spread + (v - mean) ** 2) ** 0.5
+
+    return at, brentq(outside, at - 100, at), brentq(outside, at, at + 100)
+
+
+def their_quantity(x, y):
+    a, b = uncertainties.correlated_values(*np.polyfit(x, y, 1, cov=True))
+    return (b / a).s
+
+
+def their_comparison(x, y, by):
+    levels = np.eye(by.max() + 1)[by]
+    designs = [levels * x[:, None], levels], [x, levels], [x, np.ones(len(x))]
+    separate, parallel, one = (sm.OLS(y, np.column_stack(design)).fit() for design in designs)
+    return separate.compare_f_test(parallel), parallel.compare_f_test(one)
+
+
+def questions():
+    for n in 30, 10**6:
+        x, by = rng.normal(size=n), np.arange(n) % 3
+        y = x + rng.normal(size=n) / 3
+        rows = {
+            "crossing": (lambda x, y: ll.fit(x, y).crossing(3), "SciPy", their_crossing),
+            "derive": (lambda x, y: ll.fit(x, y).derive("b/a"), "uncertainties", their_quantity),
+            "compare": (
+                lambda x, y, by=by: ll.compare(ll.fit_groups(x, y, by)),
+                "statsmodels",
+                lambda x, y, by=by: their_comparison(x, y, by),
+            ),
+        }
+        for name, (ours, peer, theirs) in rows.items():
+            title = f"question, {n:,} rows, fit and {name}"
+            compare(title, partial(ours, x, y), {peer: (partial(theirs, x, y), 2)})
+
+
 def bytes_a_row(function, n):
     x, y = rng.normal(size=(2, n))
     tracemalloc.start()
@@ -60,6 +103,7 @@ def against(title, ours, name, theirs, *arguments):
 
 
 def run():
+    questions()
     for name, (ours, theirs) in WORK.items():
         against(f"1e6 rows, {name}", ours, "statsmodels", theirs, *rng.normal(size=(2, 10**6)))
         if wanted(title := f"memory at 1e7 rows, {name}"):

@@ -1,4 +1,5 @@
 import json
+from datetime import datetime
 
 import pytest
 
@@ -41,7 +42,7 @@ def test_the_date_on_which_a_disk_fills(cli):
     result = json.loads(
         cli("fit", "-", "--inverse", "100%", "--format", "json", input=table).stdout
     )
-    assert result["inverse"][0]["x"] == "2026-01-10"
+    assert result["inverse"][0]["x"] == "2026-01-10T00:00:00Z"
 
 
 def test_an_unbounded_interval_says_so(cli):
@@ -83,7 +84,9 @@ def test_answers_are_on_the_clock_of_the_file(cli, offset):
     table = "t,used\n" + "".join(f"2026-01-0{day}T03:00{offset},{day}0\n" for day in (1, 2, 3))
     options = "--inverse", "100", "--predict", "2026-01-05 03:00", "--format", "json"
     result = json.loads(cli("fit", "-", *options, input=table).stdout)
-    assert result["inverse"][0]["x"] == f"2026-01-10T03:00:00{offset}"
+    local = f"2026-01-10T03:00:00{offset}"
+    assert datetime.fromisoformat(result["inverse"][0]["x"]) == datetime.fromisoformat(local)
+    assert local in cli("fit", "-", *options[:2], "--format", "csv", input=table).stdout
     assert result["predictions"][0]["y"] == 50
 
 

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import leastline as ll
 from leastline.cli.options import Display, Model, output_option, typed_number
 from leastline.cli.plotting import Plotting
+from leastline.cli.questions import Derive
 from leastline.cli.reading import Source, after_fitting
 from leastline.errors import InputError, NoLineError
 from leastline.messages import derivation as say
@@ -29,12 +30,15 @@ def explain(
         str | None,
         output_option("--try", metavar="SLOPE,INTERCEPT", help="Compare your own line too."),
     ] = None,
+    derive: Derive = None,
 ) -> None:
     """Show how the line follows from the data, step by step."""
     guess = None if tried is None else _numbers(tried)
 
     def written(outcome: ll.Fit | NoLineError) -> str:
-        working = ll.explain(outcome, method, display.lang, guess=guess, digits=display.digits)
+        working = ll.explain(
+            outcome, method, display.lang, derive=derive or (), guess=guess, digits=display.digits
+        )
         if format == "text":
             return str(working)
         return working.markdown() if format == "markdown" else working.latex()

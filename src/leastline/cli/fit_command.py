@@ -15,8 +15,9 @@ from leastline.cli.output import STDOUT, write_csv
 from leastline.cli.plotting import Plotting
 from leastline.cli.questions import Questions
 from leastline.cli.reading import Source, after_fitting
+from leastline.cli.unknowns import unknowns
 from leastline.errors import InputError
-from leastline.messages import Message, cluster, many
+from leastline.messages import Message, cluster, comparison, many
 from leastline.messages import cli as say
 
 
@@ -31,10 +32,18 @@ def fit(
         list[str] | None,
         typer.Option(metavar="COL", help="Fit a line for each value of this column. Repeatable."),
     ] = None,
+    *,
+    compare: Annotated[
+        bool, typer.Option("--compare", help="Test whether the groups of --by share one line.")
+    ] = False,
     format: Annotated[Format, output_option(help="How to print.")] = "text",
     residuals: Annotated[
         str | None,
         output_option(metavar="FILE", help="Write the rows, fitted values and residuals as CSV."),
+    ] = None,
+    unknowns_path: Annotated[
+        str | None,
+        output_option("--save-unknowns", metavar="FILE", help="Write each row's x from y as CSV."),
     ] = None,
     sums_path: SaveSums = None,
     scheduler: Annotated[
@@ -49,26 +58,40 @@ def fit(
         "--lack-of-fit": checks.lack_of_fit,
         "--plot-kind": plotting.plot_kind not in ("fit", "loss"),
     }
+    if compare and not by:
+        raise InputError(comparison.NEEDS_BY())
     if by:
         for_one = {"--detection-limits": checks.detection_limits, "--save-sums": sums_path}
         _refuse(for_rows | for_one | {"--plot-kind": plotting.plot_kind != "fit"}, many.NOT_WITH_BY)
     if scheduler is not None:
-        _refuse(for_rows | {"--stderr": model.stderr != "classical"}, cluster.NOT_ON_A_CLUSTER)
-    needs_rows = any([*for_rows.values(), questions.inverse, plotting.needs_rows and not by])
+        again = {"--stderr": model.stderr != "classical", "--save-unknowns": unknowns_path}
+        _refuse(for_rows | again, cluster.NOT_ON_A_CLUSTER)
+    asking = questions.inverse, questions.crossing, compare, unknowns_path
+    needs_rows = any([*for_rows.values(), *asking, plotting.needs_rows and not by])
     keep_pipe = needs_rows or model.stderr != "classical"
     with source.opened(display, keep_pipe=keep_pipe, scheduler=scheduler) as data:
         plotting.check(data.paths)
-        named = [path for path in (residuals, sums_path, plotting.plot) if path is not None]
+        tables = residuals, sums_path, unknowns_path
+        named = [path for path in (*tables, plotting.plot) if path is not None]
         if len({Path(path).resolve() for path in named}) < len(named):
             raise InputError(say.SAME_OUTPUT())
         rows = None if residuals is None else ll.Output(residuals, "CSV", data.paths)
         saved = None if sums_path is None else ll.Output(sums_path, "JSON", data.paths)
+        found = None if unknowns_path is None else ll.Output(unknowns_path, "CSV", data.paths)
+
+        def save(lines: "ll.Fit | ll.Fits") -> None:
+            if found is not None:
+                table = unknowns(lines, data, model.weights, questions, display.level)
+                write_csv([table], found)
+            plotting.save(lines, display)
+
         if by:
             fits = ll.fit_groups(source.x, source.y, by, data=data, **vars(model))
             after_fitting(fits, data, model, display)
             answers = questions.answered(fits, data.read_x, model.weights, display.level)
-            plotting.save(fits, display)
-            print_lines(fits, answers, format, display)
+            save(fits)
+            if STDOUT not in tables:
+                print_lines(fits, answers, format, display, compare=compare)
             return
         line = partial(ll.fit, source.x, source.y, data=data, **vars(model))
         if (result := fit_and_save(line, model.per, saved, display)) is None:
@@ -77,8 +100,8 @@ def fit(
         checked = checks.of(result, questions.replicates)
         if rows is not None:
             write_csv(ll.residual_frames(result), rows)
-        plotting.save(result, display)
-        if STDOUT not in (residuals, sums_path):
+        save(result)
+        if STDOUT not in tables:
             print_line(result, answers, checked, format, display, data.sheets)
 
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 Records = dict[str, list[dict[str, list[object]]]]  # Those of each kind of question.
 
 _PIECE_ROWS = 100_000
-_PREFIXES = {"predictions": "predict", "inverse": "inverse"}
+_PREFIXES = {"predictions": "predict"}
 
 
 def print_json(frame: "pl.DataFrame", answers: Records) -> None:
@@ -19,7 +19,7 @@ def print_json(frame: "pl.DataFrame", answers: Records) -> None:
     import polars as pl
 
     nested = {
-        kind: pl.concat_list([pl.DataFrame(fields, strict=False).to_struct() for fields in each])
+        kind: _listed([pl.DataFrame(fields, strict=False) for fields in each])
         for kind, each in answers.items()
     }
     frame = frame.with_columns(**nested).with_columns(_times_as_text())
@@ -35,11 +35,19 @@ def print_csv(frame: "pl.DataFrame", answers: Records) -> None:
     import polars as pl
 
     blocks = [
-        frame.hstack(pl.DataFrame(_prefixed(fields, _PREFIXES[kind]), strict=False))
+        frame.hstack(pl.DataFrame(_prefixed(fields, _PREFIXES.get(kind, kind)), strict=False))
         for kind, each in answers.items()
         for fields in each
     ]
     write_csv(_flat(pl.concat(blocks or [frame], how="diagonal_relaxed")))
+
+
+def _listed(answers: list["pl.DataFrame"]) -> "pl.Expr":
+    """For each line, a list of its answers, in which a field may be null for only some."""
+    import polars as pl
+
+    alike = pl.concat(answers, how="vertical_relaxed").iter_slices(len(answers[0]))
+    return pl.concat_list([answer.to_struct() for answer in alike])
 
 
 def _prefixed(fields: dict[str, list[object]], prefix: str) -> dict[str, list[object]]:
@@ -65,7 +73,9 @@ def _flat(frame: "pl.DataFrame") -> Iterator["pl.DataFrame"]:
     return (piece.select(columns) for piece in frame.iter_slices(_PIECE_ROWS))
 
 
-def _times_as_text() -> "pl.Expr":
+def _times_as_text() -> list["pl.Expr"]:
+    """Times are in UTC, with no fraction unless they have one: the form that jq reads."""
     import polars.selectors as cs
 
-    return cs.temporal().dt.to_string("iso:strict")
+    times = cs.datetime().dt.convert_time_zone("UTC").dt.to_string("%Y-%m-%dT%H:%M:%S%.fZ")
+    return [times, (cs.temporal() - cs.datetime()).dt.to_string("iso:strict")]

@@ -35,27 +35,37 @@ def print_line(
     if format == "json":
         asked = {
             kind: [{name: column[0] for name, column in fields.items()} for fields in each]
-            for kind, each in answers.records().items()
+            for kind, each in answers.records(format).items()
         }
         write([strict_json({**values, **asked, **checked.to_dict()})])
         return
     import polars as pl
 
     print_csv(
-        pl.DataFrame([values | _unnested(checked.to_dict())], strict=False), answers.records()
+        pl.DataFrame([values | _unnested(checked.to_dict())], strict=False), answers.records(format)
     )
 
 
-def print_lines(fits: "ll.Fits", answers: Answers, format: Format, display: Display) -> None:
+def print_lines(
+    fits: "ll.Fits", answers: Answers, format: Format, display: Display, *, compare: bool = False
+) -> None:
     def omitted(count: int) -> None:
         display.note(many.MORE_ROWS(count=f"{count:,}"))
 
+    comparison = ll.compare(fits) if compare else None
     if format == "text":
         summary = fits.summary(display.lang, display.level, display.digits, omitted=omitted)
-        print("\n\n".join([summary, *answers.text(display)]))
-    else:
-        printer = print_json if format == "json" else print_csv
-        printer(fits.records(display.level), answers.records())
+        tests = [comparison.summary(display.lang, display.digits)] if comparison else []
+        print("\n\n".join([summary, *answers.text(display), *tests]))
+        return
+    import polars as pl
+
+    frame = fits.records(display.level)
+    if comparison is not None:
+        values: dict[str, Any] = {"comparison": comparison.to_dict()}
+        shared = pl.DataFrame([values if format == "json" else _unnested(values)], strict=False)
+        frame = frame.join(shared, how="cross", maintain_order="left", suffix="_")
+    (print_json if format == "json" else print_csv)(frame, answers.records(format))
 
 
 def _unnested(values: Mapping[str, Any], prefix: str = "") -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""`--predict` and `--inverse`: what to read off a line, or off each of many."""
+"""What to read off a line, or off each of many."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,11 +9,19 @@ import typer
 
 import leastline as ll
 from leastline.cli.line_frames import Records
-from leastline.cli.options import Display, typed_number
+from leastline.cli.options import Display, Format, typed_number
 from leastline.errors import InputError
 from leastline.messages import analysis, cli
 
 _asking = partial(typer.Option, rich_help_panel="Reading off the line")
+
+Derive = Annotated[
+    list[str] | None,
+    _asking(
+        metavar="FORMULA",
+        help='A quantity from the slope a and intercept b: "g = 4*pi^2/a". Repeatable.',
+    ),
+]
 
 
 @dataclass(frozen=True)
@@ -22,8 +30,12 @@ class Questions:
         list[str] | None, _asking(metavar="X", help="Predict y at this x. Repeatable.")
     ] = None
     inverse: Annotated[
-        list[str] | None, _asking(metavar="Y", help="Find the x that gives this y. Repeatable.")
+        list[str] | None, _asking(metavar="Y", help="Find the x of a new reading y. Repeatable.")
     ] = None
+    crossing: Annotated[
+        list[str] | None, _asking(metavar="Y", help="Find where the line reaches y. Repeatable.")
+    ] = None
+    derive: Derive = None
     replicates: Annotated[int, _asking(min=1, help="The readings averaged in each Y.")] = 1
     new_weight: Annotated[
         float | None, _asking(metavar="W", help="The new point's weight, for a --weights column.")
@@ -47,20 +59,29 @@ class Questions:
             xs = [(text, read_x(text, "--predict")) for text in self.predict]
             tables["predictions"] = ask("predict", xs, name="--predict")
         if self.inverse:
-            ys = [(y, typed_number(y.strip().removesuffix("%"), "--inverse")) for y in self.inverse]
+            ys = _heights(self.inverse, "--inverse")
             tables["inverse"] = ask("inverse", ys, replicates=self.replicates, name="--inverse")
             if not tables["inverse"].complete:
                 option = "--new-sigma" if lines.weighting == "sigma" else "--new-weight"
                 raise InputError(analysis.NEEDS_READING_WEIGHT(option=option))
+        if self.crossing:
+            ys = _heights(self.crossing, "--crossing")
+            tables["crossing"] = ask("crossing", ys, name="--crossing")
+        if self.derive:
+            tables["derived"] = ask("derive", self.derive)
         return Answers(tables)
+
+
+def _heights(typed: list[str], option: str) -> list[tuple[str, object]]:
+    return [(y, typed_number(y.strip().removesuffix("%"), option)) for y in typed]
 
 
 @dataclass(frozen=True)
 class Answers:
     tables: dict[str, "ll.Tabulation"]  # By their field in JSON.
 
-    def records(self) -> Records:
-        return {kind: table.records() for kind, table in self.tables.items()}
+    def records(self, format: Format) -> Records:
+        return {kind: table.records(utc=format == "json") for kind, table in self.tables.items()}
 
     def text(self, display: Display) -> list[str]:
         footnote = f"\n{cli.NO_PREDICTION_INTERVAL.say(display.language)}"

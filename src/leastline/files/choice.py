@@ -45,6 +45,11 @@ class Wanted:
     key: bool = False  # Whether it labels rows, and so may hold anything.
     label: str | None = None  # What it is called in batches and results, once that is known.
     name: str | None = None  # What the first file calls it, for other files to be asked.
+    copied: bool = False  # Whether this key is only passed on as it stands.
+
+    @property
+    def groups(self) -> bool:
+        return self.key and not self.copied
 
 
 def comparable(name: str) -> str:

@@ -119,7 +119,7 @@ class Dataset:
         if not batches:
             raise NoDataError(say.NO_DATA(file=self._title))
         joined = {name: self._joined(batches, name) for name in dict.fromkeys(self.labels)}
-        keys = list(dict.fromkeys(str(column.label) for column in self.columns if column.key))
+        keys = list(dict.fromkeys(str(column.label) for column in self.columns if column.groups))
         measured = {str(column.label) for column in self.columns if not column.key}
         self._keys = KeyReading(keys, self._plan.key_forms)
         for name in keys:

@@ -106,6 +106,7 @@ class Reader(Chooser):
         self._origins, self._settings, self._note = origins, settings, notes
         self._progress, self._scheduler = progress, scheduler
         self._fitted: Dataset | None = None
+        self._arguments: list[str] = []
 
     def __repr__(self) -> str:
         return f"leastline.read({', '.join(map(repr, self.paths))})"
@@ -159,6 +160,28 @@ class Reader(Chooser):
         ]
         return pl.concat(frames, how="vertical_relaxed")
 
+    def whole_rows(self) -> tuple["pl.DataFrame", dict[str, str]]:
+        """The latest fit's rows with every column, and the name of the column for each argument.
+
+        Columns that the fit did not use are as they stand in the file.
+        """
+        import polars as pl
+
+        from leastline.files.choice import Wanted
+        from leastline.files.selection import Selection, silence
+
+        if self._fitted is None or not self._fitted.places.rows:
+            raise InputError(say.NOT_FITTED_YET())
+        used = [replace(column, label=None) for column in self._fitted.columns]
+        others = [Wanted(None, name, key=True, copied=True) for name in self.columns]
+        stream = Selection(replace(self._plan((*used, *others)), exact_rows=0), silence)
+        frames = [
+            pl.DataFrame({name: batch[name] for name in stream.first.labels[len(used) :]})
+            for batch in stream.batches()
+        ]
+        names = dict(zip(self._arguments, stream.first.labels, strict=False))
+        return pl.concat(frames, how="vertical_relaxed"), names
+
     def read_x(self, text: str, name: str = "x") -> "Values":
         """One more x for `predict`, typed as the latest fit's cells of x are. Errors use `name`."""
         if self._fitted is None or not self._fitted.places.rows:
@@ -177,7 +200,7 @@ class Reader(Chooser):
         )
         progress = self._progress or silence
         stream = Selection(self._plan(wanted), self._note, progress, list(names))
-        self._fitted = stream.first
+        self._fitted, self._arguments = stream.first, list(names)
         if self._scheduler is not None:
             from leastline.files.workers import Cluster
 

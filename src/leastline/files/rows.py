@@ -214,7 +214,7 @@ class Sifter:
 
     @cached_property
     def _row_labels(self) -> RowLabels:
-        keys = [at for at, column in self._shape.chosen if column.key]
+        keys = [at for at, column in self._shape.chosen if column.groups]
         return RowLabels(self._shape.sample, self._shape.width, self._x, self._y, keys)
 
     def _screened(self, batch: Batch, labels: pl.Series | None) -> Iterator[Batch]:

@@ -182,7 +182,7 @@ class Table:
         if at != self._x:
             settings = replace(settings, date_format=None)
         elif settings.date_format:  # With keys, the format may be meant for one of them.
-            if settings.date_format == SERIAL or not any(c.key for c in self.columns):
+            if settings.date_format == SERIAL or not any(c.groups for c in self.columns):
                 return given_form(settings)
         else:
             # A table sorted by x may repeat its first value for hundreds of rows.
@@ -241,7 +241,7 @@ def _sampled_units(shape: Shape, settings: Settings) -> dict[int, Unit]:
     for at in (at for at, column in shape.chosen if not column.key):
         rows = (row for row in shape.sample if row.among([at]) <= {"n", "t"} and not row.commented)
         cells = [row.cell(at) for row in rows if row.cell(at) not in settings.na]
-        grouped = any(column.key for _, column in shape.chosen)  # Each group may have its unit.
+        grouped = any(column.groups for _, column in shape.chosen)  # Each may have its own unit.
         if not grouped and (pair := unlike_beside(shape.sample, at)):
             first, cell = (quoted(f"{row.cell(at)} {row.cell(at + 1)}") for row in pair)
             place = shape.grid.place(pair[1].line)

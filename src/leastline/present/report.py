@@ -1,6 +1,7 @@
 """`report`: one HTML file with the result, plots, a line to move, the working and the rows."""
 
 import os
+from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
@@ -9,9 +10,11 @@ from markupsafe import Markup
 
 from leastline.analysis import diagnostics
 from leastline.analysis.diagnostics import Diagnosis
+from leastline.inputs.formulas.derived import Derived, parse_derived
 from leastline.inputs.keywords import check_count, check_level, language
 from leastline.messages import Lang, analysis, summary
 from leastline.messages import report as say
+from leastline.messages.numbers import measured
 from leastline.messages.text import printable
 from leastline.present.choices import check_name
 from leastline.present.derivation.hand_tables import listing
@@ -47,6 +50,7 @@ def report(
     level: float = 0.95,
     digits: int = 2,
     diagnose: bool = False,
+    derive: str | Sequence[str] = (),
 ) -> Path:
     """Write a report that works offline, prints well and reads on a phone. Returns its path.
 
@@ -57,30 +61,45 @@ def report(
         level: The coverage of intervals and bands.
         digits: The significant digits of each uncertainty.
         diagnose: Check the residuals even if there are over a million rows.
+        derive: A formula in a and b, or several, as for `explain`.
     """
     check_fit(fit)
     check_level("level", level)
     check_count("digits", digits, 1)
     check_name(path, "HTML")
-    page = page_of(fit, language(lang), level, digits, diagnose=diagnose)
+    formulas = [derive] if isinstance(derive, str) else derive
+    derived = [parse_derived(formula) for formula in formulas]
+    page = page_of(fit, language(lang), level, digits, diagnose=diagnose, derived=derived)
     with whole_file(path) as file:
         file.write(page.encode())
     return Path(path)
 
 
-def page_of(given: Fit, lang: Lang, level: float, digits: int, *, diagnose: bool) -> str:
+def page_of(
+    given: Fit,
+    lang: Lang,
+    level: float,
+    digits: int,
+    *,
+    diagnose: bool,
+    derived: Sequence[Derived] = (),
+) -> str:
     """The report's HTML."""
     sheet, writer = of_fit(given), Html(lang)
     fit = sheet.fit  # Every part of the page shows the numbers of the working.
     assert fit is not None
     diagnosis, findings = _checked(given, lang, asked=diagnose)
     table = listing(Quantities(sheet, lang))
-    steps = "\n".join(writer.blocks(working(sheet, "both", lang, digits, None)))
+    steps = "\n".join(writer.blocks(working(sheet, "both", lang, digits, None, derived=derived)))
     rows = writer.table(with_names(table, fit, lang)) if table else ""
     result = summarise(fit, lang, level, digits)
     facts = dict(result.lines)
     if rule := sheet.weighted_by:
         facts[summary.WEIGHTS.say(lang)] = say.WEIGHTS_BY.say(lang, rule=rule)
+    shown = [*facts.items()] + [
+        (printable(q.name), f"{measured(q.value, q.stderr, digits)} {printable(q.unit or '')}")
+        for q in (fit.derive(quantity.text) for quantity in derived)
+    ]
     return _TEMPLATES.get_template("page/report.html.jinja").render(
         lang=lang,
         say=say,
@@ -88,7 +107,7 @@ def page_of(given: Fit, lang: Lang, level: float, digits: int, *, diagnose: bool
         height=72 * SIZE[1],
         title=_title(fit, lang),
         equation=result.equation,
-        facts=[(label, Markup(unbroken(writer.escaped(text)))) for label, text in facts.items()],
+        facts=[(label, Markup(unbroken(writer.escaped(text)))) for label, text in shown],
         findings=findings,
         pictures=_pictures(Scene(fit, lang, epoch=epoch()), diagnosis, level, digits),
         captions=say.CAPTIONS | ({"residuals": say.WEIGHTED_CAPTION} if fit.weighting else {}),

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
     from leastline.results.fits import Fits
 
-_RESERVED = ("no_line", "predictions", "inverse")  # The command puts answers beside the lines.
+# The command puts answers beside the lines.
+_RESERVED = ("no_line", "predictions", "inverse", "crossing", "derived", "comparison")
 
 
 def records_of(fits: "Fits", level: float) -> "pl.DataFrame":

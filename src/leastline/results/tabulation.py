@@ -50,9 +50,12 @@ class Tabulation(ABC):
         """False where intervals are left out for want of the new point's weight."""
         return self._weight_known
 
-    def records(self) -> list[dict[str, list[object]]]:
-        """Each answer's fields, as lists with one entry a line."""
-        return [{k: self._plain(v) for k, v in fields.items()} for _, fields in self._answers]
+    def records(self, *, utc: bool = False) -> list[dict[str, list[object]]]:
+        """Each answer's fields, as lists with one entry a line. With `utc`, times end in Z."""
+        return [
+            {name: self._plain(values, utc=utc) for name, values in fields.items()}
+            for _, fields in self._answers
+        ]
 
     def summary(self, lang: Lang | None = None, digits: int = 2) -> str:
         check_count("digits", digits, 1)
@@ -107,8 +110,11 @@ class Tabulation(ABC):
 
         return date if lines.x_kind == "date" else number
 
-    def _plain(self, values: np.ndarray) -> list[Any]:
+    def _plain(self, values: np.ndarray, *, utc: bool = False) -> list[Any]:
         """Dates in ISO 8601, and durations in the slope's unit of time."""
+        if values.dtype.kind == "M" and utc:
+            texts = np.datetime_as_string(values, "us", "UTC").tolist()
+            return [None if t == "NaT" else t.replace(".000000", "") for t in texts]
         if values.dtype.kind == "M":
             return [None if np.isnat(t) else iso_text(t, self._lines.zone) for t in values]
         if values.dtype.kind == "m":
