@@ -17,7 +17,6 @@ from present.cases import CASES, FAR, NAMES, X, Y, hours, named
 from rich.cells import cell_len
 
 import leastline as ll
-from leastline.results.derived_quantity import derive
 
 TEXTBOOK = [1, 2, 3], [2, 3, 5]
 OHM = {"I (mA)": [1.02, 2.05, 3.1, 4.07, 5.13], "V (V)": [0.046, 0.088, 0.129, 0.17, 0.211]}
@@ -244,6 +243,7 @@ for options in {}, {"weights": "1/x"}, {"through_origin": True}, {"sigma": 0.5},
     for short in False, True:
         working = ll.explain(fit, short=short, derive="q = exp(b)/a", lang="en")
         print(working, working.markdown(), working.latex(), working.html_steps(), working.css())
+    assert fit.derive("4*pi^2/a").stderr > 0
 """
 
 
@@ -302,10 +302,7 @@ def test_r_is_worked_out_and_is_exactly_one_on_a_line():
 
 def test_findings_are_given_where_there_are_rows():
     assert "residuals say" in text(ll.fit(X, X**2), short=True)
-    assert (
-        ll.diagnose(ll.fit(X, X**2)).findings[0].say("ja")
-        in ll.explain(ll.fit(X, X**2), lang="ja").markdown()
-    )
+    assert "\n- 直線からの系統的なずれ" in ll.explain(ll.fit(X, X**2), lang="ja").markdown()
     assert "Nothing in the residuals" in text(ll.fit(X, Y))
     assert "residuals say" not in text(ll.Sums.of(X, X**2))
 
@@ -335,10 +332,10 @@ def test_a_derived_quantity_has_its_own_steps_and_a_place_in_the_result():
     working = text(ll.fit(*TEXTBOOK), derive=["g (m/s²) = 4*pi^2/a", "x0 = b/a"])
     assert "∂g/∂a = −4π²/a²" in working
     assert "- g: 26.3 ± 5.1 m/s²\n" in working  # 4π²/1.5, and that times √(1/12)/1.5.
-    assert result_of("σ_f", working) == pytest.approx(derive(ll.fit(*TEXTBOOK), "b/a").stderr, 1e-5)
+    assert result_of("σ_f", working) == pytest.approx(ll.fit(*TEXTBOOK).derive("b/a").stderr, 1e-5)
     robust = CASES["robust, dropped"]()
     found = result_of("σ_f", text(robust, derive="b/a"))
-    assert found == pytest.approx(derive(robust, "b/a").stderr, 1e-5)
+    assert found == pytest.approx(robust.derive("b/a").stderr, 1e-5)
 
 
 @pytest.mark.skipif(not shutil.which("pandoc"), reason="needs Pandoc")
