@@ -202,7 +202,7 @@ def written(fit, folder, **options):
 
 def test_findings_are_shown_up_to_a_limit_and_beyond_it_only_on_request(tmp_path, monkeypatch):
     fit = ll.fit(X, X**2)
-    finding = ll.diagnose(fit).findings[0].say("ja")
+    finding = "直線からの系統的なずれがあります"
     monkeypatch.setattr(diagnostics, "MOST_ROWS_UNASKED", len(X) - 1)
     unasked = written(fit, tmp_path, lang="ja")
     assert finding not in unasked
