@@ -13,6 +13,7 @@ from leastline.fitting.line_settings import rules_for, settings_for
 from leastline.fitting.single import fit_points
 from leastline.fitting.window_table import Windows, snapshot
 from leastline.inputs.column import ALL, Column, Floats, Stored, fetch_array
+from leastline.inputs.group_keys import Key, Values
 from leastline.inputs.keywords import Log, Missing, check_count
 from leastline.inputs.labels import check_paired
 from leastline.inputs.numbering import Indexes, group_order, inverse_order, number_rows
@@ -85,8 +86,11 @@ def fit_rolling(
     places, ends, keys = None, np.array([len(points)]), []
     if whole.keys:
         codes, distinct = number_rows(whole.keys)
-        keys = [key.repeated(codes) for key in distinct]
         places, ends = group_order(codes, distinct[0].length)
+        keys = [
+            replace(key, length=len(points), fetch=partial(_keys_at, key, places, ends))
+            for key in distinct
+        ]
     times = timeless = None
     if isinstance(length, Fraction):
         clock = points.x if on is None else on
@@ -97,8 +101,10 @@ def fit_rolling(
 
     rows, ordinary = snapshot(points, places)
     windows = Windows(rows, ends, length, times, timeless, rules)
-    named_by = on or points.x.unlogged
-    clock = _unmoved(rows.points.x, places) if named_by is None else _copied(named_by)
+    if (named_by := on or points.x.unlogged) is None:
+        clock = _unmoved(rows.points.x, places)
+    else:
+        clock = _copied(named_by) if times is None else _unmoved(named_by.holding(times), places)
     arrangement = Arrangement(
         (len(points),),
         request.library,
@@ -119,12 +125,17 @@ def _copied(column: Column) -> Column:
 
 
 def _unmoved(column: Column, places: Indexes | None) -> Column:
-    """A column of the snapshot in the caller's order, which costs nothing until it is read."""
+    """A column in group order, back in the caller's. It costs nothing until it is read."""
     return column if places is None else replace(column, fetch=partial(_fetch_at, column, places))
 
 
 def _fetch_at(column: Column, places: Indexes, rows: slice) -> Stored:
     return fetch_array(*column.fetch(ALL), places[rows])
+
+
+def _keys_at(distinct: Key, places: Indexes | None, ends: Indexes, rows: slice) -> Values:
+    at = np.arange(*rows.indices(int(ends.max(initial=0)))) if places is None else places[rows]
+    return distinct.fetch(ALL)[np.searchsorted(ends, at, side="right")]
 
 
 @dataclass

@@ -48,10 +48,6 @@ class Key:
     def taken(self, rows: slice) -> "Key":
         return self.holding(self.fetch(rows))
 
-    def repeated(self, codes: np.ndarray) -> "Key":
-        """The key of each row, from these distinct keys and each row's place among them."""
-        return replace(self, length=len(codes), fetch=partial(_at_codes, self.fetch(ALL), codes))
-
     def plain(self) -> Values:
         """The keys themselves, whatever stood for them."""
         values = self.fetch(ALL)
@@ -70,10 +66,6 @@ class Key:
         if lossy or getattr(values.dtype, "time_zone", None):
             return np.array(values.to_list(), object)
         return np.asarray(values.to_numpy())
-
-
-def _at_codes(values: Values, codes: np.ndarray, rows: slice) -> Values:
-    return values[codes[rows]]
 
 
 def keys_of(by: object, table: object, partner: Column) -> list[Key]:

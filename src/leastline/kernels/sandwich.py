@@ -70,9 +70,13 @@ def sandwich(
                     free = free if free > 1e-13 else np.nan  # This row alone decides the line.
                     residual /= free if leverage_power == 2 else np.sqrt(free)
                 score_p, score_q = residual * u, residual * v
-            p, q = (p - recent[first + slot, 0]) + score_p, (q - recent[first + slot, 1]) + score_q
-            recent[first + slot, 0], recent[first + slot, 1] = score_p, score_q
-            slot = slot + 1 if slot + 1 < size else 0
+            if size == 1:  # Without lags, the total is the score itself.
+                p, q = score_p, score_q
+            else:
+                at = first + slot
+                p, q = (p - recent[at, 0]) + score_p, (q - recent[at, 1]) + score_q
+                recent[at, 0], recent[at, 1] = score_p, score_q
+                slot = slot + 1 if slot + 1 < size else 0
             pp, pq, qq = pp + p * p, pq + p * q, qq + q * q
         place = float(slot)
         state[k] = pp, pq, qq, lagged, squared, p, q, previous, place, before, before_low
