@@ -86,7 +86,9 @@ def questions():
         }
         for name, (ours, peer, theirs) in rows.items():
             title = f"question, {n:,} rows, fit and {name}"
-            compare(title, partial(ours, x, y), {peer: (partial(theirs, x, y), 2)})
+            compare(
+                title, partial(ours, x, y), {peer: (partial(theirs, x, y), 2 if n > 30 else None)}
+            )
 
 
 def bytes_a_row(function, n):

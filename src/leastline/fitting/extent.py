@@ -57,4 +57,7 @@ def window_extents(
 
 
 def _used_x(points: Points, per: Per | None) -> Floats:
-    return np.where(points.used(), points.x.floats() * float(in_units(points.x, per)), np.nan)
+    x, unit = points.x.floats(), in_units(points.x, per)
+    x = x if unit == 1 else x * float(unit)
+    whole = points.w is None and not np.isnan(points.y.read()[0].min(initial=0))
+    return x if whole else np.where(points.used(), x, np.nan)

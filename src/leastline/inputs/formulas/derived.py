@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -66,6 +67,11 @@ def parse_derived(text: str) -> Derived:
     """From "name (unit) = formula", where the unit, or all up to the formula, may be left out."""
     if not isinstance(text, str):
         raise InputError(say.ONLY_A_AND_B())
+    return _parsed(text)
+
+
+@lru_cache(64)  # The same formula is often put to one line after another.
+def _parsed(text: str) -> Derived:
     head = re.match(r"([^=＝<>!]*)[=＝](?![=＝])", text)
     start = head.end() if head else 0
     with pointing(text):
