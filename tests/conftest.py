@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import shlex
@@ -7,10 +8,11 @@ import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, settings
-from typer.testing import CliRunner
 
 settings.register_profile(
     "seeded",
@@ -36,10 +38,18 @@ def reference():
 @pytest.fixture
 def cli():
     """Runs the command line in this process. The result has exit_code, stdout and stderr."""
-    from leastline.cli import app
+    import leastline.cli
 
     def run(*arguments, input=None):
-        return CliRunner().invoke(app, list(map(str, arguments)), input, catch_exceptions=False)
+        given = input.encode() if isinstance(input, str) else input or b""
+        stdin, stdout, stderr = (
+            io.TextIOWrapper(io.BytesIO(held), "utf-8", write_through=True)
+            for held in (given, b"", b"")
+        )
+        with patch.multiple(sys, stdin=stdin, stdout=stdout, stderr=stderr):
+            status = leastline.cli.run(list(map(str, arguments)))
+        out, err = (stream.buffer.getvalue().decode() for stream in (stdout, stderr))
+        return SimpleNamespace(exit_code=status, stdout=out, stderr=err)
 
     return run
 

@@ -13,11 +13,11 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-import typer
 import xarray as xr
 
 import leastline as ll
-from leastline.cli import app
+from leastline.cli import COMMANDS, command_named
+from leastline.cli.arguments import options_of
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/*.md")])
@@ -111,8 +111,7 @@ def test_links_lead_somewhere(page):
 
 def test_every_option_and_name_is_documented():
     manual = "".join(page.read_text("utf-8") for page in PAGES)
-    commands = typer.main.get_command(app).commands.values()
-    options = {name for c in commands for p in c.params for name in p.opts if name[0] == "-"}
+    options = {flag for c in COMMANDS for o in options_of(command_named(c)) for flag in o.flags}
     assert [option for option in options if option not in manual] == []
     api = (ROOT / "docs/api.md").read_text("utf-8")
     assert [name for name in ll.__all__ if name not in api] == []

@@ -159,8 +159,8 @@ def test_no_text_is_written_as_a_formula():
 
 def test_a_small_csv_loads_only_what_it_needs():
     code = (
-        "import sys; from leastline.cli import app;"
-        "app(['fit', 'data.csv'], standalone_mode=False);"
+        "import sys; from leastline.cli import run;"
+        "run(['fit', 'data.csv']);"
         "print({'numba', 'pandas', 'pyarrow', 'fastexcel', 'chardet', 'matplotlib', 'scipy.stats'}"
         " & set(sys.modules))"
     )

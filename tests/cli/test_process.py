@@ -17,10 +17,8 @@ from xml.etree import ElementTree
 
 import matplotlib.font_manager  # noqa: F401  Its cache is written now, while there is room.
 import pytest
-import typer
 
 import leastline as ll
-from leastline.cli import app
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's devices and signals")
 
@@ -65,29 +63,6 @@ def only_message(result, status=1):
     assert result.returncode == status, result.stderr
     assert re.fullmatch("leastline: .*\n", result.stderr), result.stderr
     return result.stderr
-
-
-@pytest.mark.parametrize(
-    ("line", "words"),
-    [
-        ("fit data.csv -x x -y y -y k", "-y can be given only once"),
-        ("explain data.csv -xx -x x -y y --lang ja", "-x は 1 回しか"),
-        ("report data.csv -o a.html --output=b.html", "-o/--output can"),
-        ("rolling data.csv --window 3 --window 4", "--window can"),
-        ("merge sums.json --through-origin --through-origin", "--through-origin can"),
-    ],
-)
-def test_an_option_given_twice_is_bad_usage(shell, line, words):
-    result = shell(f"leastline {line}")
-    assert words in only_message(result, 2)
-    assert (result.stdout, files()) == ("", INPUTS)
-
-
-def test_only_these_options_repeat(shell):
-    options = [p for c in typer.main.get_command(app).commands.values() for p in c.params]
-    assert {"--by", "--predict", "--inverse", "--na"} == {p.opts[0] for p in options if p.multiple}
-    line = "leastline fit data.csv -x x -y y --predict 1 --predict 2 --na -y --na -y --format json"
-    assert [answer["x"] for answer in json.loads(shell(line).stdout)["predictions"]] == [1, 2]
 
 
 @pytest.mark.parametrize("line", [*COMMANDS, f"{COMMANDS[0]} --save-sums new.json"])

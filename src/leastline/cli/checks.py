@@ -3,16 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, Protocol
-
-import typer
+from typing import Protocol
 
 import leastline as ll
 from leastline.cli.options import check_share
 from leastline.messages import Lang
 from leastline.messages import analysis as say
-
-_checking = partial(typer.Option, rich_help_panel="Checking the line")
 
 
 class _Result(Protocol):
@@ -29,16 +25,10 @@ class _Diagnosis(Protocol):
 
 @dataclass(frozen=True)
 class Checks:
-    diagnose: Annotated[
-        bool, _checking("--diagnose", help="Add ANOVA and residual tests, at any size.")
-    ] = False
-    lack_of_fit: Annotated[
-        bool, _checking("--lack-of-fit", help="Test straightness from repeated x.")
-    ] = False
-    detection_limits: Annotated[
-        bool, _checking("--detection-limits", help="Add the limits of DIN 32645 and ICH Q2.")
-    ] = False
-    alpha: Annotated[float, _checking(help="DIN 32645's chance of a false detection.")] = 0.01
+    diagnose: bool = False
+    lack_of_fit: bool = False
+    detection_limits: bool = False
+    alpha: float = 0.01
 
     def __post_init__(self) -> None:
         check_share("--alpha", self.alpha, 0.01)

@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import Annotated, Literal
 
 import leastline as ll
-from leastline.cli.options import Display, Model, output_option, typed_number
+from leastline.cli.arguments import Option
+from leastline.cli.options import Display, Model, typed_number
 from leastline.cli.plotting import Plotting
-from leastline.cli.questions import Derive
 from leastline.cli.reading import Source, after_fitting
 from leastline.errors import InputError, NoLineError
 from leastline.messages import derivation as say
@@ -22,15 +22,10 @@ def explain(
     model: Model,
     display: Display,
     plotting: Plotting,
-    method: Annotated[
-        ll.Route, output_option(help="By partial derivatives, by completing the square, or both.")
-    ] = "both",
-    format: Annotated[Format, output_option(help="How to print.")] = "text",
-    tried: Annotated[
-        str | None,
-        output_option("--try", metavar="SLOPE,INTERCEPT", help="Compare your own line too."),
-    ] = None,
-    derive: Derive = None,
+    method: ll.Route = "both",
+    format: Format = "text",
+    tried: Annotated[str | None, Option(("--try",))] = None,
+    derive: list[str] | None = None,
 ) -> None:
     """Show how the line follows from the data, step by step."""
     guess = None if tried is None else _numbers(tried)

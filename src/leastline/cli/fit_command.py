@@ -4,13 +4,12 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 import leastline as ll
+from leastline.cli.arguments import Option
 from leastline.cli.checks import Checks
 from leastline.cli.line_output import print_line, print_lines
 from leastline.cli.merge_command import SaveSums, fit_and_save
-from leastline.cli.options import Display, Format, Model, output_option
+from leastline.cli.options import Display, Format, Model
 from leastline.cli.output import STDOUT, write_csv
 from leastline.cli.plotting import Plotting
 from leastline.cli.questions import Questions
@@ -28,28 +27,14 @@ def fit(
     plotting: Plotting,
     questions: Questions,
     checks: Checks,
-    by: Annotated[
-        list[str] | None,
-        typer.Option(metavar="COL", help="Fit a line for each value of this column. Repeatable."),
-    ] = None,
+    by: list[str] | None = None,
     *,
-    compare: Annotated[
-        bool, typer.Option("--compare", help="Test whether the groups of --by share one line.")
-    ] = False,
-    format: Annotated[Format, output_option(help="How to print.")] = "text",
-    residuals: Annotated[
-        str | None,
-        output_option(metavar="FILE", help="Write the rows, fitted values and residuals as CSV."),
-    ] = None,
-    unknowns_path: Annotated[
-        str | None,
-        output_option("--save-unknowns", metavar="FILE", help="Write each row's x from y as CSV."),
-    ] = None,
+    compare: bool = False,
+    format: Format = "text",
+    residuals: str | None = None,
+    unknowns_path: Annotated[str | None, Option(("--save-unknowns",))] = None,
     sums_path: SaveSums = None,
-    scheduler: Annotated[
-        str | None,
-        typer.Option(metavar="ADDRESS", help="Read the files on the workers of a Dask cluster."),
-    ] = None,
+    scheduler: str | None = None,
 ) -> None:
     """Fit a straight line to two columns of a table."""
     for_rows: dict[str, object] = {

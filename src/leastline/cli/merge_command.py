@@ -7,45 +7,41 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 import leastline as ll
+from leastline.cli.arguments import Option, UsageError
 from leastline.cli.checks import Checked
 from leastline.cli.line_output import print_line
 from leastline.cli.options import (
     Display,
     Format,
-    PerOption,
-    ThroughOrigin,
     check_per,
-    output_option,
     typed_number,
 )
 from leastline.cli.output import STDOUT
 from leastline.cli.questions import Questions
 from leastline.errors import InputError, NoLineError
+from leastline.messages import cli
 from leastline.messages import cluster as say
 from leastline.messages.text import quoted
 
-SaveSums = Annotated[
-    str | None,
-    output_option("--save-sums", metavar="FILE", help="Save the exact sums, for leastline merge."),
-]
+SaveSums = Annotated[str | None, Option(("--save-sums",))]
 
 _MOST_BYTES = 1 << 20  # The sums of float64 values take 15 kB at most.
 
 
 def merge(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Files of saved sums.")],
+    files: list[str],
     display: Display,
     questions: Questions,
     *,
-    through_origin: ThroughOrigin = False,
-    per: PerOption = None,
-    format: Annotated[Format, output_option(help="How to print.")] = "text",
+    through_origin: bool = False,
+    per: ll.Per | None = None,
+    format: Format = "text",
     sums_path: SaveSums = None,
 ) -> None:
     """Fit one line to all the rows behind several files of saved sums."""
+    if not files:
+        raise UsageError(cli.FILE_NEEDED())
     paths, sums = ll.read(*files).paths, ll.Sums()
     saved = None if sums_path is None else ll.Output(sums_path, "JSON", paths)
     for path in paths:

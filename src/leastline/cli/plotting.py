@@ -3,20 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
 
 import leastline as ll
-from leastline.cli.options import Display, output_option
+from leastline.cli.options import Display
 from leastline.errors import InputError
 from leastline.messages import cli as say
 
 
 @dataclass(frozen=True)
 class Plotting:
-    plot: Annotated[
-        Path | None, output_option(metavar="FILE", help="Also save a plot: .png, .svg or .pdf.")
-    ] = None
-    plot_kind: Annotated[ll.PlotKind, output_option(help="What --plot shows.")] = "fit"
+    plot: Path | None = None
+    plot_kind: ll.PlotKind = "fit"
 
     @property
     def needs_rows(self) -> bool:

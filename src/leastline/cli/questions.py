@@ -5,44 +5,23 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
 
-import typer
-
 import leastline as ll
+from leastline.cli.arguments import Option
 from leastline.cli.line_frames import Records
 from leastline.cli.options import Display, Format, typed_number
 from leastline.errors import InputError
 from leastline.messages import analysis, cli
 
-_asking = partial(typer.Option, rich_help_panel="Reading off the line")
-
-Derive = Annotated[
-    list[str] | None,
-    _asking(
-        metavar="FORMULA",
-        help='A quantity from the slope a and intercept b: "g = 4*pi^2/a". Repeatable.',
-    ),
-]
-
 
 @dataclass(frozen=True)
 class Questions:
-    predict: Annotated[
-        list[str] | None, _asking(metavar="X", help="Predict y at this x. Repeatable.")
-    ] = None
-    inverse: Annotated[
-        list[str] | None, _asking(metavar="Y", help="Find the x of a new reading y. Repeatable.")
-    ] = None
-    crossing: Annotated[
-        list[str] | None, _asking(metavar="Y", help="Find where the line reaches y. Repeatable.")
-    ] = None
-    derive: Derive = None
-    replicates: Annotated[int, _asking(min=1, help="The readings averaged in each Y.")] = 1
-    new_weight: Annotated[
-        float | None, _asking(metavar="W", help="The new point's weight, for a --weights column.")
-    ] = None
-    new_sigma: Annotated[
-        float | None, _asking(metavar="S", help="The new point's standard deviation, for --sigma.")
-    ] = None
+    predict: list[str] | None = None
+    inverse: list[str] | None = None
+    crossing: list[str] | None = None
+    derive: list[str] | None = None
+    replicates: Annotated[int, Option(min=1)] = 1
+    new_weight: float | None = None
+    new_sigma: float | None = None
 
     def answered(
         self,

@@ -3,82 +3,42 @@
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from functools import partial
 from typing import Annotated, Literal
 
-import typer
-
 import leastline as ll
+from leastline.cli.arguments import Option, UsageError
 from leastline.cli.options import Display, Model, check_per
 from leastline.cli.progress import Bar
-from leastline.messages import Phrase, files
+from leastline.messages import Phrase, cli, files
 from leastline.messages.text import quoted
-
-_reading = partial(typer.Option, rich_help_panel="Reading (found from the file unless given)")
 
 
 @dataclass(frozen=True)
 class Source:
     """Each field from `sheet` on is the keyword of `ll.read` that has its name."""
 
-    files: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="FILE...",
-            help="Delimited text, a workbook, Parquet, Arrow or JSON Lines; - for standard input.",
-        ),
-    ]
-    x: Annotated[
-        str | None, typer.Option("-x", metavar="COL", help="x: a name, or a position from 1.")
-    ] = None
-    y: Annotated[
-        str | None, typer.Option("-y", metavar="COL", help="y: a name, or a position from 1.")
-    ] = None
-    sheet: Annotated[
-        str | None, _reading(metavar="NAME", help="A sheet's name or position. Else the first.")
-    ] = None
-    table: Annotated[
-        int | None, _reading(min=1, metavar="N", help="Which of several tables in a file, from 1.")
-    ] = None
-    separator: Annotated[
-        str | None, _reading(metavar="CHAR", help="One character, tab or space.")
-    ] = None
-    decimal: Annotated[Literal[".", ","] | None, _reading(help="The decimal mark.")] = None
-    header_row: Annotated[
-        int | None, _reading(min=0, metavar="LINE", help="The line of the names; 0 for none.")
-    ] = None
-    date_format: Annotated[
-        str | None, _reading(metavar="FORMAT", help="Such as %d/%m/%Y; or serial, as in Excel.")
-    ] = None
-    midnight: Annotated[
-        Literal["next-day", "same-day"] | None,
-        _reading(help="The day of a time that is earlier than the one above it."),
-    ] = None
-    timezone: Annotated[
-        str | None, _reading(metavar="NAME", help="The zone of times that have none: Asia/Tokyo.")
-    ] = None
-    first_year: Annotated[
-        int | None,
-        _reading(
-            min=1000, max=9900, metavar="YEAR", help="The earliest that a year of two digits is."
-        ),
-    ] = None
-    encoding: Annotated[str | None, _reading(metavar="NAME", help="Such as euc-jp.")] = None
-    na: Annotated[
-        list[str] | None, _reading(metavar="TEXT", help="One more mark for missing. Repeatable.")
-    ] = None
-    skip_bad_rows: Annotated[
-        bool, _reading("--skip-bad-rows", help="Drop and count rows that cannot be read.")
-    ] = False
-    keep_totals: Annotated[
-        bool, _reading("--keep-totals", help="Take rows that look like totals for data.")
-    ] = False
-    drop_totals: Annotated[
-        bool, _reading("--drop-totals", help="Leave out rows that look like totals or statistics.")
-    ] = False
-    keep_fill_values: Annotated[
-        bool, _reading("--keep-fill-values", help="Take a far-off -999 or the like for a value.")
-    ] = False
+    files: list[str]
+    x: str | None = None
+    y: str | None = None
+    sheet: str | None = None
+    table: Annotated[int | None, Option(min=1)] = None
+    separator: str | None = None
+    decimal: Literal[".", ","] | None = None
+    header_row: Annotated[int | None, Option(min=0)] = None
+    date_format: str | None = None
+    midnight: Literal["next-day", "same-day"] | None = None
+    timezone: str | None = None
+    first_year: Annotated[int | None, Option(min=1000, max=9900)] = None
+    encoding: str | None = None
+    na: list[str] | None = None
+    skip_bad_rows: bool = False
+    keep_totals: bool = False
+    drop_totals: bool = False
+    keep_fill_values: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.files:
+            raise UsageError(cli.FILE_NEEDED())
 
     @contextmanager
     def opened(

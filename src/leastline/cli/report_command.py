@@ -3,8 +3,8 @@
 from typing import Annotated
 
 import leastline as ll
-from leastline.cli.options import Display, Model, output_option
-from leastline.cli.questions import Derive
+from leastline.cli.arguments import Option
+from leastline.cli.options import Display, Model
 from leastline.cli.reading import Source, after_fitting
 
 
@@ -12,14 +12,10 @@ def report(
     source: Source,
     model: Model,
     display: Display,
-    output: Annotated[
-        str, output_option("-o", "--output", metavar="FILE", help="The HTML file; - to print it.")
-    ],
+    output: Annotated[str, Option(("-o", "--output"))],
     *,
-    derive: Derive = None,
-    diagnose: Annotated[
-        bool, output_option("--diagnose", help="Check the residuals even of over a million rows.")
-    ] = False,
+    derive: list[str] | None = None,
+    diagnose: bool = False,
 ) -> None:
     """Write one HTML file with the result, plots, a line to move, and the working."""
     with source.opened(display) as data:

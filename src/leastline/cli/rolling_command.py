@@ -4,11 +4,10 @@ import unicodedata
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 import leastline as ll
+from leastline.cli.arguments import Option
 from leastline.cli.line_output import print_lines
-from leastline.cli.options import Display, Format, Model, output_option
+from leastline.cli.options import Display, Format, Model
 from leastline.cli.plotting import Plotting
 from leastline.cli.questions import Answers
 from leastline.cli.reading import Source, after_fitting
@@ -19,23 +18,14 @@ from leastline.messages.text import quoted
 
 def rolling(
     source: Source,
-    window: Annotated[
-        str, typer.Option(metavar="N|DURATION", help="Rows, a time such as 30d or 12h, or all.")
-    ],
+    window: str,
     model: Model,
     display: Display,
-    min_points: Annotated[int, typer.Option(min=1, help="The fewest rows for a line.")] = 2,
-    by: Annotated[
-        list[str] | None,
-        typer.Option(metavar="COL", help="Keep windows inside groups. Repeatable."),
-    ] = None,
-    on: Annotated[
-        str | None, typer.Option(metavar="COL", help="The times of the rows, if they are not x.")
-    ] = None,
-    format: Annotated[Format, output_option(help="How to print.")] = "text",
-    plot: Annotated[
-        Path | None, output_option(metavar="FILE", help="Also plot the slope: .png, .svg or .pdf.")
-    ] = None,
+    min_points: Annotated[int, Option(min=1)] = 2,
+    by: list[str] | None = None,
+    on: str | None = None,
+    format: Format = "text",
+    plot: Path | None = None,
 ) -> None:
     """Fit a line to the window that ends at each row."""
     if model.stderr != "classical":

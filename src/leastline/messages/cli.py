@@ -31,3 +31,33 @@ GIVEN_TWICE = Message(
 SYSTEM_ERROR = Message(
     "The system reported an error: {reason}", "システムでエラーが発生しました: {reason}"
 )
+
+SEE_HELP = Message("{problem} See {command} --help.", "{problem}（使い方: {command} --help）")
+UNKNOWN_COMMAND = Message(
+    "There is no command {name}.{hint}", "{name} というコマンドはありません。{hint}"
+)
+COMMAND_FIRST = Message(
+    "A command, such as fit, must come before {name}.{hint}",
+    "{name} の前に、fit などのコマンドを書いてください。{hint}",
+)
+UNKNOWN_OPTION = Message(
+    "This command has no option {name}.{hint}",
+    "このコマンドに {name} というオプションはありません。{hint}",
+)
+DID_YOU_MEAN = Message(" Did you mean {name}?", "{name} ではありませんか。")
+FILE_NEEDED = Message("Name a file to read.", "読み込むファイルを指定してください。")
+OPTION_NEEDED = Message("This command needs {option}.", "このコマンドには {option} が必要です。")
+VALUE_NEEDED = Message("{option} needs a value.", "{option} の後に値を指定してください。")
+TAKES_NO_VALUE = Message("{option} takes no value.", "{option} に値は指定できません。")
+NOT_A_WHOLE_NUMBER = Message(
+    "{option} takes a whole number, not {value}.",
+    "{option} には {value} ではなく整数を指定してください。",
+)
+TOO_SMALL = Message(
+    "{option} must be at least {limit}, not {value}.",
+    "{option} には {value} ではなく {limit} 以上の数を指定してください。",
+)
+TOO_LARGE = Message(
+    "{option} must be at most {limit}, not {value}.",
+    "{option} には {value} ではなく {limit} 以下の数を指定してください。",
+)
