@@ -12,7 +12,7 @@ from leastline.messages import help
 from leastline.messages.text import width
 
 JAPANESE = "[ぁ-んァ-ン一-龯]"
-ENGLISH = r"(?i)\b(?:usage|options?|commands?|the|is|of|default|required|see|error)\b"
+ENGLISH = r"(?i)(?<![\w-])(?:usage|options?|commands?|the|is|of|default|required|see|error)\b"
 
 
 @pytest.fixture(autouse=True)
@@ -80,7 +80,7 @@ def test_bad_usage_is_one_message_in_either_language(shell, line, words):
         assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
     assert words in english.stderr
     assert re.search(JAPANESE, japanese.stderr)
-    assert not re.search(ENGLISH, japanese.stderr.replace("--", "_"))
+    assert not re.search(ENGLISH, japanese.stderr)
 
 
 @pytest.mark.parametrize(
