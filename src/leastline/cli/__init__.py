@@ -61,7 +61,7 @@ def command_named(name: str) -> Callable[..., None]:
 
 def _dispatch(words: list[str], lang: Lang) -> None:
     ahead = 0 if not words else 2 if words[0] == "--lang" else words[0].startswith("--lang=")
-    name, *rest = [*(words[ahead:] or ["--help"]), *words[:ahead]]
+    name, *rest = words[ahead:] or ["--help"]
     if name == "--version":
         print(f"leastline {ll.__version__}")  # type: ignore[attr-defined]
     elif name in ("-h", "--help"):
@@ -74,7 +74,7 @@ def _dispatch(words: list[str], lang: Lang) -> None:
         raise UsageError(unknown(say.UNKNOWN_COMMAND, name, COMMANDS))
     else:
         options = list(options_of(command := command_named(name)))
-        if (values := parsed(rest, options)) is None:
+        if (values := parsed([*words[:ahead], *rest], options)) is None:
             from leastline.cli.help_pages import command_help
 
             print(command_help(name, options, lang))
