@@ -103,8 +103,8 @@ def test_other_text_is_refused(text):
 
 
 def test_a_later_format_asks_for_an_upgrade():
-    fields = json.loads(ll.Sums().to_json()) | {"version": 2}
-    with pytest.raises(ll.InputError, match="version 2"):
+    fields = json.loads(ll.Sums().to_json()) | {"version": 3}
+    with pytest.raises(ll.InputError, match="version 3"):
         ll.Sums.from_json(json.dumps(fields))
 
 

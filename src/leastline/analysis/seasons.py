@@ -10,7 +10,7 @@ from leastline.analysis.residuals import Residuals
 from leastline.errors import InputError
 from leastline.inputs.column import Floats
 from leastline.inputs.formulas.clock import DAY, Integers, part_of
-from leastline.inputs.ticks import DAYS_PER
+from leastline.inputs.ticks import as_times, days_per
 from leastline.results.observations import Observations
 
 _YEARS = 1700, 2200  # Plain numbers in this range may be decimal years.
@@ -62,7 +62,10 @@ def _months(rows: Observations) -> Integers | None:
         years = _YEARS[0] <= x.min() and x.max() <= _YEARS[1]
         # March may start at 59/365, or at 0.166: both fall a little short of 2/12.
         return np.floor(12 * x + 0.1).astype(np.int64) if years else None
-    days = x * float(DAYS_PER[fit.per])
+    days = x * float(days_per(fit.per, fit.calendar))
+    if fit.calendar is not None:
+        dates = as_times(np.rint(days * DAY) / DAY + 0.5 / DAY, "date", fit.calendar)
+        return np.array([12 * d.year + d.month for d in dates]) if all(dates) else None
     if np.abs(days).max() > 3e6:
         return None
     seconds = np.rint(days * DAY).astype(np.int64)

@@ -184,7 +184,9 @@ class LazyFits(Keyed):
 
     @property
     def _x_dtype(self) -> str:
-        return {"date": "M8[us]", "duration": "m8[us]"}.get(self.x_kind, "f8")
+        return {"date": "O" if self.calendar else "M8[us]", "duration": "m8[us]"}.get(
+            self.x_kind, "f8"
+        )
 
     @property
     def _chunks(self) -> tuple[tuple[int, ...], ...]:

@@ -20,7 +20,7 @@ def settings_for(
     *,
     through_origin: bool,
 ) -> FitSettings:
-    form, names = SumsForm(x.kind, request.weighting, request.log), (x.name, y_name)
+    form, names = SumsForm(x.kind, request.weighting, request.log, x.calendar), (x.name, y_name)
     unit, headers = time_unit(x.kind, per), request.headers(*names)
     return FitSettings(bool(through_origin), form, units, unit, *names, x.zone, headers, method)
 

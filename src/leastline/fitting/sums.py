@@ -54,7 +54,7 @@ class Sums(ExactSums):
         totals = totals_of(points)
         if not totals.n:
             return cls(totals)
-        form = _form(points.x.kind, points.weighting, points.log)
+        form = _form(points.x.kind, points.weighting, points.log, points.x.calendar)
         return cls(totals, form, points.units)
 
     def fit(self, *, through_origin: bool = False, per: Per | None = None) -> Fit:
@@ -78,7 +78,7 @@ def solved(sums: Sums, settings: FitSettings, rows: RowsOfLine | None = None) ->
     """The exact line, with x in the settings' unit if it is a time."""
     totals = sums.totals
     if settings.per is not None and settings.per != "day":
-        totals = totals.with_x_times(1 / DAYS_PER[settings.per])
+        totals = totals.with_x_times(1 / settings.days)
     try:
         line = Line(totals, through_origin=settings.through_origin)
     except NoLineError as error:

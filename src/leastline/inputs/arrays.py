@@ -201,6 +201,8 @@ def _stacked(parts: Any, argument: str) -> np.ndarray:
 
 
 def _as_array(column: Column) -> np.ndarray:
+    if column.calendar is not None:
+        raise InputError(inputs.CALENDAR_NOT_HERE(column=column.title, calendar=column.calendar))
     stored, gaps = column.fetch(ALL)
     if column.kind != "number":
         stored = times_of(column.holding(stored.astype(np.int64)))

@@ -54,6 +54,7 @@ class Column:
     locate: Locate = row_index
     unit: QuantityUnit | None = None  # If the values came as a quantity.
     unlogged: "Column | None" = None  # For logarithms, the values that they are of.
+    calendar: str | None = None  # For the dates of `cftime`.
 
     @property
     def title(self) -> Phrase | str:
@@ -63,9 +64,9 @@ class Column:
         return say.NAMED_ARGUMENT(argument=self.argument, name=quoted(self.name))
 
     @property
-    def scale(self) -> tuple[Kind, Fraction]:
+    def scale(self) -> tuple[Kind, Fraction, str | None]:
         """What must agree before stored values can be mixed."""
-        return self.kind, self.tick
+        return self.kind, self.tick, self.calendar
 
     def read(self, rows: slice = ALL, room: Floats | None = None) -> Pair:
         """Contiguous, read-only float64 for these rows, in stored units."""
@@ -101,7 +102,7 @@ class Column:
         """A column of the same kind with these stored values."""
         fetch, kind = partial(fetch_array, values, gaps), (self.kind, self.tick, self.zone)
         column = Column(self.argument, len(values), fetch, self.name, *kind, self.rational)
-        column.locate, column.unit = self.locate, self.unit
+        column.locate, column.unit, column.calendar = self.locate, self.unit, self.calendar
         return column
 
     def mapped(self, function: Callable[["Column", slice], Floats]) -> "Column":

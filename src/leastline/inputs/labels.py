@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastline.errors import InputError
+from leastline.inputs.calendars import calendar_of
 from leastline.inputs.column import Column
 from leastline.inputs.convert import as_column, library
 from leastline.messages import inputs as say
@@ -40,7 +41,7 @@ def implied_times(labels: object) -> Column | None:
     """The index of these rows, or its first level of times, if it has one."""
     index = index_of(labels)
     for level in map(index.get_level_values, range(index.nlevels)) if index is not None else ():
-        if _held(level).startswith(("date", "period", "timedelta")):
+        if _held(level).startswith(("date", "period", "timedelta")) or calendar_of(level):
             return as_column(level, "index")
     return None
 

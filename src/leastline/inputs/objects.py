@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from leastline.errors import InputError
+from leastline.inputs.calendars import YEARS, calendar_name, calendar_of, microseconds
 from leastline.inputs.column import Column, Kind, fetch_array
 from leastline.inputs.ticks import kind_and_tick
 from leastline.messages import inputs as say
@@ -45,6 +46,11 @@ def from_objects(blank: Column, objects: Sequence[Any]) -> Column:
             raise InputError(say.OUT_OF_RANGE(column=blank.title, place=place)) from None
 
     column = replace(blank, length=len(objects), kind=kind)
+    if kind == "date":
+        column.calendar, *others = dict.fromkeys(map(calendar_of, present))
+        if others:
+            given, wanted = calendar_name(others[0]), calendar_name(column.calendar)
+            raise InputError(say.OTHER_CALENDAR(column=blank.title, given=given, wanted=wanted))
     if kind != "number":
         zones = [getattr(value, "tzinfo", None) for value in present]
         if any(zones) and not all(zones):
@@ -70,7 +76,7 @@ def is_missing(value: object) -> bool:
 
 
 def _kind(value: object) -> Kind:
-    if isinstance(value, dt.date | np.datetime64):
+    if isinstance(value, dt.date | np.datetime64) or calendar_of(value) in YEARS:
         return "date"
     return "duration" if isinstance(value, dt.timedelta | dt.time | np.timedelta64) else "number"
 
@@ -95,6 +101,8 @@ def _number(value: object) -> int | float | Fraction:
 
 
 def _nanoseconds(value: Any) -> int | Fraction:
+    if calendar_of(value):
+        return microseconds(value) * 1000
     value = getattr(value, "asm8", value)  # pandas keeps its nanoseconds, in UTC, there.
     if isinstance(value, np.datetime64 | np.timedelta64):
         if value.dtype.kind == "M" and np.datetime_data(value.dtype)[0] in ("Y", "M"):

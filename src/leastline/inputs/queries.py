@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from leastline.errors import InputError
+from leastline.inputs.calendars import check_calendar, from_iso
 from leastline.inputs.column import ALL, Column, Floats, Kind
 from leastline.inputs.convert import as_column, library
 from leastline.inputs.labels import is_labelled, labelled
@@ -43,6 +44,7 @@ def query(
     unit: QuantityUnit | None,
     against: Callable[[], object],
     kind: Kind = "number",
+    calendar: str | None = None,
     *,
     log: bool = False,
 ) -> Query:
@@ -60,7 +62,7 @@ def query(
         if (theirs := against()) is not None:
             values, labels = matched(values, theirs, argument)
     if kind == "date" and isinstance(values, str):
-        values = iso_date(values, argument)
+        values = iso_date(values, argument, calendar)
     shape: tuple[int, ...] | None = None
     if library(values) in ("numpy", "xarray") and np.ndim(values) != 1:
         values, shape = np.ravel(values), np.shape(values)
@@ -69,6 +71,8 @@ def query(
     column = as_column(values, argument)
     if column.kind != kind and not np.isnan(column.floats()).all():
         raise InputError(say.WRONG_KIND_OF_X(fitted=say.KINDS[kind], given=say.KINDS[column.kind]))
+    if column.kind == kind == "date":
+        check_calendar(column.calendar, calendar, argument)
     if argument == "sigma":
         column = scaled(column, sigma_factor(given_unit, unit))
     elif given_unit is not None and given_unit != unit:
@@ -101,7 +105,9 @@ def positive(
     return asked
 
 
-def iso_date(text: str, argument: str) -> datetime:
+def iso_date(text: str, argument: str, calendar: str | None = None) -> Any:
+    if calendar is not None:
+        return from_iso(text, calendar, argument)
     try:
         return datetime.fromisoformat(text)
     except ValueError:

@@ -1,5 +1,6 @@
 """Units of time, and NumPy's dates and durations as whole numbers of ticks."""
 
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from typing import Literal
@@ -7,20 +8,20 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from leastline.inputs.calendars import USUAL_YEAR, YEARS, as_dates
 from leastline.inputs.column import ALL, ONE, Column, Kind, Stored
 
 Per = Literal["second", "minute", "hour", "day", "week", "month", "year", "decade"]
 
-_YEAR = Fraction(1461, 4)
 DAYS_PER: dict[Per, Fraction] = {
     "second": Fraction(1, 86400),
     "minute": Fraction(1, 1440),
     "hour": Fraction(1, 24),
     "day": Fraction(1),
     "week": Fraction(7),
-    "month": _YEAR / 12,
-    "year": _YEAR,
-    "decade": 10 * _YEAR,
+    "month": USUAL_YEAR / 12,
+    "year": USUAL_YEAR,
+    "decade": 10 * USUAL_YEAR,
 }
 
 _CODES: dict[str, Per] = {
@@ -54,9 +55,16 @@ def _dtype_of(kind: Kind, tick: Fraction) -> np.dtype:
     return np.dtype(f"{'M' if kind == 'date' else 'm'}8[{tick // _DAYS_PER_CODE[code]}{code}]")
 
 
+def days_per(per: Per, calendar: str | None) -> Fraction:
+    """A year is the calendar's own, and a month a twelfth of that."""
+    if calendar is None or per not in ("month", "year", "decade"):
+        return DAYS_PER[per]
+    return DAYS_PER[per] / USUAL_YEAR * YEARS[calendar]
+
+
 def in_units(column: Column, per: Per | None) -> Fraction:
     """One of a column's stored units, in the unit that a slope is per."""
-    return ONE if per is None else column.tick / DAYS_PER[per]
+    return ONE if per is None else column.tick / days_per(per, column.calendar)
 
 
 def ticks(times: np.ndarray, gaps: NDArray[np.bool_] | None = None) -> Stored:
@@ -69,6 +77,8 @@ def ticks(times: np.ndarray, gaps: NDArray[np.bool_] | None = None) -> Stored:
 
 def times_of(column: Column, unit: str | None = None) -> np.ndarray:
     """The reverse of `ticks`, with NaT for gaps: in the column's own tick, or cut to `unit`."""
+    if column.calendar is not None:
+        return as_dates(times_of(replace(column, kind="duration", calendar=None)), column.calendar)
     counts, gaps = column.fetch(ALL)
     if counts.dtype.kind == "i":
         counts = counts.astype(np.int64, copy=False)
@@ -79,8 +89,10 @@ def times_of(column: Column, unit: str | None = None) -> np.ndarray:
     return times if unit is None else times.astype(f"{times.dtype.kind}8[{unit}]")
 
 
-def as_times(days: NDArray[np.float64], kind: Kind) -> np.ndarray:
+def as_times(days: NDArray[np.float64], kind: Kind, calendar: str | None = None) -> np.ndarray:
     """Days as dates or durations, to the microsecond; NaT where they do not fit."""
+    if calendar is not None:
+        return as_dates(as_times(days, "duration"), calendar)
     whole = np.floor(np.where(np.abs(days) < 1e8, days, 0))
     rest = np.where(np.abs(days) < 1e8, days - whole, 0)
     counts = whole.astype(np.int64) * 86_400_000_000 + np.rint(rest * 864e8).astype(np.int64)

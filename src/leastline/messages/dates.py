@@ -2,7 +2,8 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
+from typing import Any
 
 import numpy as np
 
@@ -21,14 +22,21 @@ def time_zone(name: str | None) -> tzinfo:
         return UTC
 
 
-def date_text(moment: np.datetime64, zone: str | None = None) -> str:
-    """The date and time to the nearest second, for a person."""
+def date_text(moment: Any, zone: str | None = None) -> str:
+    """A datetime64, or a date of `cftime` or None, to the nearest second, for a person."""
+    if moment is None:
+        return UNDEFINED
+    if hasattr(moment, "calendar"):
+        nearest = (moment + timedelta(milliseconds=500)).replace(microsecond=0)
+        return iso_text(nearest).replace("T", " ")
     second = (moment.astype("M8[us]") + np.timedelta64(500, "ms")).astype("M8[s]")
     return iso_text(second, zone).replace("T", " ") if not np.isnat(second) else UNDEFINED
 
 
-def iso_text(moment: np.datetime64, zone: str | None = None) -> str:
+def iso_text(moment: Any, zone: str | None = None) -> str:
     """ISO 8601, on the clock of `zone`. With no zone, midnight is its date alone."""
+    if hasattr(moment, "calendar"):
+        return str(moment.isoformat()).removesuffix("T00:00:00")
     clock = moment.item()
     if not isinstance(clock, datetime):  # A year beyond 9999.
         return str(moment.astype("M8[D]"))

@@ -20,6 +20,10 @@ DATES = Message(
     "{x} is the time since 1970-01-01 00:00 UTC, in {unit}.",
     "{x} は 1970-01-01 00:00 UTC からの経過時間（単位：{unit}）です。",
 )
+CALENDAR_DATES = Message(
+    "{x} is the time since 1970-01-01 00:00 of the {calendar} calendar, in {unit}.",
+    "{x} は暦 {calendar} の 1970-01-01 00:00 からの経過時間（単位：{unit}）です。",
+)
 DURATIONS = Message("{x} is a duration, in {unit}.", "{x} は時間の長さ（単位：{unit}）です。")
 WEIGHTED = Message(
     "Each point has a weight {w}, which goes inside every sum.",

@@ -142,6 +142,18 @@ WRONG_KIND_OF_X = Message(
     "The line was fitted to {fitted} as x, but was given {given}. Pass the same kind.",
     "この直線の x は{fitted}ですが、{given}が渡されました。同じ種類の値を渡してください。",
 )
+OTHER_CALENDAR = Message(
+    "{column} has a date of the calendar {given}, where one of {wanted} is needed.",
+    "{column} に暦が {given} の日付がありますが、{wanted} の日付が必要です。",
+)
+NOT_IN_CALENDAR = Message(
+    "{argument} is {value}, which is not a date such as 2050-01-30 in the calendar {calendar}.",
+    "{argument} の {value} は、暦 {calendar} の日付（2050-01-30 など）ではありません。",
+)
+CALENDAR_NOT_HERE = Message(
+    "{column} has dates of the calendar {calendar}, which can only be a 1-D x, or on.",
+    "{column} は暦が {calendar} の日付です。これは 1 次元の x か on にしか使えません。",
+)
 KINDS = {
     "number": Message("numbers", "数値"),
     "date": Message("dates", "日付"),

@@ -28,6 +28,11 @@ NO_FREEDOM = Message(
     "求められません（ばらつきを見積もる点が残らないため）",
 )
 SINCE_EPOCH = Message("{unit} since 1970-01-01 UTC", "1970-01-01 UTC からの経過時間、単位: {unit}")
+SINCE_EPOCH_OF = Message(
+    "{unit} since 1970-01-01, {calendar} calendar",
+    "暦 {calendar} の 1970-01-01 からの経過時間、単位: {unit}",
+)
+CALENDAR_YEAR = Message("year, {calendar} calendar", "年、暦: {calendar}")
 IN_UNITS = Message("in {unit}", "単位: {unit}")
 ANNOTATED = Message("{name} ({note})", "{name}（{note}）")
 PER = Message("per {unit}", "/{unit}")

@@ -55,6 +55,11 @@ class Described(ABC):
         return self._settings.zone
 
     @property
+    def calendar(self) -> str | None:
+        """That of x, if its dates are `cftime`'s."""
+        return self._settings.form.calendar
+
+    @property
     def x_name(self) -> str | None:
         return self._settings.x_name
 
@@ -84,7 +89,7 @@ class Described(ABC):
             return values
         kind = self.x_kind if axis == "x" else "number"
         unit = getattr(self._settings.units, axis)
-        return self._checked(query(values, axis, unit, self._labels, kind))
+        return self._checked(query(values, axis, unit, self._labels, kind, self.calendar))
 
     def _logged(self, axis: str, asked: Query) -> Query:
         return replace(asked, column=logarithm(asked.column)) if axis in (self.log or "") else asked

@@ -8,13 +8,14 @@ from typing import NamedTuple, Self, get_args
 
 from leastline.errors import InputError, NoLineError
 from leastline.exact.integer_totals import Totals
+from leastline.inputs.calendars import YEARS
 from leastline.inputs.column import Kind
 from leastline.inputs.keywords import Log, Weighting
 from leastline.inputs.quantity_units import NO_UNITS, Units
 from leastline.messages import fitting as say
 from leastline.messages.text import listed
 
-_FORMAT, _VERSION = "leastline-sums", 1
+_FORMAT, _VERSION = "leastline-sums", 2  # Version 1 has no calendar, and serves where none is.
 _NUMBERS = ("sum_w", "sum_x", "sum_y", "sum_xx", "sum_xy", "sum_yy", "denominator")
 
 
@@ -24,6 +25,7 @@ class SumsForm(NamedTuple):
     x: Kind = "number"
     weighting: Weighting | None = None
     log: Log | None = None
+    calendar: str | None = None
 
 
 _PLAIN = SumsForm()
@@ -139,6 +141,9 @@ class ExactSums:
             raise InputError(say.SUMS_WITH_UNITS())
         totals = self.totals.reduced()
         fields = {"format": _FORMAT, "version": _VERSION, **self.form._asdict()}
+        if self.form.calendar is None:
+            fields["version"] = 1
+            del fields["calendar"]
         fields |= {"n": self.n, "dropped": self.dropped}
         # In hexadecimal, since JSON readers round long numbers and Python refuses long decimals.
         fields |= {name: hex(value) for name, value in zip(_NUMBERS, totals[2:], strict=True)}
@@ -154,10 +159,11 @@ class ExactSums:
             version = fields["version"] if fields["format"] == _FORMAT else None
             if type(version) is int and version > _VERSION:
                 raise InputError(say.NEWER_SUMS(version=version))
-            form = SumsForm(*(fields[name] for name in SumsForm._fields))
+            calendar = None if version == 1 else fields["calendar"]
+            form = SumsForm(fields["x"], fields["weighting"], fields["log"], calendar)
             totals = Totals(fields["n"], fields["dropped"], *(int(fields[k], 16) for k in _NUMBERS))
             intact = (
-                version == _VERSION
+                (version == 1 or (version == _VERSION and form.x == "date" and calendar in YEARS))
                 and fields.pop("crc32") == _checksum(fields)
                 and form.x in get_args(Kind)
                 and form.weighting in (*get_args(Weighting), None)

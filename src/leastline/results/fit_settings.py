@@ -1,6 +1,7 @@
 """`FitSettings`: how one line or many were fitted, and to what kind of data."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, get_args
 
 import numpy as np
@@ -9,7 +10,7 @@ from leastline.errors import InputError
 from leastline.inputs.column import Floats
 from leastline.inputs.keywords import Stderr, check_choice, check_count
 from leastline.inputs.quantity_units import Units
-from leastline.inputs.ticks import DAYS_PER, Per, as_times
+from leastline.inputs.ticks import Per, as_times, days_per
 from leastline.messages import Lang
 from leastline.messages import fitting as say
 from leastline.messages.dates import date_text
@@ -66,6 +67,11 @@ class FitSettings:
     headers: tuple[str | None, str | None] = (None, None)  # Names that can be trusted for a unit.
     method: ErrorMethod = CLASSICAL
 
+    @property
+    def days(self) -> Fraction:
+        """The days in one unit of x, if it is a time."""
+        return days_per(self.per or "day", self.form.calendar)
+
     def unlogged(self, axis: str, values: Floats) -> Floats:
         with np.errstate(over="ignore"):
             return np.exp(values) if axis in (self.form.log or "") else values
@@ -74,7 +80,7 @@ class FitSettings:
         """Values on the line's own x axis, as the caller's kind: dates, or with the log undone."""
         if self.per is None:
             return self.unlogged("x", x)
-        return as_times(x * float(DAYS_PER[self.per]), self.form.x)
+        return as_times(x * float(self.days), self.form.x, self.form.calendar)
 
     def x_text(self, x: Any, lang: Lang = "en") -> str:
         """One x of the caller's kind, for a person."""
@@ -82,5 +88,5 @@ class FitSettings:
             return date_text(x, self.zone)
         if self.per is None:
             return significant(x, 10)
-        amount = x / np.timedelta64(1, "D") / float(DAYS_PER[self.per])
+        amount = x / np.timedelta64(1, "D") / float(self.days)
         return f"{significant(amount)} {UNITS[self.per].say(lang)}"

@@ -7,6 +7,7 @@ import numpy as np
 from leastline.inputs.column import ALL, Column
 from leastline.inputs.frames import Values, as_frame
 from leastline.inputs.ticks import DAYS_PER, times_of
+from leastline.messages.dates import iso_text
 from leastline.results.fit import COUNTS, SETTINGS
 from leastline.results.many_summary import why_no_line
 
@@ -58,6 +59,8 @@ def _values(column: Column) -> "pl.Series":
     """A column as it was read, for a frame."""
     import polars as pl
 
+    if column.calendar is not None:  # Polars has only Gregorian dates.
+        return pl.Series([date and iso_text(date) for date in times_of(column)], dtype=pl.String)
     if column.kind != "number":
         unit: Literal["ns", "us"] = "ns" if column.tick < DAYS_PER["second"] / 10**6 else "us"
         kind = pl.Datetime(unit, column.zone) if column.kind == "date" else pl.Duration(unit)

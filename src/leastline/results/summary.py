@@ -252,7 +252,9 @@ def _times(number: str, symbol: str) -> str:
 def x_label(fit: Described, name: str | None) -> Words | None:
     if fit.per is None:
         return name
-    note = (say.SINCE_EPOCH if fit.x_kind == "date" else say.IN_UNITS)(unit=say.UNITS[fit.per])
+    dates = say.SINCE_EPOCH_OF if fit.calendar else say.SINCE_EPOCH
+    counted = dates if fit.x_kind == "date" else say.IN_UNITS
+    note = counted(unit=say.UNITS[fit.per], calendar=fit.calendar)
     return say.ANNOTATED(name=name, note=note) if name else note
 
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from leastline.errors import InputError
 from leastline.inputs.keywords import check_choice, check_count, language
+from leastline.inputs.objects import is_missing
 from leastline.inputs.points import WEIGHT_RULES
 from leastline.inputs.queries import Query, iso_date
 from leastline.inputs.ticks import DAYS_PER, times_of
@@ -88,14 +89,17 @@ class Tabulation(ABC):
         return np.broadcast_to(critical, np.shape(self._lines.slope)).ravel()
 
     def _x_writer(
-        self, x: object, low: Any, high: Any, line: int, lang: Lang, digits: int
+        self, x: Any, low: Any, high: Any, line: int, lang: Lang, digits: int
     ) -> Callable[[Any], str]:
         """What writes an x of the caller's kind, as finely as this interval warrants."""
         lines = self._lines
 
         def date(value: object) -> str:
             text = lines._settings.x_text(value)
-            spans = np.array([high - low, 2 * (x - low), 2 * (high - x)])
+            pairs = (low, high, 1), (low, x, 2), (x, high, 2)
+            spans = np.array(
+                [k * (b - a) if None not in (a, b) else None for a, b, k in pairs], "m8[us]"
+            )
             return text if np.fmax.reduce(spans) < np.timedelta64(4, "D") else text.split(" ")[0]
 
         def number(value: object) -> str:
@@ -117,6 +121,8 @@ class Tabulation(ABC):
             return [None if t == "NaT" else t.replace(".000000", "") for t in texts]
         if values.dtype.kind == "M":
             return [None if np.isnat(t) else iso_text(t, self._lines.zone) for t in values]
+        if values.dtype.kind == "O" and self._lines.calendar:
+            return [date and iso_text(date) for date in values]
         if values.dtype.kind == "m":
             values = values / np.timedelta64(1, "D") / float(DAYS_PER[self._lines.per or "day"])
         return list(values.tolist())
@@ -171,14 +177,15 @@ class _Crossings(Tabulation):
         write = self._x_writer(x, low, high, line, lang, digits)
 
         def shown(value: Any, otherwise: Message) -> str:
-            return write(value) if np.isfinite(value) else otherwise.say(lang)
+            endless = is_missing(value) or (isinstance(value, float) and math.isinf(value))
+            return otherwise.say(lang) if endless else write(value)
 
         ends = map(shown, (low, high), analysis.OPEN_ENDS)
         interval = cli.FROM_TO.say(lang, **dict(zip(("low", "high"), ends, strict=True)))
         cells = [shown(x, analysis.NEVER), interval if slope and error >= 0 else UNDEFINED]
         if ahead is None:
             middle = self._lines._settings.as_given_x(np.ravel(self._lines._centre_x))[line]
-            early = x < middle and not self._lines.through_origin
+            early = x is not None and x < middle and not self._lines.through_origin
             return [*cells, analysis.BEHIND_THE_MEAN.say(lang) * bool(early)]
         place = analysis.AHEAD if ahead else analysis.BEHIND if behind else analysis.WITHIN
         first = shown(onset, analysis.NEVER) if error >= 0 else UNDEFINED
@@ -253,7 +260,7 @@ def tabulate(
 def _one(lines: Lines, axis: str, entry: object, name: str) -> tuple[str, Query]:
     text, value = entry if isinstance(entry, tuple) and len(entry) == 2 else (entry, entry)
     if isinstance(value, str) and axis == "x" and lines.x_kind == "date":
-        value = iso_date(value, name)
+        value = iso_date(value, name, lines.calendar)
     elif isinstance(value, str) and axis == "x" and lines.x_kind == "duration":
         from leastline.files.columns import one_duration
 
@@ -299,6 +306,6 @@ def _for_each_line(fields: dict[str, Any], shape: tuple[int, ...]) -> Fields:
 
 
 def _from_to(low: Any, high: Any, shown: Callable[[Any], str], lang: Lang) -> str:
-    if np.isnan(low) or np.isnan(high):
+    if is_missing(low) or is_missing(high):
         return UNDEFINED
     return cli.FROM_TO.say(lang, low=shown(low), high=shown(high))

@@ -23,7 +23,7 @@ from leastline.inputs.formulas.tree import (
     in_floats,
     pointing,
 )
-from leastline.messages import Phrase
+from leastline.messages import Phrase, inputs
 from leastline.messages import formulas as say
 from leastline.messages.text import quoted
 
@@ -230,6 +230,9 @@ class BoundFormula:
         column = self.columns[node.op, node.value]
         if not isinstance(column, Column):
             raise MistakeError(node.at, say.TEXT_COLUMN(name=quoted(node.value)))
+        if column.calendar is not None:
+            unusable = inputs.CALENDAR_NOT_HERE(column=quoted(node.value), calendar=column.calendar)
+            raise MistakeError(node.at, unusable)
         data, gaps = column.fetch(rows)
         if self.rounded and column.kind == "number":
             return Operand(Operand(data, gaps).floats())

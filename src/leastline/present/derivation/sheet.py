@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 from leastline.exact.line import Line
 from leastline.exact.rounding import rounded
 from leastline.fitting.sums import Sums, time_unit
+from leastline.inputs.calendars import as_dates
 from leastline.inputs.column import ALL, Column
 from leastline.inputs.points import WEIGHT_RULES, Points
-from leastline.inputs.ticks import DAYS_PER, Per, in_units
-from leastline.messages.dates import time_zone
+from leastline.inputs.ticks import Per, days_per, in_units
+from leastline.messages.dates import date_text, time_zone
 from leastline.messages.numbers import as_decimal
 from leastline.messages.text import printable
 from leastline.results.exact_sums import ExactSums
@@ -78,7 +79,11 @@ class Sheet:
         """The rows' x as dates in their own zone, if they are dates of the years 1 to 9999."""
         if self.per is None or self.sums.form.x != "date":
             return None
-        microseconds = [math.floor(row.x * DAYS_PER[self.per] * 86_400_000_000) for row in rows]
+        calendar = self.sums.form.calendar
+        days = days_per(self.per, calendar)
+        microseconds = [math.floor(row.x * days * 86_400_000_000) for row in rows]
+        if calendar is not None:
+            return list(map(date_text, as_dates(np.array(microseconds, "m8[us]"), calendar)))
         zone = time_zone(self.zone)
         try:
             times = [(_EPOCH + timedelta(microseconds=us)).astimezone(zone) for us in microseconds]
@@ -108,7 +113,7 @@ def without_line(
 ) -> Sheet:
     """The sheet of sums whose x is constant."""
     unit = time_unit(sums.form.x, per)
-    totals = sums.totals if unit is None else sums.totals.with_x_times(1 / DAYS_PER[unit])
+    totals = sums.totals.with_x_times(1 / days_per(unit or "day", sums.form.calendar))
     sheet = Sheet(ExactSums(totals, sums.form), through_origin, unit)
     if points is None:
         return sheet

@@ -129,7 +129,9 @@ def _opening(q: Quantities) -> Iterator[Phrase]:
         if axis in (form.log or ""):
             yield say.LOGARITHM(symbol=symbol, given=given)
     if sheet.per is not None:
-        yield q.say(say.DATES if form.x == "date" else say.DURATIONS, unit=summary.UNITS[sheet.per])
+        dates = say.CALENDAR_DATES if form.calendar else say.DATES
+        counted = dates if form.x == "date" else say.DURATIONS
+        yield q.say(counted, unit=summary.UNITS[sheet.per], calendar=form.calendar or "")
     if form.weighting == "sigma":
         yield q.say(say.FROM_SIGMA, rule=Equation((q.w, 1 / q.known_std**2)))
     elif rule := sheet.weighted_by:

@@ -38,7 +38,11 @@ class Bowl:
         """A round x near the line's centre, and what the line's height there is called."""
         fit, centre, reach = self.fit, self.line.centre_x, self._spread / 6
         height = self.label(say.HEIGHT, 1)
-        if fit.per is not None and fit.x_kind == "date" and not fit.through_origin:
+        if (
+            fit.per is not None
+            and fit.x_kind == "date"
+            and not (fit.through_origin or fit.calendar)
+        ):
             days = DAYS_PER[fit.per]
             if time := roundest_time(centre * days, reach * days, fit.zone):
                 name = say.HEIGHT_AT if ":" in time.text else say.HEIGHT_ON

@@ -11,7 +11,6 @@ from matplotlib.collections import Collection, PolyCollection
 from leastline.exact.rounding import rounded
 from leastline.inputs.column import Floats
 from leastline.messages import plots as say
-from leastline.messages import summary
 from leastline.messages.numbers import percent, proportion
 from leastline.messages.text import printable
 from leastline.present.plots import canvas, marks, overlay
@@ -22,7 +21,7 @@ from leastline.present.plots.scales import Scale, square_root
 from leastline.present.plots.scene import Scene
 from leastline.results.fit import exact_line, has_rows
 from leastline.results.inference import uncertainty_of
-from leastline.results.summary import equation, looks_perfect
+from leastline.results.summary import equation, looks_perfect, said, x_label
 
 _MOST_SQUARES = 200
 _MOST_DECORATED = 500  # More points than this get neither error bars nor sizes.
@@ -100,8 +99,8 @@ def _titles(scene: Scene, digits: int) -> list[str]:
     titles = [equation(fit, digits), *[f"R² = {proportion(fit.r2)}"] * (not math.isnan(fit.r2))]
     if len(titles[0]) < _SHORT_EQUATION:
         titles = [",  ".join(titles)]
-    if fit.per is not None and fit.x_kind == "date":
-        titles.append(f"x: {summary.SINCE_EPOCH.say(scene.lang, unit=summary.UNITS[fit.per])}")
+    if fit.x_kind == "date":
+        titles.append(f"x: {said(x_label(fit, None) or '', scene.lang)}")
     return titles
 
 

@@ -15,6 +15,7 @@ from leastline.messages import many as say
 from leastline.messages.numbers import percent
 from leastline.messages.text import printable
 from leastline.present.plots import canvas
+from leastline.present.plots.scales import for_calendar
 from leastline.results.answers import settings_of
 from leastline.results.fits import Fits
 from leastline.results.many_summary import are_groups
@@ -32,18 +33,22 @@ def draw_groups(
 ) -> None:
     """A few groups' points, each with its line over its own range of x."""
     used, entries = points.used(), {}
-    x = settings_of(fits).as_given_x(points.x.floats() * float(in_units(points.x, fits.per)))
+    x = points.x.floats() * float(in_units(points.x, fits.per))
+    x = settings_of(fits).as_given_x(x) if fits.calendar is None else x
     y = np.exp(points.y.floats()) if "y" in (fits.log or "") else points.y.floats()
     size = float(np.clip(220 / np.sqrt(len(y)), 2, 20))
     for group, (name, colour) in enumerate(zip(names, COLOURS, strict=False)):
         mine = used & (codes == group)
         style: dict[str, Any] = {"alpha": 0.6, "linewidths": 0, "rasterized": len(y) > 1000}
-        entries[name] = ax.scatter(_drawn(x[mine], fits), y[mine], size, colour, **style)
+        entries[name] = ax.scatter(
+            _drawn(x[mine], fits, fits.calendar), y[mine], size, colour, **style
+        )
         if not np.isnan(fits.slope.flat[group]):
             low, high = x[mine].min(), x[mine].max()
             grid = low + (high - low) * np.linspace(0, 1, 100)
-            heights = fits.predict(grid.reshape(-1, *[1] * len(fits.shape))).reshape(len(grid), -1)
-            ax.plot(_drawn(grid, fits), heights[:, group], color=colour)
+            asked = grid if fits.calendar is None else settings_of(fits).as_given_x(grid)
+            heights = fits.predict(asked.reshape(-1, *[1] * len(fits.shape))).reshape(len(grid), -1)
+            ax.plot(_drawn(grid, fits, fits.calendar), heights[:, group], color=colour)
     _label_x(ax, fits, points.x, fits.y_name or "y", "", lang)
     canvas.legend(ax, entries)
 
@@ -83,7 +88,11 @@ def draw_rolling(
     """The slope against time or, with no `clock`, against the row."""
     names, codes = groups
     at: Floats = np.arange(1.0, len(fits) + 1)
-    if clock is not None:
+    if clock is not None and clock.calendar is not None:
+        at = _drawn(
+            clock.floats() * float(in_units(clock, fits.per or "day")), fits, clock.calendar
+        )
+    elif clock is not None:
         at = _drawn(times_of(clock, "us"), fits)
     few = len(names) <= len(COLOURS)
     entries: dict[str, object] = {}
@@ -125,8 +134,11 @@ def _frame_full_windows(ax: Axes, fits: Fits, band: Sequence[Floats]) -> None:
         ax.set_ylim(low - (high - low) / 10, high + (high - low) / 10)
 
 
-def _drawn(x: np.ndarray, fits: Fits) -> Floats:
-    """Values of the caller's kind as numbers on an axis."""
+def _drawn(x: np.ndarray, fits: Fits, calendar: str | None = None) -> Floats:
+    """Values of the caller's kind as numbers on an axis. A calendar's are in the slope's unit."""
+    if calendar is not None:
+        scale = for_calendar(None, fits.per or "day", calendar, "en")
+        x = (x - float(scale.origin)) / float(scale.unit)
     if x.dtype.kind == "m":
         x = x / np.timedelta64(1, "D") / float(DAYS_PER[fits.per or "day"])
     return np.asarray(date2num(x) if x.dtype.kind == "M" else x)  # type: ignore[no-untyped-call]
@@ -134,7 +146,9 @@ def _drawn(x: np.ndarray, fits: Fits) -> Floats:
 
 def _label_x(ax: Axes, fits: Fits, x: Column | None, y_label: str, title: str, lang: Lang) -> None:
     label = say.ROW.say(lang) if x is None else x.name or "x"
-    if x is not None and x.kind == "date":
+    if x is not None and x.calendar is not None:
+        label = for_calendar(x.name, "day", x.calendar, lang).label
+    elif x is not None and x.kind == "date":
         canvas.date_axis(ax, x.zone, lang)
     elif x is not None and x.kind == "duration":
         label = summary.ANNOTATED.say(lang, name=label, note=summary.UNITS[fits.per or "day"])

@@ -9,7 +9,7 @@ import numpy as np
 
 from leastline.exact.rounding import rounded
 from leastline.inputs.column import ONE, Column, Floats
-from leastline.inputs.ticks import DAYS_PER, Per, as_times
+from leastline.inputs.ticks import DAYS_PER, Per, as_times, days_per
 from leastline.messages import Lang, summary
 from leastline.messages import plots as say
 from leastline.messages.dates import date_text, time_zone
@@ -21,6 +21,7 @@ _FAR = 10**9  # Spreads from 0, beyond which an axis counts from a nearer origin
 _WIDEST_EXPONENT = 100
 _WIDEST_LOGARITHM = _WIDEST_EXPONENT * math.log(10)
 _SECOND = DAYS_PER["second"]
+_GREGORIAN_YEAR = Fraction(146_097, 400)
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,14 @@ def for_logarithms(name: str, centre: Fraction, spread: Fraction, *, undone: boo
     if not (undone and spread > 1e-6 and abs(centre) + 6 * spread < _WIDEST_LOGARITHM):
         return for_numbers(f"ln({name})", centre, spread)
     return Scale(name, look="log" if spread > 0.8 else "exp")
+
+
+def for_calendar(name: str | None, per: Per, calendar: str, lang: Lang) -> Scale:
+    """Decimal years, since Matplotlib's dates are Gregorian."""
+    note = summary.CALENDAR_YEAR(calendar=calendar)
+    gregorian = calendar in ("standard", "proleptic_gregorian")
+    year = (_GREGORIAN_YEAR if gregorian else days_per("year", calendar)) / days_per(per, calendar)
+    return Scale(summary.ANNOTATED.say(lang, name=name or say.TIME, note=note), -1970 * year, year)
 
 
 def for_dates(

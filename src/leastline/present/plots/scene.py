@@ -12,6 +12,7 @@ from leastline.messages import Lang, summary
 from leastline.messages import plots as say
 from leastline.present.plots.scales import (
     Scale,
+    for_calendar,
     for_dates,
     for_logarithms,
     for_numbers,
@@ -44,6 +45,8 @@ class Scene:
         fit, centre, spread = self.fit, self.sums.mean_x, square_root(self.sums.var_x)
         if fit.per is None:
             return self._scale("x", fit.x_name, centre, spread)
+        if fit.calendar is not None:
+            return for_calendar(fit.x_name, fit.per, fit.calendar, self.lang)
         if fit.x_kind == "date":
             return for_dates(fit.x_name, centre, spread, fit.per, fit.zone, self.lang, self.epoch)
         name, unit = fit.x_name or say.TIME, summary.UNITS[fit.per]
