@@ -182,6 +182,11 @@ class Panel {
     return [clamp(x, ...this.across), clamp(y, this.up[1], this.up[0])];
   }
 
+  /** @param {Pair} at */
+  has(at) {
+    return String(this.inside(at)) === String(at);
+  }
+
   /** @type {(event: MouseEvent) => Pair} */
   position({ clientX, clientY }) {
     const point = new DOMPoint(clientX, clientY);
@@ -202,13 +207,13 @@ class Panel {
   }
 
   /** @type {(data: Description["data"]) => boolean} Whether these axes would do for other points. */
-  holds({ x, y, points, leftOut }) {
+  holds({ x, y, points }) {
     return [x, y].every(({ origin, unit, label }, which) => {
       const own = which ? this.frame.y : this.frame.x;
       const within = (/** @type {Pair} */ point) =>
         Math.abs(rescale(point[which], own.limits, [-1, 1])) < 0.99;
       const alike = origin === own.origin && unit === own.unit && label === own.label;
-      return alike && points.every(within) && leftOut.every(within);
+      return alike && points.every(within);
     });
   }
 
@@ -405,7 +410,7 @@ export class Figure {
     panel.still.replaceChildren(
       make("svg:path", { class: "bars", d: d.join("") }),
       ...points.map(dot("point")),
-      ...leftOut.map(dot("left-out")),
+      ...leftOut.filter(([x, y]) => panel.has([panel.x(x), panel.y(y)])).map(dot("left-out")),
     );
   }
 
@@ -574,8 +579,7 @@ export class Figure {
     });
     panel.svg.addEventListener("click", (click) => {
       const at = panel.position(click);
-      const within = String(panel.inside(at)) === String(at);
-      if (this.#view.editing && !caught && within) onAdd?.(panel.values(at));
+      if (this.#view.editing && !caught && panel.has(at)) onAdd?.(panel.values(at));
     });
     // Browsers ignore touch-action on the parts of an SVG, and would scroll the page instead.
     panel.svg.addEventListener("touchstart", (touch) => caught && touch.preventDefault());

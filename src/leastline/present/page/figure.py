@@ -24,6 +24,7 @@ from leastline.results.summary import looks_perfect
 
 MOST_POINTS, MOST_SQUARES = 2000, 200
 _CURVE_POINTS = 61
+_WIDEST, _OUT_OF_SIGHT = 2, 1e200
 
 Json = dict[str, object]
 Point = tuple[Real, Real]
@@ -34,8 +35,9 @@ def describe(fit: Fit, lang: Lang, left_out: Sequence[Point] = ()) -> Json:
     scene = Scene(fit, lang, straightened=True)
     lines = TrialLines(wide_bowl(scene))
     x_scale, y_scale = scene.x_scale, scene.y_scale
-    others = [(x_scale.at(Fraction(x)), y_scale.at(Fraction(y))) for x, y in left_out]
-    low, high = _span(*scene.x_range, *(x for x, _ in others))
+    places = [(x_scale.at(Fraction(x)), y_scale.at(Fraction(y))) for x, y in left_out]
+    others = np.clip(places, -_OUT_OF_SIGHT, _OUT_OF_SIGHT).tolist()
+    low, high = _span(scene.x_range, [x for x, _ in others])
     ends = np.array([low - (high - low) / 8, high + (high - low) / 8])
     heights, margin = scene.line_at(ends), y_scale.length(scene.y_reach) / 2
     levels = [*heights, *(heights.mean() + side * 3 * margin for side in (-1, 1))]
@@ -48,7 +50,7 @@ def describe(fit: Fit, lang: Lang, left_out: Sequence[Point] = ()) -> Json:
             reach = y_scale.lengths(scene.rows.w**-0.5)
             levels += [(scene.y - reach).min(), (scene.y + reach).max()]
             bars = reach.tolist()
-    low, high = _span(*levels, *(y for _, y in others))
+    low, high = _span(levels, [y for _, y in others])
     margin = max(margin, (high - low) / 20)
     return {
         "data": {
@@ -186,5 +188,9 @@ def _evenly(count: int, most: int) -> NDArray[np.intp]:
     return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
 
 
-def _span(*values: float) -> tuple[float, float]:
-    return min(values), max(values)
+def _span(needed: Sequence[float], wanted: Sequence[float]) -> tuple[float, float]:
+    """A point that was left out for being far off must not squeeze the rest into a corner."""
+    low, high = min(needed), max(needed)
+    reach = _WIDEST * (high - low)
+    near = [value for value in wanted if low - reach <= value <= high + reach]
+    return min([low, *near]), max([high, *near])
