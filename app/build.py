@@ -82,12 +82,19 @@ class SiteHandler(SimpleHTTPRequestHandler):
     # Windows takes these from its registry, where they are often wrong.
     extensions_map = dict.fromkeys([".js", ".mjs"], "text/javascript")
 
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # The visitor left, or reloaded.
+            super().handle()
+
     def log_message(self, format: str, *args: object) -> None:
         pass
 
 
-def server_of(site: Path, port: int) -> ThreadingHTTPServer:
-    return ThreadingHTTPServer(("127.0.0.1", port), partial(SiteHandler, directory=site))
+class SiteServer(ThreadingHTTPServer):
+    request_queue_size = 64  # A browser's burst of requests overflows the usual 5, and then waits.
+
+    def __init__(self, site: Path, port: int) -> None:
+        super().__init__(("127.0.0.1", port), partial(SiteHandler, directory=site))
 
 
 def _fetch(stage: Path) -> Path:
@@ -158,7 +165,7 @@ def main() -> None:
     print(f"Built {site}", flush=True)
     if arguments.serve:
         try:
-            server = server_of(site, arguments.port)
+            server = SiteServer(site, arguments.port)
         except OSError as error:
             sys.exit(f"Cannot use port {arguments.port}: {error.strerror}. Try another --port.")
         with server, suppress(KeyboardInterrupt):

@@ -18,6 +18,7 @@ const KEYPAD = navigator.platform === "iPhone" ? "text" : "decimal";
 const body = byId("rows", HTMLTableSectionElement);
 /** @type {WeakMap<Element, Row>} What each line of the table shows. */ let drawn = new WeakMap();
 let drawnLang = "";
+let visits = 0; // What is typed in one visit to a field is undone as one.
 
 /** @type {(row: number, name: string) => HTMLInputElement | null | undefined} */
 const control = (row, name) => body.rows[row]?.querySelector(`[name=${name}]`);
@@ -129,12 +130,14 @@ export function scrollToRow(row) {
   sheet.scrollTop = (body.rows[row]?.offsetTop ?? 0) - sheet.clientHeight / 2;
 }
 
+byId("data").addEventListener("focusin", () => visits++);
+
 body.addEventListener("input", ({ target }) => {
   const place = placeOf(target);
   if (!place || !(target instanceof HTMLInputElement)) return;
   const { row, name } = place;
   if (name === "use") edit({ rows: rowsWith(row, { out: !target.checked }) });
-  else edit({ rows: rowsWith(row, { [name]: target.value }) }, "typed", `${name} ${row}`);
+  else edit({ rows: rowsWith(row, { [name]: target.value }) }, "typed", String(visits));
 });
 
 body.addEventListener("click", ({ target }) => {
@@ -172,7 +175,7 @@ body.addEventListener("keydown", (event) => {
 for (const [name] of entries(TEXTS)) {
   const input = byId(name, HTMLInputElement);
   Object.assign(input, { autocomplete: "off", autocapitalize: "off", spellcheck: false });
-  input.addEventListener("input", () => edit({ [name]: input.value }, "typed", name));
+  input.addEventListener("input", () => edit({ [name]: input.value }, "typed", String(visits)));
 }
 for (const name of SWITCHES) {
   const input = byId(name, HTMLInputElement);

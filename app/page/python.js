@@ -45,7 +45,8 @@ function start() {
     worker.onerror = () => reject(new Refusal(say("NOT_LOADED")));
     worker.onmessage = ({ data }) => {
       if (data.progress) byId("progress", HTMLProgressElement).value = data.progress;
-      if (data.broken) reject(new Refusal(say("NOT_LOADED"), { cause: data.broken }));
+      if (data.broken) console.warn(data.broken);
+      if (data.broken) reject(new Refusal(say("NOT_LOADED")));
       if (data.ready) resolve(worker);
     };
   });

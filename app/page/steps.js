@@ -12,8 +12,8 @@ let outline = "";
 export function showSteps(steps) {
   // Most steps have no numbers in them, and need not be laid out again.
   steps.forEach((html, index) => {
-    if (index >= pieces.length) box.insertAdjacentHTML("beforeend", html);
-    else if (html !== pieces[index]) box.children[index].outerHTML = html;
+    const piece = box.children[index] ?? box.appendChild(document.createElement("div"));
+    if (html !== pieces[index]) piece.innerHTML = html;
   });
   for (const extra of [...box.children].slice(steps.length)) extra.remove();
   pieces = steps;
@@ -28,6 +28,7 @@ function reveal(count) {
   for (const [index, piece] of [...box.children].entries()) {
     piece.toggleAttribute("hidden", stepwise && index >= revealed);
   }
+  box.classList.toggle("stepwise", stepwise);
   byId("stepper").hidden = !stepwise;
   byId("step-count").textContent = `${revealed - 1} / ${pieces.length - 1}`;
   byId("back").ariaDisabled = String(revealed === 1);

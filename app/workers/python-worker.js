@@ -43,14 +43,19 @@ async function load(start) {
   const pyodide = await loadPyodide({ indexURL: start.runtime });
   for (const archive of await archives) pyodide.unpackArchive(archive, "zip");
   postMessage({ progress: DOWNLOADING + STARTING });
-  return pyodide.pyimport("answering.replies").reply;
+  const { reply } = pyodide.pyimport("answering.replies");
+  pyodide.pyimport("gc").freeze(); // So that no edit waits while the modules are searched for garbage.
+  return reply;
 }
 
 // Pyodide only logs some failures to load, and would then wait for ever.
 console.warn = (...parts) => {
   if (/instantiation failed/.test(String(parts[0]))) postMessage({ broken: parts.join(" ") });
 };
-self.onunhandledrejection = ({ reason }) => postMessage({ broken: String(reason) });
+self.onunhandledrejection = (event) => {
+  event.preventDefault();
+  postMessage({ broken: String(event.reason) });
+};
 
 self.onmessage = async ({ data: start }) => {
   const reply = await load(start);
