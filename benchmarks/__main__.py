@@ -8,7 +8,18 @@ from importlib.metadata import version
 
 from benchmarks import harness
 
-SUITES = ["core", "accuracy", "present", "files", "many", "analysis", "cluster", "width", "app"]
+SUITES = [
+    "core",
+    "accuracy",
+    "present",
+    "files",
+    "many",
+    "wide",
+    "analysis",
+    "cluster",
+    "width",
+    "app",
+]
 PACKAGES = ["leastline", "numba", "numpy", "scipy", "polars", "pandas", "duckdb"]
 
 if __name__ == "__main__":

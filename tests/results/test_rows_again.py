@@ -21,7 +21,7 @@ def rows_of(fits):
 
 
 def fitted_and_residuals(fits):
-    return rows_of(fits).fitted_and_residuals(solved_lines(fits))
+    return fits.fitted, fits.residuals
 
 
 def test_batches_of_a_stream_give_the_residuals_of_the_whole():

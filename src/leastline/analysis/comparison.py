@@ -104,7 +104,7 @@ class Comparison:
             points, numbers = lines.rows.numbered()
         except InputError:  # The caller has changed them.
             return None
-        residuals, x = lines.at_rows(points, numbers)[1], points.x.read()
+        residuals, x = lines.at_rows("residual", points, numbers), points.x.read()
         used = points.used() & ~np.isnan(residuals)
         if not self.slopes.pvalue < ALPHA:  # Or else a group's own slope would pass for drift.
             run = lines.runs(points, numbers)

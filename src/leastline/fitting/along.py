@@ -1,7 +1,8 @@
 """`fit_along`: a line for each series along one axis of an array."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, cast
 
@@ -19,28 +20,30 @@ from leastline.fitting.second_pass import (
     with_robust_errors,
 )
 from leastline.fitting.single import fit_points
-from leastline.inputs.arrays import as_cube
+from leastline.inputs.arrays import as_cube, variables_along, wide_cube
 from leastline.inputs.column import ALL, Floats
 from leastline.inputs.convert import library
 from leastline.inputs.cubes import Box, Cube
-from leastline.inputs.frames import as_frame
+from leastline.inputs.frames import as_frame, column_names
 from leastline.inputs.group_keys import as_key
 from leastline.inputs.keywords import Log, Missing, Stderr
 from leastline.inputs.labels import is_labelled, labelled
 from leastline.inputs.numbering import inverse_order
 from leastline.inputs.points import Points
-from leastline.inputs.request import Request
+from leastline.inputs.request import Request, values_of
 from leastline.inputs.ticks import Per
+from leastline.inputs.wide import read_wide
 from leastline.kernels import or_empty, read_only, slots
 from leastline.kernels.pool import in_parallel, spans
-from leastline.messages import fitting
-from leastline.results.arrangement import Arrangement
+from leastline.messages import fitting, many
+from leastline.results.arrangement import Arrangement, with_units
+from leastline.results.by_variable import FitsByVariable
 from leastline.results.fit import Fit
 from leastline.results.fit_settings import ErrorMethod, FitSettings
 from leastline.results.fits import Fits
 from leastline.results.line_table import LineRules, LineTable
 from leastline.results.rows_again import RowsOfLines
-from leastline.results.solved import SolvedLines
+from leastline.results.solved import OfRows, SolvedLines
 
 _BLOCK_VALUES = 1 << 18
 _WIDE_BLOCK = 512  # Series. Narrower blocks waste memory's bandwidth where series lie side by side.
@@ -53,6 +56,7 @@ def fit_along(
     axis: int | None = None,
     *,
     dim: object = None,
+    data: object = None,
     through_origin: bool = False,
     weights: object = None,
     sigma: object = None,
@@ -66,13 +70,52 @@ def fit_along(
 
     x, `weights` and `sigma` are 1-D or shaped like y. x=None takes the coordinate or index along
     the axis, or else 0, 1, 2 …. Each series has its own gaps. The rest is as for `fit`.
+    With `data`, y is a list of its columns. A Dataset gives a mapping of `Fits`, by variable.
     If y is a Dask array or a chunked DataArray, the values are Dask arrays, computed on request.
 
     >>> fit_along([0, 1, 2], [[1, 2, 3], [6, 4, None]], axis=1).slope.tolist()
     [1.0, -2.0]
     """
-    request, method = Request(x, y, None, weights, sigma, missing, log), ErrorMethod(stderr, lags)
-    cube = as_cube(request, axis, dim)
+    request, method = Request(x, y, data, weights, sigma, missing, log), ErrorMethod(stderr, lags)
+    fitted = partial(_fitted, axis, dim, per, method, through_origin=through_origin)
+    if library(data) == "xarray" and isinstance(y, str | list | tuple):
+        request = _out_of_dataset(request)
+    if library(request.y) != "xarray" or not hasattr(request.y, "data_vars"):
+        return fitted(request)
+    names = variables_along(request.y, axis, dim)
+    each = {name: fitted(replace(request, y=request.y[name])) for name in names}
+    return cast(Fits, FitsByVariable(each))
+
+
+def _out_of_dataset(request: Request) -> Request:
+    """The variables in place of their names, since they need not be columns."""
+    data, y = cast(Any, request.data), request.y
+    names = [y] if isinstance(y, str) else list(y)
+    arrays = [values_of(name, "y", data) for name in names]
+    others = {
+        argument: data[given]
+        for argument in ("x", "weights", "sigma")
+        if isinstance(given := getattr(request, argument), str) and given in data.variables
+    }
+    return replace(request, y=arrays[0] if isinstance(y, str) else data[names], data=None, **others)
+
+
+def _fitted(
+    axis: int | None,
+    dim: object,
+    per: Per | None,
+    method: ErrorMethod,
+    request: Request,
+    *,
+    through_origin: bool,
+) -> Fits:
+    if request.data is not None or isinstance(request.y, Mapping):
+        if axis or dim is not None:
+            raise InputError(many.TABLE_HAS_ROWS(argument="axis" if axis else "dim"))
+        wide = read_wide(request)
+        request, cube = wide.request, wide_cube(wide)
+    else:
+        cube = as_cube(request, axis, dim)
     x = cube.sample.x
     settings = settings_for(
         request, x, cube.y_name, cube.units, per, method, through_origin=through_origin
@@ -117,7 +160,12 @@ class _SeriesRows(RowsOfLines):
 
     def refit(self, line: int) -> Fit:
         start = int(self._places[line]) * self.cube.length
-        return fit_points(self._kept.taken(slice(start, start + self.cube.length)), self.settings)
+        points, settings = self._kept.taken(slice(start, start + self.cube.length)), self.settings
+        if (margins := self.cube.margins) is not None:
+            points.y.labels, settings = margins.of_rows(ALL), settings.for_y(*margins.naming(line))
+        elif self.arrangement.keys:
+            settings = settings.for_y(str(self.cube.labels[line]), None)
+        return fit_points(points, settings)
 
     def numbered(self) -> tuple[Points, np.ndarray]:
         return self._kept, np.repeat(inverse_order(self._places), self.cube.length)
@@ -152,23 +200,29 @@ class _SeriesRows(RowsOfLines):
         new, old = (table.values[:, : len(self._places)] for table in (now, self.table))
         return np.array_equal(new, old, equal_nan=True)
 
-    def like_y(self, values: Floats, name: str) -> object:
+    def like_y(self, lines: SolvedLines, name: OfRows) -> object:
+        if not self._unchanged():
+            raise InputError(fitting.ROWS_CHANGED())
         cube, y = self.cube, self.cube.request.y
-        values = values.reshape(*cube.grid, cube.length).transpose(np.argsort(cube.order))
+        values = lines.at_cube(name, cube).transpose(np.argsort(cube.order))
+        if cube.margins is not None:
+            return cube.margins.framed(values)
         if library(y) == "pandas" and y.ndim == 2:
-            return type(y)(values, y.index, y.columns)
-        if library(y) in ("polars", "pyarrow") and values.ndim == 2:
-            names = getattr(y, "column_names", None) or y.columns
+            return type(y)(values, y.index, y.columns, copy=False)
+        if (names := column_names(y)) is not None:
             return as_frame(dict(zip(names, values.T, strict=True)), library(y))
-        return labelled(values, y if is_labelled(y) else None, name)
+        values = labelled(values, y if is_labelled(y) else None, name)
+        return with_units(values, self.arrangement, self.settings)
 
 
 def _arrangement(cube: Cube) -> Arrangement:
+    if (margins := cube.margins) is not None:
+        return Arrangement(cube.grid, margins.library, (margins.key,), axes=(0,))
     others, frames = cube.order[:-1], cube.request.library
     axes = tuple(axis - (axis > cube.order[-1]) for axis in others)
     shape = tuple(size for _, size in sorted(zip(axes, cube.grid, strict=True)))
     if cube.labels is None or hasattr(cube.labels, "dims"):
-        return Arrangement(shape, frames, axes=axes, labels=cube.labels)
+        return Arrangement(shape, frames, axes=axes, labels=cube.labels, unit_texts=cube.unit_texts)
     name = getattr(cube.labels, "name", None) or "series"
     return Arrangement(shape, frames, (as_key(str(name), cube.labels),), axes=axes)
 

@@ -1,6 +1,5 @@
 """`LazyFits`: `fit_along` on a Dask array. Nothing is computed until Dask is asked to."""
 
-import math
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -19,7 +18,7 @@ from leastline.inputs.labels import labelled
 from leastline.inputs.queries import Query
 from leastline.kernels.pool import single_threaded
 from leastline.results.answers import Crossing, Inverse
-from leastline.results.arrangement import Arrangement, as_dataset
+from leastline.results.arrangement import Arrangement, as_dataset, with_units
 from leastline.results.derived_quantity import DERIVED
 from leastline.results.fit import COUNTS, VALUES, Fit
 from leastline.results.fit_settings import FitSettings
@@ -27,7 +26,7 @@ from leastline.results.fits import Fits, solved_lines
 from leastline.results.inference import ConfInt, Interval, Uncertainty
 from leastline.results.keyed import Keyed
 from leastline.results.line_table import LineTable
-from leastline.results.solved import SolvedLines
+from leastline.results.solved import OfRows, SolvedLines
 
 if TYPE_CHECKING:
     from dask.array import Array
@@ -87,11 +86,11 @@ class LazyFits(Keyed):
 
     @property
     def fitted(self) -> object:
-        return self._like_y(0, "fitted")
+        return self._like_y("fitted")
 
     @property
     def residuals(self) -> object:
-        return self._like_y(1, "residual")
+        return self._like_y("residual")
 
     def predict(self, x: object) -> object:
         return self._answers(_predicted, self._query("x", x), {"fitted": np.float64})[0]
@@ -240,20 +239,19 @@ class LazyFits(Keyed):
         box = tuple(slice(int(i), int(i) + 1) for i in np.unravel_index(line, self.shape))
         return fit_points(self._computed(box).end_to_end(), self._settings)
 
-    def _like_y(self, which: int, name: str) -> object:
+    def _like_y(self, name: OfRows) -> object:
         import dask.array as da
 
         y = self._operands["y"]
         values = da.map_blocks(
-            partial(_at_rows, which, self._blank, list(self._operands)),
+            partial(_at_rows, name, self._blank, list(self._operands)),
             self._blocks[..., None],
             *self._operands.values(),
             chunks=y.chunks,
             meta=np.empty((0,) * y.ndim),
         )
-        return labelled(
-            values.transpose(np.argsort(self._blank.order).tolist()), self._y_labels, name
-        )
+        values = values.transpose(np.argsort(self._blank.order).tolist())
+        return with_units(labelled(values, self._y_labels, name), self._arrangement, self._settings)
 
     def _mapped(self, value: Callable[[Fits], object], dtype: DTypeLike = np.float64) -> "Array":
         meta = np.empty((0,) * len(self.shape), dtype)
@@ -323,12 +321,11 @@ def _unboxed(value: Callable[[Fits], object], box: np.ndarray) -> np.ndarray:
 
 
 def _at_rows(
-    which: int, blank: Cube, names: list[str], box: np.ndarray, *arrays: np.ndarray
+    name: OfRows, blank: Cube, names: list[str], box: np.ndarray, *arrays: np.ndarray
 ) -> Floats:
     cube = replace(blank, operands=blank.operands | dict(zip(names, arrays, strict=True)))
-    numbers = np.repeat(np.arange(math.prod(cube.grid)), cube.length)
-    values = solved_lines(box.flat[0]).at_rows(cube.end_to_end(), numbers)[which]
-    return values.reshape(*cube.grid, cube.length)
+    with single_threaded():
+        return solved_lines(box.flat[0]).at_cube(name, cube)
 
 
 def _held(asked: Query | str) -> Query | str:

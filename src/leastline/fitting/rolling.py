@@ -15,12 +15,13 @@ from leastline.fitting.window_table import Windows, snapshot
 from leastline.inputs.column import ALL, Column, Floats, Stored, fetch_array
 from leastline.inputs.group_keys import Key, Values
 from leastline.inputs.keywords import Log, Missing, check_count
-from leastline.inputs.labels import check_paired
+from leastline.inputs.labels import check_paired, labelled
 from leastline.inputs.numbering import Indexes, group_order, inverse_order, number_rows
 from leastline.inputs.points import Points
 from leastline.inputs.request import Request
 from leastline.inputs.source import source_of
 from leastline.inputs.ticks import Per
+from leastline.inputs.wide import Wide, is_wide, read_wide, repeated
 from leastline.inputs.window_reach import (
     ENDLESS,
     check_order,
@@ -35,7 +36,7 @@ from leastline.results.fit import Fit
 from leastline.results.fit_settings import FitSettings
 from leastline.results.fits import Fits
 from leastline.results.rows_again import RowsOfLines
-from leastline.results.solved import SolvedLines
+from leastline.results.solved import OfRows, SolvedLines
 
 
 def fit_rolling(
@@ -67,6 +68,7 @@ def fit_rolling(
         on: The rows' times, which must be sorted in each group. By default they are x for a
             window of time, and an index of times, if there is one, for a window of rows.
 
+    y may be a wide frame, or a list of columns of `data`. Values are then rows by columns.
     The rest is as for `fit`.
     """
     check_count("min_points", min_points, 1)
@@ -74,12 +76,14 @@ def fit_rolling(
     if not isinstance(length, Fraction) and length < min_points:
         raise InputError(say.WINDOW_TOO_SHORT(window=length, least=min_points))
     request = Request(x, y, data, weights, sigma, missing, log, by, on)
-    whole = source_of(request).whole()
+    wide = read_wide(request) if is_wide(y, data) else None
+    request, whole = (wide.request, wide.rows) if wide else (request, source_of(request).whole())
     points, on = whole.points, whole.on
+    y_name = None if wide else points.y.name
     if on is not None:
         check_paired([points.anchor, on])
     settings = settings_for(
-        request, points.x, points.y.name, points.units, per, through_origin=through_origin
+        request, points.x, y_name, points.units, per, through_origin=through_origin
     )
     rules = rules_for(settings, points.x, min(min_points, ENDLESS))
 
@@ -110,13 +114,33 @@ def fit_rolling(
         request.library,
         places=places,
         labels=points.labels,
-        trailing=Trailing(window, clock, tuple(keys)),
+        trailing=Trailing(window, clock, tuple(keys), wide.margins if wide else None),
     )
+    if wide is not None:
+        windows, ordinary, arrangement = _widened(wide, windows, arrangement)
     again = _WindowRows(windows, settings, arrangement)
     # Most callers read only slope and intercept, which take half the time and a fifth of the room.
     if ordinary and (table := windows.coefficients()) is not None:
         return Fits(SolvedLines(settings, rules, arrangement, table, windows.everything, again))
     return Fits(SolvedLines(settings, rules, arrangement, windows.everything(), rows=again))
+
+
+def _widened(wide: Wide, first: Windows, alone: Arrangement) -> tuple[Windows, bool, Arrangement]:
+    """From the windows of the first column, those of all: each column's rows are further groups."""
+    points, count = wide.rows.points, len(wide.margins.names)
+    starts = np.arange(count)[:, None] * len(points)
+    places = None if alone.places is None else (starts + alone.places).ravel()
+    points = Points(repeated(points.x, count), wide.y, wide.w, exact=points.exact)
+    rows, ordinary = snapshot(points, places)
+    windows = replace(
+        first,
+        rows=rows,
+        group_ends=(starts + first.group_ends).ravel(),
+        times=None if first.times is None else np.tile(first.times, count),
+        timeless=None if first.timeless is None else np.tile(first.timeless, count),
+    )
+    shape, frames = (*alone.shape, count), wide.margins.library
+    return windows, ordinary, Arrangement(shape, frames, (), places, (1, 0), None, alone.trailing)
 
 
 def _copied(column: Column) -> Column:
@@ -149,7 +173,12 @@ class _WindowRows(RowsOfLines):
     def refit(self, line: int) -> Fit:
         place, windows = int(self._places[line]), self.windows
         starts, ends, _ = windows.bounds(slice(place, place + 1))
-        points = self._in_order.picked(self._order[starts[0] : ends[0]])
+        lines, settings = self._order[starts[0] : ends[0]], self.settings
+        points = self._in_order.picked(lines)
+        if (margins := self.arrangement.margins) is not None:
+            count = len(margins.names)
+            points.y.labels = margins.of_rows(lines // count)
+            settings = settings.for_y(*margins.naming(line % count))
         used, needed = int(points.used().sum()), windows.rules.least
         if self._windowless[place]:
             if windows.times is not None:
@@ -158,7 +187,14 @@ class _WindowRows(RowsOfLines):
         if used < needed:
             dropped = len(points) - used
             raise NoLineError(fitting.TOO_FEW_POINTS(needed=needed, n=used, dropped=dropped))
-        return fit_points(points, self.settings)
+        return fit_points(points, settings)
+
+    def like_y(self, lines: SolvedLines, name: OfRows) -> object:
+        points, margins = self.windows.rows.points, self.arrangement.margins
+        values = self.arrangement.of(lines.at_columns(name, points.read(), slice(len(points))))
+        return (
+            margins.framed(values) if margins else labelled(values, self.arrangement.labels, name)
+        )
 
     def numbered(self) -> tuple[Points, np.ndarray]:
         return self._in_order, np.arange(len(self._places))
@@ -171,7 +207,7 @@ class _WindowRows(RowsOfLines):
 
     @cached_property
     def _places(self) -> np.ndarray:
-        return self.arrangement.of(np.arange(len(self.windows.rows.points)))
+        return self.arrangement.of(np.arange(len(self.windows.rows.points))).ravel()
 
     @cached_property
     def _order(self) -> Indexes:

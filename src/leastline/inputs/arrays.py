@@ -1,5 +1,6 @@
 """The arguments of `fit_along`, from any library, as a `Cube`."""
 
+from collections.abc import Hashable
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
@@ -9,11 +10,13 @@ from leastline.errors import InputError
 from leastline.inputs.column import ALL, Column, joined
 from leastline.inputs.convert import as_column, broadcast, library
 from leastline.inputs.cubes import Cube
+from leastline.inputs.frames import column_names
 from leastline.inputs.labels import implied_x, index_of, is_labelled
 from leastline.inputs.points import scaled
-from leastline.inputs.quantity_units import Units, sigma_factor, without_unit
+from leastline.inputs.quantity_units import QuantityUnit, Units, sigma_factor, without_unit
 from leastline.inputs.request import Request, column_of, is_constant, is_rule
 from leastline.inputs.ticks import times_of
+from leastline.inputs.wide import Wide
 from leastline.messages import cluster, inputs
 from leastline.messages import many as say
 from leastline.messages.text import listed, quoted
@@ -39,7 +42,7 @@ def as_cube(request: Request, axis: object, dim: object) -> Cube:
     axis = int(axis) % values.ndim
     if library(y) == "pandas":
         index, labels = y.axes[axis], y.axes[1 - axis] if y.ndim == 2 else None
-    elif (names := _column_names(y)) is not None:
+    elif (names := column_names(y)) is not None:
         if axis == 0:
             labels = names
         elif request.x is None:
@@ -51,7 +54,7 @@ def as_cube(request: Request, axis: object, dim: object) -> Cube:
     operands = {"x": request.x, "y": values.transpose(order)}
     if request.weighting is not None:
         operands[request.weighting] = getattr(request, request.weighting)
-    units = {"y": y_unit}
+    units, x_values = {"y": y_unit}, y.coords.get(dim) if library(y) == "xarray" else None
     for argument, given in operands.items():
         if argument == "x" and given is None:
             operands["x"] = implied_x(index, range(length))
@@ -59,6 +62,7 @@ def as_cube(request: Request, axis: object, dim: object) -> Cube:
             if isinstance(given, str) and library(y) == "xarray" and given in y.coords:
                 given = y.coords[given]
             given, units[argument] = without_unit(given)
+            x_values = given if argument == "x" else x_values
             operands[argument] = _operand(given, argument, y, dim, index, values.shape, order)
             if index is None and is_labelled(given) and given.ndim == 1 and library(y) != "xarray":
                 index = index_of(given)
@@ -67,13 +71,38 @@ def as_cube(request: Request, axis: object, dim: object) -> Cube:
         operands["sigma"] = scaled(sigma, factor) if isinstance(sigma, Column) else sigma * factor
     name = getattr(y, "name", None)
     name = name if isinstance(name, str) else None
-    return Cube(request, operands, order, labels, name, Units(**units))
+    texts = _unit_text(x_values, units.get("x")), _unit_text(y, y_unit)
+    return Cube(request, operands, order, labels, name, Units(**units), unit_texts=texts)
 
 
-def _column_names(frame: Any) -> list[str] | None:
-    if library(frame) in ("polars", "pyarrow") and len(getattr(frame, "shape", ())) == 2:
-        return list(getattr(frame, "column_names", None) or frame.columns)
-    return None
+def variables_along(y: "xr.Dataset", axis: object, dim: object) -> list[Hashable]:
+    """The variables that hold numbers along the dimension, apart from the bounds of cells."""
+    if axis is not None:
+        raise InputError(say.WHICH_DIM(dims=listed(y.dims)))
+    dim = _fitted_dim(y, axis, dim) if dim is not None or len(y.dims) != 1 else next(iter(y.dims))
+    bounds = {coordinate.attrs.get("bounds") for coordinate in y.coords.values()}
+    along = (name for name, array in y.items() if dim in array.dims and array.dtype.kind in "biuf")
+    if names := [name for name in along if name not in bounds]:
+        return names
+    raise InputError(say.NO_VARIABLES(dim=quoted(dim)))
+
+
+def wide_cube(wide: Wide) -> Cube:
+    """The columns have had their logarithms taken and their weights worked out."""
+    points, shape = wide.rows.points, (len(wide.margins.names), wide.margins.length)
+    operands = {"x": points.x, "y": _as_array(wide.y).reshape(shape)}
+    if wide.w is not None:
+        operands["weights"] = _as_array(wide.w).reshape(shape)
+    request = Request(None, None, missing=wide.request.missing)
+    return Cube(
+        request, operands, (1, 0), units=points.units, exact=points.exact, margins=wide.margins
+    )
+
+
+def _unit_text(values: object, unit: QuantityUnit | None) -> str | None:
+    """A quantity's unit, or the `units` attribute of a DataArray. Undecoded times have none."""
+    text = unit.name if unit else getattr(values, "attrs", {}).get("units")
+    return text.strip() or None if isinstance(text, str) and " since " not in text else None
 
 
 def _without_dim(y: "xr.DataArray", dim: object) -> "xr.DataArray":
@@ -91,7 +120,7 @@ def _fitted_dim(y: "xr.DataArray", axis: object, dim: object) -> object:
         if dim not in y.dims:
             raise InputError(say.NO_SUCH_DIM(dim=quoted(dim), dims=listed(y.dims)))
         return dim
-    if axis is None and y.ndim != 1:
+    if axis is None and len(y.dims) != 1:
         raise InputError(say.WHICH_DIM(dims=listed(y.dims)))
     if not isinstance(axis or 0, Integral) or not -y.ndim <= (axis or 0) < y.ndim:
         raise InputError(say.BAD_AXIS(axis=quoted(axis), ndim=y.ndim))
@@ -140,7 +169,7 @@ def _operand(
 def _labels_agree(given: Any, y: Any, index: object) -> bool:
     """Whether pairing by position contradicts no labels. `index` is that of the fitted axis."""
     if not is_labelled(given):
-        mine, theirs = _column_names(given) or [], _column_names(y) or []
+        mine, theirs = column_names(given) or [], column_names(y) or []
         return mine == theirs or sorted(mine) != sorted(theirs)
     if given.ndim == 1:
         return index is None or index_of(given) is None or bool(index_of(given).equals(index))
@@ -163,7 +192,7 @@ def _array(values: Any, argument: str) -> Any:
         if len(set(values.dtypes)) == 1 and isinstance(values.dtypes.iloc[0], np.dtype):
             return _array(values.to_numpy(), argument)
         return _stacked([values.iloc[:, k] for k in range(values.shape[1])], argument).T
-    if _column_names(values) is not None:
+    if column_names(values) is not None:
         columns = values.get_columns() if library(values) == "polars" else values.columns
         return _stacked(columns, argument).T
     if isinstance(values, list | tuple) and any(map(_is_series, values[:1])):

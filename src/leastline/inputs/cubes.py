@@ -13,6 +13,7 @@ from leastline.inputs.convert import as_column, library
 from leastline.inputs.points import Piece, Points, check_values, ruled_axis, ruled_weights
 from leastline.inputs.quantity_units import NO_UNITS, Units
 from leastline.inputs.request import Request
+from leastline.inputs.wide import Margins
 from leastline.kernels import read_only
 from leastline.messages import Phrase
 from leastline.messages import many as say
@@ -32,6 +33,9 @@ class Cube:
     y_name: str | None = None
     units: Units = NO_UNITS
     corner: int | Sequence[int] = 0  # Where this starts, if it is a block of a larger array.
+    unit_texts: tuple[str | None, str | None] = (None, None)  # Of x and y, for attributes.
+    exact: bool = False  # As for `Points`.
+    margins: Margins | None = None  # For the columns of a table.
 
     @property
     def grid(self) -> tuple[int, ...]:
@@ -57,7 +61,7 @@ class Cube:
             for name, given in blanks.items()
             if not isinstance(given, str)
         )
-        return Points(x, y, w[0] if w else None)
+        return Points(x, y, w[0] if w else None, exact=self.exact)
 
     def boxes(self, size: int) -> Iterator[tuple[Box, slice]]:
         """Blocks of at most `size` series, each with its place in the flattened grid."""

@@ -5,10 +5,19 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
+from leastline.inputs.convert import library as library_of
+
 if TYPE_CHECKING:
     import polars as pl
 
 Values: TypeAlias = "np.ndarray | pl.Series"
+
+
+def column_names(frame: Any) -> list[str] | None:
+    """Those of a Polars frame or an Arrow table."""
+    if library_of(frame) in ("polars", "pyarrow") and len(getattr(frame, "shape", ())) == 2:
+        return list(getattr(frame, "column_names", None) or frame.columns)
+    return None
 
 
 def as_frame(

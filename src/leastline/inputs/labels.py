@@ -76,4 +76,6 @@ def labelled(values: np.ndarray, labels: Any, name: str) -> Any:
         return type(labels)(values, labels.coords, labels.dims, name)
     import pandas as pd
 
+    if labels.ndim == 2:
+        return pd.DataFrame(values, labels.index, labels.columns)
     return pd.Series(values, labels.index, name=name, copy=False)

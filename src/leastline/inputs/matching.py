@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastline.errors import InputError
-from leastline.inputs.convert import library
+from leastline.inputs.convert import as_column, library
 from leastline.inputs.labels import index_of
+from leastline.inputs.ticks import times_of
 from leastline.messages import many as say
 from leastline.messages.text import listed
 
@@ -22,10 +23,29 @@ def matched(values: Any, labels: Any, argument: str) -> tuple[Any, Any]:
     """
     if library(values) == library(labels) == "xarray":
         return _by_dimension(values, labels, argument)
+    if library(values) == library(labels) == "pandas" and labels.ndim == 2:
+        return _by_margins(values, labels, argument), labels
     mine, theirs = (index_of(v) if v.ndim == 1 else None for v in (values, labels))
     if mine is None or theirs is None:
         raise InputError(say.NOTHING_TO_MATCH(argument=argument))
     return getattr(values, "iloc", values)[_places(mine, theirs, argument)], labels
+
+
+def _by_margins(values: Any, labels: "pd.DataFrame", argument: str) -> Any:
+    """A frame is matched both ways. A Series goes with the rows, or else with the columns."""
+    if values.ndim == 2:
+        rows, columns = (
+            _places(*pair, argument) for pair in zip(values.axes, labels.axes, strict=True)
+        )
+        return values.iloc[rows, columns].to_numpy()
+    fits = [len(values) == len(axis) and values.index.isin(axis).all() for axis in labels.axes]
+    if all(fits):
+        raise InputError(say.NOTHING_TO_MATCH(argument=argument))
+    if fits[1]:
+        return values.iloc[_places(values.index, labels.columns, argument)]
+    rows = _places(values.index, labels.index, argument)
+    column = as_column(values.iloc[rows], argument)
+    return (column.floats() if column.kind == "number" else times_of(column))[:, None]
 
 
 def _by_dimension(

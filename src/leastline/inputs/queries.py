@@ -56,10 +56,11 @@ def query(
     values, given_unit = without_unit(values)
     labels = None
     if is_labelled(values):
-        if library(values) == "pandas":
+        theirs = against()
+        if library(values) == "pandas" and not hasattr(type(theirs), "columns"):
             values = as_column(values, argument).labels  # A frame's one column.
         labels = values
-        if (theirs := against()) is not None:
+        if theirs is not None:
             values, labels = matched(values, theirs, argument)
     if kind == "date" and isinstance(values, str):
         values = iso_date(values, argument, calendar)

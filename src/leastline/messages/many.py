@@ -71,6 +71,35 @@ NOT_FROM_XARRAY = Message(
     "to_xarray needs lines from fit_along. Use to_frame for groups and windows.",
     "to_xarray を使えるのは fit_along の結果だけです。グループや窓には to_frame を使ってください。",
 )
+NO_COLUMNS = Message("y has no columns to fit.", "y にあてはめる列がありません。")
+NOT_COLUMNS = Message(
+    "Here y must be a list of column names, or a frame, not {found}.",
+    "ここでは y に {found} ではなく、列名のリストかデータフレームを指定してください。",
+)
+NAMED_TWICE = Message("y has {name} twice.", "y に {name} が 2 回指定されています。")
+WIDE_NEEDS_REREADING = Message(
+    "Several columns of y need data that can be read again. Read it into a frame first.",
+    "y に複数の列を指定するには、読み直せるデータが必要です。"
+    "先にデータフレームに読み込んでください。",
+)
+OTHER_ROWS = Message(
+    "The column {name} of y does not have the same rows as the first. Choose the rows by what all "
+    "columns share, or fit each column on its own.",
+    "y の列 {name} の行が最初の列と異なります。すべての列に共通する条件で行を選ぶか、"
+    "列ごとにあてはめてください。",
+)
+TABLE_HAS_ROWS = Message(
+    "The columns of a table are fitted along its rows, so leave out {argument}.",
+    "表の列は行に沿ってあてはめるため、{argument} は指定しないでください。",
+)
+NO_VARIABLES = Message(
+    "y has no variable of numbers along {dim}.", "y には {dim} に沿った数値の変数がありません。"
+)
+NO_SUCH_WINDOW = Message(
+    "No line has the key {key}. Give a row from 0 and a column, as in fits[{example}].",
+    "キーが {key} の直線はありません。fits[{example}] のように、"
+    "0 から数えた行と列を指定してください。",
+)
 BAD_WINDOW = Message(
     "window is {window}, but must be a number of rows, or a length of time such as 30d, 12h, "
     "15min or 90s. Months and years vary in length, so give them in days.",

@@ -1,19 +1,24 @@
 """How the values of many lines are laid out for the caller."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from leastline.errors import InputError
-from leastline.inputs.column import Column
-from leastline.inputs.frames import Values
+from leastline.inputs.column import ALL, Column
+from leastline.inputs.convert import library
+from leastline.inputs.frames import Values, as_frame
 from leastline.inputs.group_keys import Key
+from leastline.inputs.wide import Margins
 from leastline.kernels.pool import in_parallel, spans
 from leastline.messages import many as say
+from leastline.results.fit import COUNTS
 from leastline.results.fit_settings import FitSettings
 
 
@@ -22,8 +27,30 @@ class Trailing:
     """What tells windows apart for a person."""
 
     window: object  # As the caller gave it.
-    clock: Column  # Each row's time: `on`, or else x before any logarithm.
-    keys: tuple[Key, ...] = ()  # Each row's group.
+    row_clock: Column  # Each row's time: `on`, or else x before any logarithm.
+    row_keys: tuple[Key, ...] = ()  # Each row's group.
+    margins: Margins | None = None  # For a wide y, which has a line for each row and column.
+
+    @property
+    def width(self) -> int:
+        return 1 if self.margins is None else len(self.margins.names)
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """Each line's row, from 0."""
+        return np.arange(self.row_clock.length).repeat(self.width)
+
+    @cached_property
+    def clock(self) -> Column:
+        return self.row_clock if self.margins is None else self.row_clock.taken(self.rows)
+
+    @cached_property
+    def keys(self) -> tuple[Key, ...]:
+        if self.margins is None:
+            return self.row_keys
+        picks = [(key, self.rows) for key in self.row_keys]
+        picks.append((self.margins.key, np.tile(np.arange(self.width), self.margins.length)))
+        return tuple(key.holding(key.fetch(ALL)[at]) for key, at in picks)
 
 
 @dataclass(frozen=True)
@@ -37,19 +64,72 @@ class Arrangement:
     axes: tuple[int, ...] | None = None  # An array's axes, slowest in the table first.
     labels: Any = None  # The pandas Series or xarray DataArray with the lines' labels.
     trailing: Trailing | None = None  # For windows.
+    unit_texts: tuple[str | None, str | None] = (None, None)  # Of x and y, for attributes.
+
+    @property
+    def margins(self) -> Margins | None:
+        """For the windows of a wide y."""
+        return self.trailing.margins if self.trailing else None
 
     def of(self, row: np.ndarray) -> np.ndarray:
         row = row[: math.prod(self.shape)]
+        row = row if self.places is None else _gathered(row, self.places)
         if self.axes is None:
-            return row if self.places is None else _gathered(row, self.places)
+            return row
         stored = row.reshape([self.shape[axis] for axis in self.axes])
         return stored.transpose(np.argsort(self.axes))
 
     def names(self) -> dict[str, Values]:
         """The columns that tell the lines apart in a frame, where their order does not."""
+        if self.trailing is not None and self.margins is not None:
+            return {
+                "row": self.trailing.rows,
+                self.margins.key.name: self.trailing.keys[-1].plain(),
+            }
         if len(self.shape) > 1:
             return {f"axis_{k}": at.ravel() for k, at in enumerate(np.indices(self.shape))}
         return {key.name: key.plain() for key in self.keys}
+
+
+def as_table(values: Mapping[str, np.ndarray], arrangement: Arrangement) -> Any:
+    """A row for each line. In pandas, windows of a wide y are indexed as `stack` would have it."""
+    columns, margins = {name: array.ravel() for name, array in values.items()}, arrangement.margins
+    if margins is not None and margins.index is not None:
+        import pandas as pd
+
+        blank = margins.in_pandas(np.zeros(arrangement.shape, np.int8))
+        return pd.DataFrame(columns, blank.stack(list(range(blank.columns.nlevels))).index)
+    names = {f"{n}_key" if n in columns else n: key for n, key in arrangement.names().items()}
+    return as_frame(names | columns, arrangement.library, arrangement.labels, COUNTS)
+
+
+def with_units(values: Any, arrangement: Arrangement, settings: FitSettings) -> Any:
+    """Fitted values or residuals, with their `units` if they are a DataArray."""
+    if library(values) == "xarray":
+        values.attrs = _unit_attributes(arrangement.unit_texts, settings).get(values.name, {})
+    return values
+
+
+def _unit_attributes(
+    texts: tuple[str | None, str | None], settings: FitSettings
+) -> dict[str, dict[str, str]]:
+    """The `units` of each value for which they are certain, as UDUNITS writes them."""
+    log, weighting = settings.form.log or "", settings.form.weighting
+    x, y = "1" if "x" in log else settings.per or texts[0], "1" if "y" in log else texts[1]
+    units = {"fitted": texts[1], "residual": y}
+    if weighting is None:
+        units |= {"residual_std": y, "rss": y and _powers((y, "2"))}
+    units |= dict.fromkeys(("intercept", "intercept_stderr"), y)
+    units |= dict.fromkeys(("slope", "slope_stderr"), x and y and _powers((y, ""), (x, "-1")))
+    return {name: {"units": unit} for name, unit in units.items() if unit}
+
+
+def _powers(*factors: tuple[str, str]) -> str:
+    def raised(unit: str, power: str) -> str:
+        simple = re.fullmatch(r"[^\W\d]+" if power else r"[^/]+", unit)
+        return (unit if simple else f"({unit})") + power
+
+    return " ".join(raised(*factor) for factor in factors if factor[0] != "1") or "1"
 
 
 def as_dataset(
@@ -57,14 +137,25 @@ def as_dataset(
 ) -> Any:
     import xarray as xr
 
-    if arrangement.axes is None and not hasattr(arrangement.labels, "dims"):
+    if (arrangement.axes is None or arrangement.trailing) and not hasattr(
+        arrangement.labels, "dims"
+    ):
         raise InputError(say.NOT_FROM_XARRAY())
     dims = getattr(arrangement.labels, "dims", [f"dim_{k}" for k in range(len(arrangement.shape))])
     coords = getattr(arrangement.labels, "coords", {})
     taken = {*dims, *coords}
-    notes = {"per": settings.per, "stderr": settings.method.stderr, "log": settings.form.log}
+    notes: dict[str, str | None] = {
+        "per": settings.per,
+        "stderr": settings.method.stderr,
+        "log": settings.form.log,
+    }
+    notes["calendar"] = settings.form.calendar
+    units = _unit_attributes(arrangement.unit_texts, settings)
     return xr.Dataset(
-        {f"{name}_value" if name in taken else name: (dims, a) for name, a in values.items()},
+        {
+            f"{name}_value" if name in taken else name: (dims, array, units.get(name))
+            for name, array in values.items()
+        },
         coords,
         {name: note for name, note in notes.items() if note},
     )

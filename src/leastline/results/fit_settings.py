@@ -1,6 +1,6 @@
 """`FitSettings`: how one line or many were fitted, and to what kind of data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, get_args
 
@@ -71,6 +71,10 @@ class FitSettings:
     def days(self) -> Fraction:
         """The days in one unit of x, if it is a time."""
         return days_per(self.per or "day", self.form.calendar)
+
+    def for_y(self, name: str | None, header: str | None) -> "FitSettings":
+        """Those of one column of a wide y."""
+        return replace(self, y_name=name, headers=(self.headers[0], header))
 
     def unlogged(self, axis: str, values: Floats) -> Floats:
         with np.errstate(over="ignore"):

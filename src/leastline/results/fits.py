@@ -11,7 +11,6 @@ import numpy as np
 from leastline.errors import InputError
 from leastline.inputs.column import Column, Floats
 from leastline.inputs.convert import as_column
-from leastline.inputs.frames import as_frame
 from leastline.inputs.keywords import check_count, check_level, language
 from leastline.inputs.labels import labelled
 from leastline.inputs.queries import Query
@@ -21,9 +20,9 @@ from leastline.messages import many as say
 from leastline.messages.numbers import significant
 from leastline.messages.text import Printout, aligned, encodable, printable
 from leastline.results.answers import FitBase
-from leastline.results.arrangement import Arrangement, as_dataset
+from leastline.results.arrangement import Arrangement, as_dataset, as_table
 from leastline.results.evaluator import Evaluator
-from leastline.results.fit import COUNTS, VALUES, Fit
+from leastline.results.fit import VALUES, Fit
 from leastline.results.fit_settings import FitSettings
 from leastline.results.inference import Uncertainty, Values
 from leastline.results.keyed import Keyed
@@ -125,12 +124,12 @@ class Fits(Keyed, FitBase[Floats]):
     @property
     def residuals(self) -> Any:
         """Observed minus fitted, shaped and labelled like y. A window serves its own last row."""
-        return self._rows().fitted_and_residuals(self._solved)[1]
+        return self._rows().like_y(self._solved, "residual")
 
     @property
     def fitted(self) -> Any:
         """Each row's y on its own line; NaN for a dropped row, or one without a line."""
-        return self._rows().fitted_and_residuals(self._solved)[0]
+        return self._rows().like_y(self._solved, "fitted")
 
     def items(self) -> Iterator[tuple[Hashable, Fit]]:
         """Each key with its `Fit`, in order. Keys without a line are passed over."""
@@ -166,9 +165,7 @@ class Fits(Keyed, FitBase[Floats]):
         arrangement = self._solved.arrangement
         if hasattr(arrangement.labels, "dims") and self.shape:
             return self.to_xarray().to_dataframe()
-        columns = {name: values.ravel() for name, values in self.to_dict().items()}
-        names = {f"{n}_key" if n in columns else n: key for n, key in arrangement.names().items()}
-        return as_frame(names | columns, arrangement.library, arrangement.labels, COUNTS)
+        return as_table(self.to_dict(), arrangement)
 
     def to_xarray(self) -> Any:
         """A Dataset with the dimensions and coordinates that were not fitted along."""

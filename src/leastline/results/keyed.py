@@ -49,6 +49,8 @@ class Keyed(Described):
     def __iter__(self) -> Iterator[Hashable]:
         if self.keys is not None:
             return iter(_listed(self.keys))
+        if (margins := self._arrangement.margins) is not None:
+            return product(range(margins.length), _listed(margins.key.to_numpy()))
         return iter(range(len(self))) if len(self.shape) == 1 else product(*map(range, self.shape))
 
     def __reversed__(self) -> Iterator[Hashable]:  # Python's own would take positions for keys.
@@ -62,7 +64,10 @@ class Keyed(Described):
         lines = self._lines_of(key)
         if len(lines) == 1:
             return self._refit(lines[0])
-        if self.keys is None:
+        if (margins := self._arrangement.margins) is not None and not lines:
+            example = f"-1, {_shown(_listed(margins.key.to_numpy())[0])}"
+            raise KeyError(say.NO_SUCH_WINDOW(key=_shown(key), example=example))
+        if self.keys is None and not lines:
             raise KeyError(say.NO_SUCH_INDEX(key=_shown(key), shape=self.shape))
         if lines:
             raise KeyError(say.REPEATED_KEY(key=_shown(key)))
@@ -75,7 +80,16 @@ class Keyed(Described):
                 return self._lines_by_key.get(_comparable(key), [])
             except TypeError:  # Unhashable, so no key.
                 return []
-        index, line = key if isinstance(key, tuple) else (key,), 0
+        index = key if isinstance(key, tuple) else (key,)
+        margins = self._arrangement.margins
+        if margins is None or margins.bare or len(index) != 2:
+            return self._line_at_index(index)
+        names = map(_comparable, _listed(margins.key.to_numpy()))
+        columns = [k for k, name in enumerate(names) if name == _comparable(index[1])]
+        return [line for k in columns for line in self._line_at_index((index[0], k))]
+
+    def _line_at_index(self, index: tuple[object, ...]) -> list[int]:
+        line = 0
         if len(index) != len(self.shape):
             return []
         for at, size in zip(index, self.shape, strict=True):
@@ -102,7 +116,8 @@ class Keyed(Described):
             return labels
         blank = np.broadcast_to(np.nan, self.shape)
         if len(self.shape) > 1:
-            return blank
+            margins = self._arrangement.margins
+            return blank if margins is None or margins.bare else margins.in_pandas(blank)
         import pandas as pd
 
         if not keys:

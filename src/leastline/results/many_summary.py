@@ -93,7 +93,7 @@ def line_names(fits: "Fits", lines: list[int], lang: Lang) -> tuple[list[str], l
         keys, clock = trailing.keys, trailing.clock
         cells = zip(lines, key_texts(keys, lines, lang), _clock_texts(clock, lines), strict=True)
         heading = [say.ROW.say(lang), *(printable(key.name) for key in keys)]
-        names = [[f"{line + 1}", *key, time] for line, key, time in cells]
+        names = [[f"{line // trailing.width + 1}", *key, time] for line, key, time in cells]
         return [*heading, printable(clock.name or clock.argument)], names
     if keys:
         return [printable(key.name) for key in keys], key_texts(keys, lines, lang)
@@ -177,7 +177,9 @@ def _facts(fits: "Fits") -> list[tuple[Words, Words]]:
         facts += [(summary.INTERCEPT, summary.HELD_AT_ZERO), (summary.R2, say.UNCENTRED)]
     count, trailing = f"{len(fits):,}", fits._arrangement.trailing
     if trailing is not None:
-        return [*facts, (say.WINDOW, window_words(trailing.window)), (say.ROWS_READ, count)]
+        facts += [(say.SERIES, f"{trailing.width:,}")] * (trailing.margins is not None)
+        rows = f"{trailing.row_clock.length:,}"
+        return [*facts, (say.WINDOW, window_words(trailing.window)), (say.ROWS_READ, rows)]
     used = rows_used(int(np.nansum(fits.n)), int(fits.dropped.sum()))
     counted = say.GROUPS if are_groups(fits) else say.SERIES
     return [*facts, (counted, count), (summary.ROWS_USED, used)]

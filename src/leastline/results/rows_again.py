@@ -16,7 +16,7 @@ from leastline.results.fit_settings import FitSettings
 
 if TYPE_CHECKING:
     from leastline.results.fit import Fit
-    from leastline.results.solved import SolvedLines
+    from leastline.results.solved import OfRows, SolvedLines
 
 
 class RowsOfLine(Protocol):
@@ -43,13 +43,10 @@ class RowsOfLines(Protocol):
     def refit(self, line: int) -> "Fit":
         """One line, exactly, with its own rows. `NoLineError` where they give none."""
 
-    def fitted_and_residuals(self, lines: "SolvedLines") -> tuple[object, object]:
-        """Both shaped and labelled like y, with NaN for a dropped row or one without a line."""
-        fitted, residuals = lines.at_rows(*self.numbered())
-        return self.like_y(fitted, "fitted"), self.like_y(residuals, "residual")
-
-    def like_y(self, values: Floats, name: str) -> object:
-        return labelled(values, self.numbered()[0].labels, name)
+    def like_y(self, lines: "SolvedLines", name: "OfRows") -> object:
+        """Shaped and labelled like y, with NaN for a dropped row or one without a line."""
+        points, numbers = self.numbered()
+        return labelled(lines.at_rows(name, points, numbers), points.labels, name)
 
     def numbered(self) -> tuple[Points, np.ndarray]:
         """All the rows, and the number of each one's line: for windows, the row's own."""

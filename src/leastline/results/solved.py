@@ -3,17 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from leastline.errors import InputError
 from leastline.exact.line import Line
-from leastline.inputs.column import Column, Floats
-from leastline.inputs.points import Points
+from leastline.inputs.column import ALL, Column, Floats, Pair
+from leastline.inputs.points import Piece, Points
 from leastline.inputs.ticks import in_units
 from leastline.kernels import slots
+from leastline.kernels.pool import in_parallel
 from leastline.messages import fitting as say
 from leastline.results.evaluator import Evaluator
 from leastline.results.exact_sums import ExactSums
@@ -21,9 +22,15 @@ from leastline.results.fit_settings import FitSettings
 from leastline.results.inference import Uncertainty
 
 if TYPE_CHECKING:
+    from leastline.inputs.cubes import Box, Cube
     from leastline.results.arrangement import Arrangement
     from leastline.results.line_table import LineRules, LineTable
     from leastline.results.rows_again import RowsOfLine, RowsOfLines
+
+_BLOCK_VALUES = 1 << 17
+
+OfRows = Literal["fitted", "residual"]
+_OfLines = Callable[[int], Floats]  # One slot of the table, to broadcast against the rows.
 
 
 @dataclass(eq=False, repr=False)  # Settled once in a `Fit`. Freezing would slow a small fit.
@@ -94,26 +101,52 @@ class SolvedLines:
     def table(self) -> "LineTable":
         return self.first if self.in_full is None else self.in_full()
 
-    def at_rows(self, points: Points, numbers: np.ndarray) -> tuple[Floats, Floats]:
-        """Each row's fitted value and residual, on the line that has its number."""
-        with np.errstate(all="ignore"):
-            rise = self._of_rows(slots.SLOPE, numbers) * self.runs(points, numbers)
-            for column in points.columns:
-                rise[np.isnan(column.read()[0])] = np.nan
-            fitted = self.settings.unlogged("y", self._of_rows(slots.MEAN_Y, numbers) + rise)
-            return fitted, self._from_mean(points.y, slots.MEAN_Y, slots.MEAN_Y_LOW, numbers) - rise
+    def at_rows(self, name: OfRows, points: Points, numbers: np.ndarray) -> Floats:
+        """Each row's fitted value or residual, on the line that has its number."""
+        return self._at(name, points.read(), partial(self._of_rows, numbers))
+
+    def at_columns(self, name: OfRows, piece: Piece, columns: slice) -> Floats:
+        """The same for these columns of the table, each with one row or with a series of them."""
+        place = (columns,) if piece[1][0].ndim == 1 else (columns, None)
+        return self._at(name, piece, lambda slot: self.table.values[slot][place])
+
+    def at_cube(self, name: OfRows, cube: "Cube") -> Floats:
+        """The same for the cube that these lines are of, laid out like its y."""
+        out: Floats = np.empty_like(cube.operands["y"], np.float64, subok=False)
+
+        def fill(place: tuple["Box", slice]) -> None:
+            box, columns = place
+            out[box] = self.at_columns(name, cube.block(box, ALL), columns).reshape(out[box].shape)
+
+        in_parallel(fill, list(cube.boxes(max(1, _BLOCK_VALUES // max(cube.length, 1)))))
+        return out
 
     def runs(self, points: Points, numbers: np.ndarray) -> Floats:
         """Each row's x less the centre of its line, in the lines' units."""
-        runs = self._from_mean(points.x, slots.MEAN_X, slots.MEAN_X_LOW, numbers)
-        return runs * float(self.rules.unit)
+        x = points.x.read()
+        return self._runs(x, partial(self._of_rows, numbers), np.empty(len(numbers)))
 
-    def _of_rows(self, slot: int, numbers: np.ndarray) -> Floats:
+    def _at(self, name: OfRows, piece: Piece, of_lines: _OfLines) -> Floats:
+        x, (y, y_low), w = piece
+        with np.errstate(all="ignore"):
+            rise = self._runs(x, of_lines, np.empty_like(y))
+            rise *= of_lines(slots.SLOPE)
+            if w is not None:
+                np.copyto(rise, np.nan, where=np.isnan(w[0]))
+            if name == "fitted":
+                np.copyto(rise, np.nan, where=np.isnan(y))
+                return self.settings.unlogged("y", np.add(rise, of_lines(slots.MEAN_Y), out=rise))
+            distance = np.subtract(y, of_lines(slots.MEAN_Y), out=np.empty_like(y))
+            kept = len(self.table.values) > slots.MEAN_Y_LOW
+            distance += (0.0 if y_low is None else y_low) - (
+                of_lines(slots.MEAN_Y_LOW) if kept else 0
+            )
+            return np.subtract(distance, rise, out=distance)
+
+    def _runs(self, x: Pair, of_lines: _OfLines, out: Floats) -> Floats:
+        np.subtract(x[0], of_lines(slots.MEAN_X), out=out)
+        out += (0.0 if x[1] is None else x[1]) - of_lines(slots.MEAN_X_LOW)
+        return out if self.rules.unit == 1 else np.multiply(out, float(self.rules.unit), out=out)
+
+    def _of_rows(self, numbers: np.ndarray, slot: int) -> Floats:
         return self.arrangement.of(self.table.values[slot]).ravel().take(numbers)
-
-    def _from_mean(self, column: Column, slot: int, low_slot: int, numbers: np.ndarray) -> Floats:
-        high, low = column.read()
-        mean_low = self._of_rows(low_slot, numbers) if low_slot < len(self.table.values) else 0.0
-        distance: Floats = high - self._of_rows(slot, numbers)
-        distance += (0.0 if low is None else low) - mean_low
-        return distance

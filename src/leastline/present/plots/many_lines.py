@@ -87,7 +87,8 @@ def draw_rolling(
 ) -> None:
     """The slope against time or, with no `clock`, against the row."""
     names, codes = groups
-    at: Floats = np.arange(1.0, len(fits) + 1)
+    at: Floats = np.indices(fits.shape)[0].ravel() + 1.0
+    slopes = fits.slope.ravel()
     if clock is not None and clock.calendar is not None:
         at = _drawn(
             clock.floats() * float(in_units(clock, fits.per or "day")), fits, clock.calendar
@@ -102,12 +103,10 @@ def draw_rolling(
         style: dict[str, Any] = (
             {"color": COLOURS[group]} if few else {"color": canvas.BLUE, "alpha": 0.25}
         )
-        entries[name] = ax.plot(at[mine], fits.slope[mine], linewidth=1.2 if few else 0.6, **style)[
-            0
-        ]
+        entries[name] = ax.plot(at[mine], slopes[mine], linewidth=1.2 if few else 0.6, **style)[0]
         if band is not None:
             shade = ax.fill_between(
-                at[mine], band[0][mine], band[1][mine], alpha=0.18, linewidth=0, **style
+                at[mine], band[0].flat[mine], band[1].flat[mine], alpha=0.18, linewidth=0, **style
             )
     if band is not None:
         entries[say.BAND.say(lang, level=percent(level))] = shade

@@ -1,0 +1,172 @@
+"""Wide tables: several columns of y against one x."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from leastline.errors import InputError
+from leastline.inputs.column import ALL, Column, joined
+from leastline.inputs.convert import as_column, library
+from leastline.inputs.frames import as_frame, column_names
+from leastline.inputs.group_keys import Key, as_key
+from leastline.inputs.labels import index_of
+from leastline.inputs.points import Points
+from leastline.inputs.request import Request
+from leastline.inputs.source import Rows, source_of
+from leastline.messages import inputs
+from leastline.messages import many as say
+from leastline.messages.text import quoted
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Naming = tuple[str | None, str | None]  # A column's name, and the same if its unit is certain.
+
+_F64 = {"pandas": "float64", "polars": "Float64"}
+
+
+@dataclass(frozen=True)
+class Margins:
+    """What labels the rows and the columns of a wide table."""
+
+    names: Any  # A list, or a pandas Index.
+    length: int
+    library: str
+    index: "pd.Index | None" = None
+    namings: Sequence[Naming] = ()
+    bare: bool = False  # Whether y was a plain array, and so are the results.
+
+    @cached_property
+    def key(self) -> Key:
+        return as_key(str(getattr(self.names, "name", None) or "series"), self.names)
+
+    def naming(self, column: int) -> Naming:
+        if self.namings:
+            return self.namings[column]
+        return None if self.bare else str(self.names[column]), None
+
+    def of_rows(self, rows: slice | np.ndarray) -> "pd.Series | None":
+        """The labels of some rows of one column."""
+        if self.index is None:
+            return None
+        import pandas as pd
+
+        return pd.Series(np.nan, self.index[rows])
+
+    def framed(self, values: np.ndarray) -> Any:
+        """Rows by columns, as a frame of the caller's library; Polars if there is none."""
+        if self.bare:
+            return values
+        if self.library in ("pandas", "xarray", "dask") or self.index is not None:
+            return self.in_pandas(values)
+        return as_frame(dict(zip(map(str, self.names), values.T, strict=True)), self.library)
+
+    def in_pandas(self, values: np.ndarray) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(values, self.index, self.names, copy=False)
+
+
+@dataclass(frozen=True)
+class Wide:
+    request: Request  # Those of the first column.
+    rows: Rows
+    y: Column  # All the columns, end to end, as they are fitted.
+    w: Column | None
+    margins: Margins
+
+
+def is_wide(y: object, data: object) -> bool:
+    """Whether y is several columns. One column of a frame or an array is just that column."""
+    if isinstance(y, list | tuple):
+        return data is not None and bool(y) and all(isinstance(name, str) for name in y)
+    shape: Sequence[int] = getattr(y, "shape", ())
+    if library(y) in ("pandas", "polars", "pyarrow", "numpy"):
+        return len(shape) == 2 and shape[1] > 1
+    return isinstance(y, Mapping) and not library(y)
+
+
+def read_wide(request: Request) -> Wide:
+    """Each column is read as `fit` would read it, unless all are floats that need no work."""
+    y, plain = request.y, request.log in (None, "x") and request.missing == "drop"
+    names = _names(y)
+    if not len(names):
+        raise InputError(say.NO_COLUMNS())
+    first = replace(request, y=_column(y, names, 0))
+    source = source_of(first)
+    if len(names) > 1 and not source.repeatable:
+        raise InputError(say.WIDE_NEEDS_REREADING())
+    rows = source.whole()
+    points = rows.points
+    index = index_of(points.labels) if library(points.labels) == "pandas" else None
+    margins = Margins(names, len(points), request.library, index, bare=library(y) == "numpy")
+    plain &= not any(isinstance(given, str) for given in (request.weights, request.sigma))
+    if plain and (floats := _floats(y)) is not None and len(floats) == len(points):
+        _check(points, points, names[0])
+        w = points.w and repeated(points.w, len(names))
+        return Wide(first, rows, as_column(floats.flatten("F"), "y"), w, margins)
+
+    requests = [first, *(replace(request, y=_column(y, names, k)) for k in range(1, len(names)))]
+    each = [points, *(source_of(other).whole().points for other in requests[1:])]
+    for name, other in zip(names, each, strict=True):
+        _check(other, points, name)
+    if isinstance(y, list | tuple | str):
+        pairs = zip(requests, each, strict=True)
+        namings = [(p.y.name, r.headers(p.x.name, p.y.name)[1]) for r, p in pairs]
+        margins = replace(margins, namings=namings)
+    w = points.w and joined([other.w for other in each if other.w])
+    return Wide(first, rows, replace(joined([other.y for other in each]), name=None), w, margins)
+
+
+def repeated(column: Column, count: int) -> Column:
+    values, gaps = column.fetch(ALL)
+    return column.holding(np.tile(values, count), None if gaps is None else np.tile(gaps, count))
+
+
+def _names(y: Any) -> Any:
+    if isinstance(y, str):
+        return [y]
+    if library(y) == "pandas" and y.ndim == 2:
+        return y.columns
+    if library(y) == "numpy" and y.ndim == 2:
+        return list(range(y.shape[1]))
+    if (names := column_names(y)) is not None:
+        return names
+    if not isinstance(y, Mapping | list | tuple) or any(np.ndim(name) for name in y):
+        raise InputError(say.NOT_COLUMNS(found=type(y).__name__))
+    if len(set(y)) < len(y):
+        twice = next(name for k, name in enumerate(y) if name in list(y)[:k])
+        raise InputError(say.NAMED_TWICE(name=quoted(twice)))
+    return list(y)
+
+
+def _column(y: Any, names: Any, k: int) -> object:
+    if isinstance(y, list | tuple | str):
+        return names[k]
+    if library(y) in ("pandas", "numpy"):
+        return getattr(y, "iloc", y)[:, k]
+    return y.column(k) if library(y) == "pyarrow" else y[names[k]]
+
+
+def _floats(y: Any) -> np.ndarray | None:
+    """The values, if all are plain floats."""
+    if type(y) is np.ndarray:
+        return y if y.dtype == np.float64 else None
+    if library(y) in ("pandas", "polars") and set(map(str, set(y.dtypes))) == {_F64[library(y)]}:
+        return np.asarray(y.to_numpy())
+    return None
+
+
+def _check(points: Points, first: Points, name: object) -> None:
+    """Refuse a column's bad values while their rows can be named, and rows unlike the first's."""
+    if points.w is not None or points.refuse_missing:
+        points.check(points.read(), ALL, infinite=False)
+    if points.y.unit != first.y.unit:
+        raise InputError(inputs.UNITS_IN_A_LIST(argument="y"))
+    mine, theirs = (index_of(p.labels) for p in (points, first))
+    alike = mine is None or theirs is None or mine.equals(theirs)
+    if not (alike and np.array_equal(points.x.floats(), first.x.floats(), equal_nan=True)):
+        raise InputError(say.OTHER_ROWS(name=quoted(name)))
