@@ -32,3 +32,9 @@ def test_a_result_completes_only_to_documented_names(fit):
     result = fit([1, 2, 3], [2, 3, 5])
     result.to_dict()
     assert {name for name in dir(result) if name[0] != "_"} - set(documented) == set()
+
+
+def test_the_package_completes_only_to_documented_names():
+    api = (Path(__file__).parents[1] / "docs/api.md").read_text("utf-8")
+    documented = re.findall(r"`(?:ll\.)?(\w+)[`(]", api)
+    assert {name for name in dir(ll) if name[0] != "_"} - set(documented) == set()
