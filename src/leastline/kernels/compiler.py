@@ -9,11 +9,16 @@ from typing import Any
 
 import llvmlite.binding as llvm
 from llvmlite import ir
+from llvmlite.ir import IRBuilder as Builder
 from numba import from_dtype, types
 from numba.core import cgutils
+from numba.core.base import BaseContext as Target
+from numba.core.types import Type
+from numba.core.typing import Context as Typer
+from numba.core.typing import Signature as Call
 
 from leastline.kernels.jit import subroutine
-from leastline.kernels.lanes import instruction
+from leastline.kernels.lanes import Lowered, Values, instruction
 from leastline.kernels.loading import FAILED, Signature
 
 _WORD = ir.IntType(64)
@@ -34,15 +39,15 @@ define i64 @kernel(i64 %words) {{
 """
 
 
-def compile_kernel(name: str, signature: Signature) -> tuple[Any, bool]:
+def compile_kernel(name: str, signature: Signature) -> tuple[llvm.ModuleRef, bool]:
     """The module, and whether it can run in a process that has no Numba."""
     home, _, function = name.partition(".")
     run = getattr(import_module(f"leastline.kernels.{home}"), function)
     kinds = types.Tuple(list(map(_numba_type, signature)))
 
     @instruction
-    def unpacked(typer: Any, words: Any) -> Any:
-        def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+    def unpacked(typer: Typer, words: Type) -> Lowered:
+        def generate(context: Target, builder: Builder, _: Call, values: Values) -> ir.Value:
             given = (_word(builder, values[0], k) for k in range(len(kinds)))
             arguments = [
                 _argument(context, builder, *each) for each in zip(kinds, given, strict=True)
@@ -63,17 +68,17 @@ def compile_kernel(name: str, signature: Signature) -> tuple[Any, bool]:
     return module, all(each.name.startswith("llvm.") for each in symbols if each.is_declaration)
 
 
-def _numba_type(kind: tuple[Any, int] | bool) -> Any:
+def _numba_type(kind: tuple[Any, int] | bool) -> Type:
     if isinstance(kind, bool):
         return types.none if kind else types.int64
     return types.Array(from_dtype(kind[0]), kind[1], "A")
 
 
-def _word(builder: Any, address: Any, index: int) -> Any:
+def _word(builder: Builder, address: ir.Value, index: int) -> ir.Value:
     return builder.load(builder.gep(builder.inttoptr(address, _WORD.as_pointer()), [_WORD(index)]))
 
 
-def _argument(context: Any, builder: Any, kind: Any, word: Any) -> Any:
+def _argument(context: Target, builder: Builder, kind: Type, word: ir.Value) -> ir.Value:
     if not isinstance(kind, types.Array):
         return word if kind == types.int64 else context.get_dummy_value()
     data, _, shape, strides = (

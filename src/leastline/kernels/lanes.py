@@ -9,12 +9,17 @@ too, so one formula serves both. A pointer may stand for an array. No access is 
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from llvmlite import ir
+from llvmlite.ir import IRBuilder as Builder
 from numba import types
 from numba.core import cgutils
+from numba.core.base import BaseContext as Target
+from numba.core.types import Type
+from numba.core.typing import Context as Typer
+from numba.core.typing import Signature as Call
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from leastline.kernels.loading import processor
@@ -22,6 +27,10 @@ from leastline.kernels.loading import processor
 # For annotations in kernels; Python never holds either.
 Vector = Any
 Pointer = Any
+
+Values = Sequence[ir.Value]
+Emit = Callable[..., ir.Value]
+Lowered = tuple[Call, Callable[[Target, Builder, Call, Values], ir.Value | None]]
 
 NATIVE = processor().lanes  # In one register.
 
@@ -41,7 +50,7 @@ class Mask(types.Type):  # type: ignore[misc]
 
 
 class _Model(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, kind: Lanes | Mask) -> None:
+    def __init__(self, manager: object, kind: Lanes | Mask) -> None:
         element = ir.DoubleType() if isinstance(kind, Lanes) else ir.IntType(1)
         super().__init__(manager, kind, ir.VectorType(element, kind.width))
 
@@ -50,19 +59,21 @@ register_model(Lanes)(_Model)
 register_model(Mask)(_Model)
 
 
-def instruction(typer: Callable[..., Any]) -> Callable[..., Any]:
+def instruction(typer: Callable[..., Lowered]) -> Callable[..., Any]:
     """Numba's `intrinsic`, with integer constants visible as `literal_value`."""
     declared: Callable[..., Any] = intrinsic(prefer_literal=True)(typer)
     return declared
 
 
-def _widest(*kinds: Any) -> Any:
+def _widest(*kinds: Type) -> Type:
     """The vector type that these operands make, or float64 if all are numbers."""
     widths = [kind.width for kind in kinds if isinstance(kind, Lanes | Mask)]
     return Lanes(widths[0]) if widths else types.float64
 
 
-def _convert(context: Any, builder: Any, value: Any, kind: Any, wanted: Any) -> Any:
+def _convert(
+    context: Target, builder: Builder, value: ir.Value, kind: Type, wanted: Type
+) -> ir.Value:
     """`value` as the type `wanted`, repeating a number across the lanes."""
     if isinstance(kind, Lanes):
         return value
@@ -74,13 +85,15 @@ def _convert(context: Any, builder: Any, value: Any, kind: Any, wanted: Any) -> 
     return builder.shuffle_vector(first, blank, ir.VectorType(_INT32, wanted.width)(None))
 
 
-def _operands(context: Any, builder: Any, signature: Any, values: Any, skip: int = 0) -> list[Any]:
+def _operands(
+    context: Target, builder: Builder, signature: Call, values: Values, skip: int = 0
+) -> list[ir.Value]:
     wanted = _widest(*signature.args)
     pairs = zip(values[skip:], signature.args[skip:], strict=True)
     return [_convert(context, builder, value, kind, wanted) for value, kind in pairs]
 
 
-def _call(builder: Any, name: str, values: list[Any]) -> Any:
+def _call(builder: Builder, name: str, values: list[ir.Value]) -> ir.Value:
     kind = values[0].type
     suffix = f"v{kind.count}f64" if isinstance(kind, ir.VectorType) else "f64"
     declared = ir.FunctionType(kind, [kind] * len(values))
@@ -88,7 +101,14 @@ def _call(builder: Any, name: str, values: list[Any]) -> Any:
     return builder.call(function, values)
 
 
-def address(context: Any, builder: Any, kind: Any, array: Any, index: Any, pointee: Any) -> Any:
+def address(
+    context: Target,
+    builder: Builder,
+    kind: Type,
+    array: ir.Value,
+    index: ir.Value,
+    pointee: ir.Type,
+) -> ir.Value:
     """The address of element `index` of an array's memory, as that of a `pointee`."""
     if isinstance(kind, types.Array):
         array = context.make_array(kind)(context, builder, array).data
@@ -96,10 +116,10 @@ def address(context: Any, builder: Any, kind: Any, array: Any, index: Any, point
 
 
 @instruction
-def pointer(typer: Any, array: Any, index: Any) -> Any:
+def pointer(typer: Typer, array: Type, index: Type) -> Lowered:
     """Like `array[index:]`, but free to make and to pass. It does not keep the array alive."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
         return address(
             context, builder, array, values[0], values[1], context.get_data_type(array.dtype)
         )
@@ -108,20 +128,20 @@ def pointer(typer: Any, array: Any, index: Any) -> Any:
 
 
 @instruction
-def as_integers(typer: Any, floats: Any) -> Any:
+def as_integers(typer: Typer, floats: Type) -> Lowered:
     """A pointer to the same memory as int64."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
         return builder.bitcast(values[0], ir.IntType(64).as_pointer())
 
     return types.CPointer(types.int64)(floats), generate
 
 
 @instruction
-def load(typer: Any, array: Any, index: Any, width: Any) -> Any:
+def load(typer: Typer, array: Type, index: Type, width: Type) -> Lowered:
     """`width` consecutive elements of a float64 or float32 array, as float64 lanes."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
         stored = ir.VectorType(context.get_value_type(array.dtype), width.literal_value)
         at = address(context, builder, array, values[0], values[1], stored)
         wanted = context.get_value_type(signature.return_type)
@@ -131,10 +151,10 @@ def load(typer: Any, array: Any, index: Any, width: Any) -> Any:
 
 
 @instruction
-def store(typer: Any, array: Any, index: Any, vector: Any) -> Any:
+def store(typer: Typer, array: Type, index: Type, vector: Type) -> Lowered:
     """Write the lanes to consecutive elements of a float64 array."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> None:
         at = address(context, builder, array, values[0], values[1], values[2].type)
         builder.store(values[2], at, align=1)
 
@@ -142,10 +162,10 @@ def store(typer: Any, array: Any, index: Any, vector: Any) -> Any:
 
 
 @instruction
-def prefetch(typer: Any, array: Any, index: Any) -> Any:
+def prefetch(typer: Typer, array: Type, index: Type) -> Lowered:
     """Ask for an element to be brought into the cache. An index past the end is harmless."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> None:
         at = address(context, builder, array, values[0], values[1], ir.IntType(8))
         declared = ir.FunctionType(ir.VoidType(), [at.type, _INT32, _INT32, _INT32])
         function = cgutils.get_or_insert_function(builder.module, declared, "llvm.prefetch.p0")
@@ -155,30 +175,30 @@ def prefetch(typer: Any, array: Any, index: Any) -> Any:
 
 
 @instruction
-def repeat(typer: Any, number: Any, width: Any) -> Any:
+def repeat(typer: Typer, number: Type, width: Type) -> Lowered:
     """One number in each of `width` lanes."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
         return _convert(context, builder, values[0], number, signature.return_type)
 
     return Lanes(width.literal_value)(number, width), generate
 
 
 @instruction
-def lane(typer: Any, vector: Any, index: Any) -> Any:
+def lane(typer: Typer, vector: Type, index: Type) -> Lowered:
     """The number in one lane."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
         return builder.extract_element(*values)
 
     return types.float64(vector, types.intp), generate
 
 
 @instruction
-def quad(typer: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
+def quad(typer: Typer, a: Type, b: Type, c: Type, d: Type) -> Lowered:
     """Four numbers as four lanes."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
         vector = context.get_value_type(signature.return_type)(ir.Undefined)
         for index, value in enumerate(values):
             vector = builder.insert_element(vector, value, _INT32(index))
@@ -188,10 +208,10 @@ def quad(typer: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
 
 
 @instruction
-def shuffle(typer: Any, a: Any, b: Any, i: Any, j: Any, k: Any, m: Any) -> Any:
+def shuffle(typer: Typer, a: Type, b: Type, i: Type, j: Type, k: Type, m: Type) -> Lowered:
     """Four lanes picked by constants: 0 to 3 from `a`, and 4 to 7 from `b`."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
         picks = ir.VectorType(_INT32, 4)([index.literal_value for index in (i, j, k, m)])
         operands = zip(values, (a, b), strict=False)
         lanes = (_convert(context, builder, value, kind, Lanes(4)) for value, kind in operands)
@@ -201,10 +221,10 @@ def shuffle(typer: Any, a: Any, b: Any, i: Any, j: Any, k: Any, m: Any) -> Any:
 
 
 @instruction
-def concatenate(typer: Any, a: Any, b: Any) -> Any:
+def concatenate(typer: Typer, a: Type, b: Type) -> Lowered:
     """The lanes of `a`, and then those of `b`."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
         picks = ir.VectorType(_INT32, 2 * a.width)(list(range(2 * a.width)))
         return builder.shuffle_vector(*values, picks)
 
@@ -212,10 +232,10 @@ def concatenate(typer: Any, a: Any, b: Any) -> Any:
 
 
 @instruction
-def on_cache_line(typer: Any, array: Any) -> Any:
+def on_cache_line(typer: Typer, array: Type) -> Lowered:
     """A pointer to the first 64-byte boundary in an array, which needs 8 floats to spare."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
         int64 = ir.IntType(64)
         start = address(context, builder, array, values[0], int64(0), ir.IntType(8))
         gap = builder.and_(builder.neg(builder.ptrtoint(start, int64)), int64(63))
@@ -225,27 +245,27 @@ def on_cache_line(typer: Any, array: Any) -> Any:
 
 
 @instruction
-def fma(typer: Any, a: Any, b: Any, c: Any) -> Any:
+def fma(typer: Typer, a: Type, b: Type, c: Type) -> Lowered:
     """a * b + c with one rounding."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
         return _call(builder, "fma", _operands(context, builder, signature, values))
 
     return _widest(a, b, c)(a, b, c), generate
 
 
 @instruction
-def select(typer: Any, mask: Any, a: Any, b: Any) -> Any:
+def select(typer: Typer, mask: Type, a: Type, b: Type) -> Lowered:
     """`a if mask else b`, without a branch."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
         return builder.select(values[0], *_operands(context, builder, signature, values, skip=1))
 
     return _widest(mask, a, b)(mask, a, b), generate
 
 
 def _lanewise(name: str) -> Callable[..., Any]:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
         return _call(builder, name, list(values))
 
     return instruction(lambda typer, a: (a(a), generate))
@@ -256,10 +276,10 @@ sqrt = _lanewise("sqrt")
 
 
 @instruction
-def just_below(typer: Any, a: Any) -> Any:
+def just_below(typer: Typer, a: Type) -> Lowered:
     """The next float64 below each positive lane, and NaN for 0."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
         bits = ir.VectorType(ir.IntType(64), a.width)
         lowered = builder.sub(builder.bitcast(values[0], bits), bits([1] * a.width))
         return builder.bitcast(lowered, values[0].type)
@@ -267,16 +287,16 @@ def just_below(typer: Any, a: Any) -> Any:
     return a(a), generate
 
 
-def _larger(builder: Any, a: Any, b: Any) -> Any:
+def _larger(builder: Builder, a: ir.Value, b: ir.Value) -> ir.Value:
     return builder.select(builder.fcmp_ordered(">", b, a), b, a)
 
 
-def _smaller(builder: Any, a: Any, b: Any) -> Any:
+def _smaller(builder: Builder, a: ir.Value, b: ir.Value) -> ir.Value:
     return builder.select(builder.fcmp_ordered("<", b, a), b, a)
 
 
-def _pairwise(combine: Callable[[Any, Any, Any], Any]) -> Callable[..., Any]:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def _pairwise(combine: Emit) -> Callable[..., Any]:
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
         return combine(builder, *_operands(context, builder, signature, values))
 
     return instruction(lambda typer, a, b: (_widest(a, b)(a, b), generate))
@@ -287,10 +307,10 @@ larger = _pairwise(_larger)
 smaller = _pairwise(_smaller)
 
 
-def _across(combine: Callable[[Any, Any, Any], Any]) -> Callable[..., Any]:
+def _across(combine: Emit) -> Callable[..., Any]:
     """An instruction that folds a vector in halves down to one number."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
         vector = values[0]
         while (half := vector.type.count // 2) > 0:
             picks = [ir.VectorType(_INT32, half)(list(range(at, at + half))) for at in (0, half)]
@@ -300,27 +320,27 @@ def _across(combine: Callable[[Any, Any, Any], Any]) -> Callable[..., Any]:
     return instruction(lambda typer, vector: (types.float64(vector), generate))
 
 
-total = _across(ir.IRBuilder.fadd)
+total = _across(Builder.fadd)
 largest = _across(_larger)
 smallest = _across(_smaller)
 
 
 @instruction
-def flags(typer: Any, mask: Any) -> Any:
+def flags(typer: Typer, mask: Type) -> Lowered:
     """A mask as an integer, with bit k for lane k: 0 where no lane is set."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
         return builder.zext(builder.bitcast(values[0], ir.IntType(mask.width)), ir.IntType(64))
 
     return types.int64(mask), generate
 
 
-def _binary(operation: Any, emit: Callable[..., Any], result: type[Lanes | Mask]) -> None:
-    def typer(a: Any, b: Any) -> Any:
+def _binary(operation: object, emit: Emit, result: type[Lanes | Mask]) -> None:
+    def typer(a: Type, b: Type) -> Type | None:
         vectors = [kind for kind in (a, b) if isinstance(kind, Lanes)]
         return result(vectors[0].width) if vectors else None
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
         return emit(builder, *_operands(context, builder, signature, values))
 
     type_callable(operation)(lambda context: typer)
@@ -328,18 +348,18 @@ def _binary(operation: Any, emit: Callable[..., Any], result: type[Lanes | Mask]
         lower_builtin(operation, *kinds)(generate)
 
 
-def _closed(operation: Any, emit: Callable[..., Any], kind: type[Lanes | Mask], arity: int) -> None:
+def _closed(operation: object, emit: Emit, kind: type[Lanes | Mask], arity: int) -> None:
     """Declare an operation whose operands and result are all of one type."""
 
-    def typer(a: Any, b: Any = None) -> Any:
+    def typer(a: Type, b: Type | None = None) -> Type | None:
         return a if isinstance(a, kind) and b in (None, a) else None
 
     type_callable(operation)(lambda context: typer if arity == 2 else lambda a: typer(a))
     lower_builtin(operation, *[kind] * arity)(lambda _, builder, __, values: emit(builder, *values))
 
 
-def _comparison(symbol: str) -> Callable[..., Any]:
-    compare = ir.IRBuilder.fcmp_unordered if symbol == "!=" else ir.IRBuilder.fcmp_ordered
+def _comparison(symbol: str) -> Emit:
+    compare = Builder.fcmp_unordered if symbol == "!=" else Builder.fcmp_ordered
     return lambda builder, a, b: compare(builder, symbol, a, b)
 
 
@@ -348,8 +368,8 @@ for _name, _code in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fd
     _binary(getattr(operator, f"i{_name}"), getattr(ir.IRBuilder, _code), Lanes)
 for _name, _code in {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():
     _binary(getattr(operator, _name), _comparison(_code), Mask)
-_closed(operator.neg, ir.IRBuilder.fneg, Lanes, 1)
+_closed(operator.neg, Builder.fneg, Lanes, 1)
 _closed(abs, lambda builder, a: _call(builder, "fabs", [a]), Lanes, 1)
-_closed(operator.and_, ir.IRBuilder.and_, Mask, 2)
-_closed(operator.or_, ir.IRBuilder.or_, Mask, 2)
-_closed(operator.invert, ir.IRBuilder.not_, Mask, 1)
+_closed(operator.and_, Builder.and_, Mask, 2)
+_closed(operator.or_, Builder.or_, Mask, 2)
+_closed(operator.invert, Builder.not_, Mask, 1)

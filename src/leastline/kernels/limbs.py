@@ -8,20 +8,25 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
+from llvmlite.ir import IRBuilder as Builder
 from numba import types
+from numba.core.base import BaseContext as Target
+from numba.core.types import Type
+from numba.core.typing import Context as Typer
+from numba.core.typing import Signature as Call
 
 from leastline.kernels.jit import inline, subroutine
-from leastline.kernels.lanes import Pointer, address, instruction
+from leastline.kernels.lanes import Lowered, Pointer, Values, address, instruction
 
 BIAS = 3232  # The smallest product is 2**(-3 * 1074).
 LIMBS = 208  # The largest is below 2**(3 * 1024), which leaves 10 limbs for carries and the sign.
 
 
 @instruction
-def deposit(typer: Any, limbs: Any, negative: Any, exponent: Any, factors: Any) -> Any:
+def deposit(typer: Typer, limbs: Type, negative: Type, exponent: Type, factors: Type) -> Lowered:
     """Add ±2**exponent times the product of a tuple of uint64 factors."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> None:
         accumulator, is_negative, power, packed = values
         int64, digits = ir.IntType(64), 2 * len(factors) + 1
         wide = ir.IntType(32 * digits)
