@@ -22,6 +22,7 @@ class Source:
     y: str | None = None
     sheet: str | None = None
     table: Annotated[int | None, Option(min=1)] = None
+    transpose: bool = False
     separator: str | None = None
     decimal: Literal[".", ","] | None = None
     header_row: Annotated[int | None, Option(min=0)] = None

@@ -62,6 +62,15 @@ class Delimited(Grid):
         self.separator: str = split.separator
         self.sample = split.rows
 
+    def records(self) -> Iterator[tuple[int, Sequence[str]]]:
+        line = self._first
+        try:
+            for piece in self._pieces:
+                yield from records(*one_byte(piece, self.separator), line)
+                line += line_count(piece)
+        except OpenQuote as quote:
+            raise InputError(say.OPEN_QUOTE(place=self.place(quote.line))) from None
+
     def blocks(self, start: int, width: int, positions: Sequence[int]) -> Iterator[Block]:
         aligned = is_aligned(self.separator)
         size = _RowSize(_least_cells(self.sample, start, width, aligned=aligned), width, aligned)

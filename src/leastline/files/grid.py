@@ -130,6 +130,10 @@ class Grid(ABC):
     def blocks(self, start: int, width: int, positions: Sequence[int]) -> Iterator[Block]:
         """The rows from line `start`, with at least these of the table's `width` columns."""
 
+    def records(self) -> Iterator[tuple[int, Sequence[str]]]:
+        """In place of `blocks`, each row with its line and its own cells, if there are no names."""
+        raise NotImplementedError
+
     def narrow(self, start: int, stop: int | None) -> None:
         """Keep to the lines from `start` up to `stop`, where there can be several tables."""
         raise NotImplementedError

@@ -6,6 +6,7 @@ import tempfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from leastline.files.grid import Grid, Words
 from leastline.files.origins import Origin, Pipe, Read
 from leastline.files.settings import MIB, Settings
 from leastline.files.text import pieces
+from leastline.files.transposed import oriented
 from leastline.files.typed import Columnar, JsonLines
 from leastline.messages import files as say
 from leastline.messages.text import printable
@@ -30,6 +32,13 @@ _JSON = re.compile(rb'\s*(?:\[\s*)?\{\s*"')
 
 @contextmanager
 def open_grid(origin: Origin, settings: Settings, report: Report) -> Iterator[Grid]:
+    whole = replace(settings, header_row=None, table=None) if settings.transpose else settings
+    with _as_stored(origin, whole, report) as grid:
+        yield oriented(grid, settings)
+
+
+@contextmanager
+def _as_stored(origin: Origin, settings: Settings, report: Report) -> Iterator[Grid]:
     title, path = origin.title, origin.location
     with ExitStack() as stack:
         with _reading(title):

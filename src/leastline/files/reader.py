@@ -30,6 +30,7 @@ def read(
     *paths: str | os.PathLike[str],
     sheet: str | int | None = None,
     table: int | None = None,
+    transpose: bool = False,
     separator: str | None = None,
     decimal: Literal[".", ","] | None = None,
     header_row: int | None = None,
@@ -68,6 +69,7 @@ def read(
     settings = Settings(
         sheet=None if sheet is None else str(sheet),
         table=table,
+        transpose=transpose,
         separator=separator,
         decimal=decimal,
         header_row=header_row,

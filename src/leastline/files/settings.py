@@ -14,6 +14,7 @@ MAX_LINE_BYTES = 8 * MIB
 MAX_COLUMNS = 20_000
 MAX_WORKBOOK_BYTES = 1024 * MIB
 MAX_SHEET_CELLS = 50_000_000
+MAX_TURNED_CELLS = 1_000_000
 MAX_FOOTNOTE_ROWS = 1_000
 MAX_NUMBER_LENGTH = 1_000
 
@@ -32,6 +33,7 @@ class Settings:
 
     sheet: str | None = None
     table: int | None = None  # From 1, among tables that stand below each other.
+    transpose: bool = False  # Then `table` and `header_row` count across, and not down.
     separator: str | None = None
     decimal: str | None = None
     header_row: int | None = None  # From 1; 0 means that there is no header.

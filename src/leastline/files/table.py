@@ -24,6 +24,7 @@ from leastline.files.spool import Spool
 from leastline.files.stacked import check_tables_above, narrow_to
 from leastline.files.strftime import given_form
 from leastline.files.totals import Floats
+from leastline.files.transposed import Transposed, may_lie_sideways
 from leastline.files.units import (
     Unit,
     standard,
@@ -270,6 +271,8 @@ def layout_of(grid: Grid, settings: Settings, asked: Sequence[str]) -> tuple[Lay
     if settings.table:
         narrow_to(grid, settings.table)
         header_row = None if header_row and settings.table > 1 else header_row
+    if isinstance(grid, Transposed) and grid.sample:  # A position is not to name a row by a value.
+        asked = [name for name in asked if not name.isdecimal() or name in grid.sample[0].cells]
     grid.sample = with_units_judged(grid.sample)
     return find_layout(grid, header_row, asked), header_row
 
@@ -279,10 +282,18 @@ def _find_shape(
 ) -> tuple[Shape, Heading]:
     asked = [name for column in wanted if (name := column.name or column.asked)]
     layout, header_row = layout_of(grid, settings, asked)
-    chosen = choose(layout.heading, wanted, grid.title, lang, note)
-    sample = layout.data(chosen[0][0], chosen[1][0], grid, note)
+    turned, sideways = isinstance(grid, Transposed), may_lie_sideways(grid, layout, asked)
+    try:
+        chosen = choose(layout.heading, wanted, grid.title, lang, note)
+        sample = layout.data(chosen[0][0], chosen[1][0], grid, note)
+    except InputError as error:
+        if not (turned or sideways):
+            raise
+        hint = say.WAS_TRANSPOSED if turned else say.TRY_TRANSPOSE
+        raise type(error)(hint(problem=error.phrase)) from None
     if sample and grid.names is None and not (settings.table or header_row):
         check_tables_above(grid, sample[0].line, chosen[0][1].name if layout.settled else None)
-    if layout.header is None and not layout.settled and sample:
-        note(say.NO_HEADER(file=grid.title, line=sample[0].line))
+    if layout.header is None and not layout.settled and sample and not turned:
+        words = say.NO_HEADER(file=grid.title, line=sample[0].line)
+        note(say.TRY_TRANSPOSE(problem=words) if sideways else words)
     return Shape(grid, chosen, layout.width, sample, layout.comments), layout.heading

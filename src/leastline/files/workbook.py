@@ -70,6 +70,10 @@ class Workbook(Grid):
         head = (cells.slice(start - 1, SAMPLE_LINES).fill_null("") for cells in self._columns)
         self.sample = sampled(enumerate(zip(*head, strict=True), start))
 
+    def records(self) -> Iterator[tuple[int, Sequence[str]]]:
+        columns = _filled(self._columns, self._merges, "across")
+        return enumerate(zip(*(cells.fill_null("") for cells in columns), strict=True), 1)
+
     def blocks(self, start: int, width: int, positions: Sequence[int]) -> Iterator[Block]:
         # Only now do values spread sideways: in the sample, a title would pass for a header.
         columns = _filled(self._columns, self._merges, "across")

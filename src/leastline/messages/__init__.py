@@ -15,7 +15,7 @@ from typing import Literal
 
 Lang = Literal["en", "ja"]
 
-_SWITCHES = "skip-bad-rows|keep-totals|drop-totals|keep-fill-values"
+_SWITCHES = "transpose|skip-bad-rows|keep-totals|drop-totals|keep-fill-values"
 _OPTIONS = (
     "sheet|table|separator|decimal|header-row|date-format|midnight|timezone|first-year|encoding|na"
     "|scheduler|weights|sigma|on"

@@ -1,6 +1,7 @@
 """What is said about the numbers, dates and keys in the cells of a file."""
 
 from leastline.messages import Message
+from leastline.messages.files import AtCell
 
 BAD_VALUE = Message("{cell} {fault}.", "{cell} は{fault}。")
 NOT_A_NUMBER = Message("is not a number", "数値ではありません")
@@ -20,11 +21,11 @@ NOT_A_DATE = Message(
     "is not a date or time in the form of its column (see --date-format)",
     "この列の形式の日付・時刻ではありません（形式は --date-format で指定できます）",
 )
-KEY_CHANGES = Message(
+KEY_CHANGES = AtCell(
     "{place}, column {column}: {cell} is unlike the numbers or dates in the rows before it.",
     "{place}、列 {column}: {cell} は、それまでの行の数値や日付と形式が異なります。",
 )
-IN_COLUMN = Message("{place}, column {column}: {problem}", "{place}、列 {column}: {problem}")
+IN_COLUMN = AtCell("{place}, column {column}: {problem}", "{place}、列 {column}: {problem}")
 WITH_FORMAT = Message('--date-format "{format}"', '--date-format "{format}"')
 AS_SERIAL = Message("--date-format serial", "--date-format serial")
 IN_OPTION = Message("{option}: {problem}", "{option}: {problem}")
@@ -85,7 +86,7 @@ BAD_ZONE = Message(
     "--timezone {name} というタイムゾーンはありません。"
     "Asia/Tokyo や UTC のように指定してください。",
 )
-CLOCK_GOES_BACK = Message(
+CLOCK_GOES_BACK = AtCell(
     "{place}, column {column}: {time} follows {before}, as if the clock went back an hour when "
     "summer time ended. Give the clock's zone, as in --timezone America/New_York, or "
     "--timezone UTC to take the times as they are.",
@@ -93,13 +94,13 @@ CLOCK_GOES_BACK = Message(
     "--timezone America/New_York のようにタイムゾーンを指定してください。"
     "時刻をそのまま読むなら --timezone UTC を指定します。",
 )
-SKIPPED_TIME = Message(
+SKIPPED_TIME = AtCell(
     "{place}, column {column}: there was no {time} in {zone}, as the clocks went forward. "
     "Correct it or, if this clock ignores summer time, give a fixed zone such as --timezone UTC.",
     "{place}、列 {column}: {time} は、{zone} では時計が進められたため存在しない時刻です。"
     "修正するか、夏時間のない時計であれば --timezone UTC など時差が一定のものを指定してください。",
 )
-REPEATED_TIME = Message(
+REPEATED_TIME = AtCell(
     "{place}, column {column}: {time} came twice in {zone}, and the order of the rows does not "
     "show which is meant. Write the times with their offsets, such as -05:00, remove that hour's "
     "rows or, if this clock ignores summer time, give a fixed zone such as --timezone UTC.",
@@ -107,7 +108,7 @@ REPEATED_TIME = Message(
     "時刻に -05:00 のような時差を付けるか、この 1 時間の行を除いてください。"
     "夏時間のない時計であれば --timezone UTC など時差が一定のものを指定します。",
 )
-WHICH_CENTURY = Message(
+WHICH_CENTURY = AtCell(
     "{place}, column {column}: the years have two digits, and reading this one as {time.year} "
     "after {before.year} breaks the order of the rows. Give the earliest that a year can be, as "
     "in --first-year 1900, or --first-year 1969 to keep this reading.",
@@ -115,7 +116,7 @@ WHICH_CENTURY = Message(
     "崩れます。--first-year 1900 のように、ありうる最初の年を指定してください。"
     "このまま読むなら --first-year 1969 を指定します。",
 )
-FAR_YEAR = Message(
+FAR_YEAR = AtCell(
     "{place}, column {column}: the year has two digits, and may be {time.year} or a century "
     "before. Give the earliest that a year can be, as in --first-year 1900 or --first-year 2000.",
     "{place}、列 {column}: 年が 2 桁で、{time.year} 年ともその 100 年前とも読めます。"

@@ -1,12 +1,36 @@
 """What is said about files and the tables in them."""
 
-from leastline.messages import Message
+from leastline.messages import Message, Phrase
 from leastline.messages.text import quoted
+
+
+class _Lettered(Message):
+    """Its `line` is said as a spreadsheet heads a column: 28 is AB."""
+
+    def __call__(self, /, **fields: object) -> Phrase:
+        number, letters = int(str(fields["line"])), ""
+        while number:
+            number, last = divmod(number - 1, 26)
+            letters = chr(ord("A") + last) + letters
+        return Phrase(self, fields | {"line": letters})
+
+
+class AtCell(Message):
+    """It names a `place` and a `column`. Where the place is a column, the other is a row."""
+
+    def __call__(self, /, **fields: object) -> Phrase:
+        if getattr(fields["place"], "message", None) not in (COLUMN, SHEET_COLUMN):
+            return Phrase(self, fields)
+        turned = self.en.replace(", column {", ", row {"), self.ja.replace("、列 {", "、行 {")
+        return Message(*turned)(**fields)
+
 
 STANDARD_INPUT = Message("standard input", "標準入力")
 SHEET = Message("{file}, sheet {sheet}", "{file} のシート {sheet}")
 LINE = Message("{file}, line {line}", "{file} の {line} 行目")
 ROW = Message("{file}, row {line}", "{file} の {line} 行目")
+COLUMN = Message("{file}, column {line}", "{file} の {line} 列目")
+SHEET_COLUMN = _Lettered("{file}, column {line}", "{file} の {line} 列")
 UNNAMED = Message("column {position}", "列 {position}")
 
 # Opening a file.
@@ -45,8 +69,40 @@ LINE_TOO_LONG = Message(
     "{file} に上限の {limit} MiB を超える長さの行があります。表のファイルか確認してください。",
 )
 TOO_MANY_COLUMNS = Message(
-    "{file} has more columns than the limit of {limit:,}. Each point must be a row.",
-    "{file} の列数が上限の {limit:,} を超えています。1 行に 1 点ずつ並べてください。",
+    "{file} has more columns than the limit of {limit:,}, which holds for --transpose too. "
+    "Each point must be a row.",
+    "{file} の列数が上限の {limit:,} を超えています（--transpose でも同じです）。"
+    "1 行に 1 点ずつ並べてください。",
+)
+TOO_LARGE_TO_TRANSPOSE = Message(
+    "{file} is too large for --transpose, which takes up to {rows:,} rows and {cells:,} cells.",
+    "{file} は --transpose の上限（{rows:,} 行、{cells:,} セル）を超えています。",
+)
+
+# Tables whose rows are the variables.
+CANNOT_TRANSPOSE = Message(
+    "{file} names its own columns. Leave out --transpose, which is for text and workbooks.",
+    "{file} は列の決まった形式です。--transpose はテキストとブックにだけ使えます。",
+)
+TRY_TRANSPOSE = Message(
+    "{problem} But if each row is a variable, give --transpose.",
+    "{problem}（各行が変数の横向きの表なら、--transpose を指定してください）",
+)
+WAS_TRANSPOSED = Message(
+    "{problem} The table is read as with --transpose, so these are its rows.",
+    "{problem}（横向きの表として --transpose で読んでいるため、ここでの列は表の行のことです）",
+)
+ROWS_OR_COLUMNS = Message(
+    "{file} has two labelled rows of two numbers. Give --transpose if the rows are x and y, "
+    "or --header-row 0 if each is a point.",
+    "{file} は、名前と 2 つの数値からなる 2 行の表です。x の行と y の行なら --transpose、"
+    "各行が 1 つの点なら --header-row 0 を指定してください。",
+)
+UNEVEN_ROWS = Message(
+    "{place} has fewer cells than another row, so its values cannot be paired with theirs. "
+    "Complete it; an empty cell needs its separator too, or a mark such as NA.",
+    "{place}は他の行よりセルが少なく、値の対応が分かりません。"
+    "行を補ってください（空のセルにも区切り文字か NA などの記号が必要です）。",
 )
 
 # Finding the table and its columns.
@@ -94,7 +150,7 @@ RAGGED = Message(
     "区切り文字の過不足を直すか、--separator や --header-row を指定するか、"
     "--skip-bad-rows でこのような行を除いてください。",
 )
-BAD_CELL = Message(
+BAD_CELL = AtCell(
     "{place}, column {column}: {problem} "
     "Correct it, mark it as missing with --na, or leave such rows out with --skip-bad-rows.",
     "{place}、列 {column}: {problem}"
@@ -139,7 +195,7 @@ KEEP_OR_DROP = Message(
     "Give --keep-totals or --drop-totals, but not both.",
     "--keep-totals と --drop-totals は同時に指定できません。",
 )
-FILL_VALUE = Message(
+FILL_VALUE = AtCell(
     "{place}, column {column}: {value} lies far from the other values, and may be a fill value "
     "for a missing reading. If so, give --na {value}. If it is real, give --keep-fill-values.",
     "{place}、列 {column}: {value} は他の値から大きく離れており、欠測を表す値の可能性があります。"

@@ -73,6 +73,10 @@ _DATA = {
         "x にする列の名前、番号（1 から）、または式。列が 2 つだけなら -x も -y も省けます。",
     ),
     "-y COL": Message('y, likewise: -y "(t/10)^2".', 'y にする列や式（例: -y "(t/10)^2"）。'),
+    "--transpose": Message(
+        "Rows are the variables. Just an x row and a y row are read so without it.",
+        "横向きの表（各行が変数）を読みます。x の行と y の行だけなら省けます。",
+    ),
     "--where CONDITION": Message(
         'Use only the rows where this holds: "x < 5 and row != 3".',
         '条件に合う行だけを使います（例: "x < 5 and row != 3"）。',

@@ -1,0 +1,137 @@
+"""A table whose rows are the variables, turned upright. Its lines are then the file's columns."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+
+import polars as pl
+
+from leastline.errors import InputError
+from leastline.files.grid import Block, Cells, Grid, Row, check_width, rows_of, sampled
+from leastline.files.layout import Layout
+from leastline.files.records import is_aligned
+from leastline.files.settings import MAX_COLUMNS, MAX_TURNED_CELLS, Settings
+from leastline.files.spelling import kind_of
+from leastline.files.units import stated_unit
+from leastline.messages import files as say
+
+# A label, then numbers or else dates, with gaps and slips among them.
+_LABELLED = re.compile(" *[wt][wt ]*?(?:n[nwtm ]*|d[dwtm ]*|[m ]+[nd][ndwtm ]*)")
+_LABEL_END = re.compile(r"([^:=：＝]*[^\d:=：＝])[:=：＝]\s*(.*)")  # As in "x: 1, 2, 4".
+
+
+def oriented(grid: Grid, settings: Settings) -> Grid:
+    """The grid, turned if that is asked for, or if it is just two labelled rows of numbers."""
+    if settings.transpose and grid.names is not None:
+        raise InputError(say.CANNOT_TRANSPOSE(file=grid.title))
+    left_open = settings.header_row is None and not settings.table and grid.names is None
+    if settings.transpose or (left_open and _is_two_rows(grid)):
+        return Transposed(grid, settings)
+    return grid
+
+
+def may_lie_sideways(grid: Grid, layout: Layout, asked: Sequence[str]) -> bool:
+    """Whether a table that could not be read upright looks as if its rows were the variables."""
+    if grid.names is not None or isinstance(grid, Transposed):
+        return False
+    rows = [row for row in layout.below if row.values > 1]
+    labels = [next(filter(None, row.cells)).casefold() for row in rows if "w" in row.kinds]
+    named = any(label.startswith(name.casefold()) for label in labels for name in asked)
+    unnamed = layout.header is None and len(labels) == len(rows)
+    return bool(rows) and (named or unnamed or len(rows) < len(layout.usable))
+
+
+class Transposed(Grid):
+    def __init__(self, grid: Grid, settings: Settings) -> None:
+        self.title, self.sheet, self.other_sheets = grid.title, grid.sheet, grid.other_sheets
+        self.separator = grid.separator
+        self.row_word = say.COLUMN if grid.sheet is None else say.SHEET_COLUMN
+        rows = _variables(list(rows_of(_within_limits(grid))), grid)
+        width = max((len(row.kinds.rstrip()) for row in rows), default=0)
+        for row in rows:
+            if len(row.cells) < width:  # Nothing shows which of its cells is the absent one.
+                raise InputError(say.UNEVEN_ROWS(place=grid.place(row.line)))
+        self._rows = [row.cells[:width] for row in rows]
+        self.narrow(settings.header_row or 1, None)
+
+    def narrow(self, start: int, stop: int | None) -> None:
+        self._rows = [cells[: stop and stop - 1] for cells in self._rows]
+        self.sample = sampled(
+            enumerate(zip(*(c[start - 1 :] for c in self._rows), strict=True), start)
+        )
+
+    def blocks(self, start: int, width: int, positions: Sequence[int]) -> Iterator[Block]:
+        cells = {
+            at: pl.Series(row[start - 1 :], dtype=pl.String) for at, row in enumerate(self._rows)
+        }
+        yield Cells(cells, range(start, start + len(cells[0])), marked=True)
+
+
+def _within_limits(grid: Grid) -> list[tuple[int, Sequence[str]]]:
+    records, count = [], 0
+    for line, cells in grid.records():
+        check_width(len(cells), grid.title)
+        records.append((line, cells))
+        count += len(cells)
+        if count > MAX_TURNED_CELLS or len(records) > MAX_COLUMNS:
+            limits = {"rows": MAX_COLUMNS, "cells": MAX_TURNED_CELLS}
+            raise InputError(say.TOO_LARGE_TO_TRANSPOSE(file=grid.title, **limits))
+    return records
+
+
+def _variables(rows: Iterable[Row], grid: Grid) -> list[Row]:
+    """The rows of the table, each led by its label, without titles, rules, comments and notes."""
+    aligned = is_aligned(grid.separator)
+    rows = [_with_label(row, aligned=aligned) for row in rows]
+    if not rows:
+        return []
+    widest = max(rows, key=lambda row: row.values)
+
+    def belongs(row: Row) -> bool:
+        alike = len(row.cells) == len(widest.cells)
+        if row.commented and not widest.commented and not (alike and row.values > 1):
+            return False
+        if row.values > 1:  # "Table 1, made in 2019" has its numbers among words.
+            return alike or row.kinds.count("w") < max(2, row.values)
+        filled = sum(kind in "ndwt" for kind in row.kinds[1:])
+        ruled = not "".join(row.cells).strip("-=_:+ ")
+        if aligned:  # Words for each column, or a name for each, in a row that has no label.
+            alike = len(widest.cells) - len(row.cells) in (0, 1)
+        return alike and not ruled and filled >= max(2, widest.values / 2)
+
+    return list(filter(belongs, rows))
+
+
+def _with_label(row: Row, *, aligned: bool) -> Row:
+    """A label as one cell, though it has spaces in it, or only a colon after it."""
+    cells, kinds = list(row.cells), row.kinds
+    words = len(kinds) - len(kinds.lstrip("wt"))
+    if aligned and words > 1 and row.values > 1:
+        cells[:words], kinds = [" ".join(cells[:words])], "w" + kinds[words:]
+    if kinds[0] in "wt" and (found := _LABEL_END.fullmatch(cells[0])):
+        label, first = found.groups()
+        if not first or kind_of(first) in "nd":
+            cells[:1] = filter(None, [label.strip(), first])
+            kinds = "w" + kind_of(first).strip() + kinds[1:]
+    return Row(row.line, cells, kinds)
+
+
+def _is_two_rows(grid: Grid) -> bool:
+    if not 0 < sum(row.values > 1 for row in grid.sample) < 5:  # Two may be titles.
+        return False
+    rows = _variables(grid.sample, grid)
+    if len(rows) != 2 or any(row.commented or not _LABELLED.fullmatch(row.kinds) for row in rows):
+        return False
+    labels = [next(filter(None, row.cells)) for row in rows]
+    kinds = list(zip_longest(*(row.kinds for row in rows), fillvalue=" "))
+    pairs = [at for at, pair in enumerate(kinds) if set(pair) <= set("nd")]
+    if len(pairs) < 2 or labels[0] == labels[1] or ("w", "w") in kinds[pairs[0] :]:
+        return False
+    for row in (row for row in grid.sample if row.line < rows[0].line):
+        over = sum(row.among([at]) <= set("wt") for at in pairs)
+        if over > 1 and len(kinds) - len(row.cells) in (0, 1):  # A header, if only of some columns.
+            return False
+    axes = {label.casefold() for label in labels} == {"x", "y"}
+    if max(row.values for row in rows) == 2 and not (axes or all(map(stated_unit, labels))):
+        raise InputError(say.ROWS_OR_COLUMNS(file=grid.title))
+    return True
