@@ -102,3 +102,25 @@ def test_the_program_alone_shows_its_help(shell):
     result = shell("leastline")
     assert (result.returncode, result.stdout) == (2, shell("leastline --help").stdout)
     assert re.fullmatch(r"leastline \d\S+\n", shell("leastline --version").stdout)
+
+
+@pytest.mark.parametrize("lang", ["en", "ja"])
+@pytest.mark.parametrize(
+    ("line", "flag"),
+    [
+        ("fit --per year", "--per year"),
+        ("fit --lags 2", "--stderr newey-west"),
+        ("fit --weights 1/x --sigma y", "--sigma"),
+        ("fit --weights y --predict 1 --new-sigma 1", "--new-weight"),
+        ("fit --predict 1 --new-sigma 1", "--new-sigma"),
+        ("fit --weights y --predict 1 --new-weight -1", "--new-weight"),
+        ("fit --na 5 --missing raise", "--missing drop"),
+        ("rolling --window 1y", "--window"),
+        ("rolling --window 3d", "--on"),
+        ("rolling --window 2 --min-points 3", "--min-points"),
+    ],
+)
+def test_a_refusal_names_flags_and_not_keywords(cli, line, flag, lang):
+    said = cli(*line.split(), "data.csv", "-x", "x", "-y", "y", "--lang", lang).stderr
+    assert flag in said
+    assert not re.search("[a-z]=", said)

@@ -63,7 +63,7 @@ class Answers:
         return {kind: table.records(utc=format == "json") for kind, table in self.tables.items()}
 
     def text(self, display: Display) -> list[str]:
-        footnote = f"\n{cli.NO_PREDICTION_INTERVAL.say(display.language)}"
+        footnote = f"\n{cli.NO_PREDICTION_INTERVAL().say(display.language, flags=True)}"
         return [
             table.summary(display.lang, display.digits) + footnote * (not table.complete)
             for table in self.tables.values()

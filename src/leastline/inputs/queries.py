@@ -16,7 +16,7 @@ from leastline.inputs.labels import is_labelled, labelled
 from leastline.inputs.matching import matched
 from leastline.inputs.points import check_values, logarithm, scaled
 from leastline.inputs.quantity_units import QuantityUnit, converted, sigma_factor, without_unit
-from leastline.messages import fitting, many
+from leastline.messages import fitting, flag, many
 from leastline.messages import inputs as say
 from leastline.messages.text import quoted
 
@@ -102,7 +102,7 @@ def positive(
         # The partner has been rearranged, so positions no longer say what belongs together.
         raise InputError(many.NEEDS_LABELS(argument=argument))
     if (asked.values <= 0).any():
-        raise InputError(fitting.NOT_POSITIVE(argument=argument))
+        raise InputError(fitting.NOT_POSITIVE(argument=flag(f"new_{argument.removesuffix('s')}")))
     return asked
 
 

@@ -18,10 +18,11 @@ Lang = Literal["en", "ja"]
 _SWITCHES = "transpose|skip-bad-rows|keep-totals|drop-totals|keep-fill-values"
 _OPTIONS = (
     "sheet|table|separator|decimal|header-row|date-format|midnight|timezone|first-year|encoding|na"
-    "|scheduler|weights|sigma|on"
+    "|scheduler|weights|sigma|on|per|stderr|lags|missing|window|min-points|new-weight|new-sigma"
 )
+_RENAMED = {"new-weight": "weights", "new-sigma": "sigma"}
 _AS_IS = r'"[^"]*"|\d+|\{\w+\}'  # Quoted text, a number, or a field that holds one of those.
-_WORDS = r"%\w|[A-Z]\w+(?:/\w+)?|(?:next|same)-day|serial"
+_WORDS = r"%\w|[A-Z]\w+(?:/\w+)?|(?:next|same)-day|serial|newey-west|drop"
 _FLAG = (
     rf"(?a)(?<![\w-])(?:--({_SWITCHES})|-([xy])|--({_OPTIONS})(?: ({_AS_IS})| ({_WORDS}))?)"
     r"(?![\w-])"
@@ -81,7 +82,7 @@ def _with_keywords(template: str) -> str:
         switch, axis, option, as_is, words = found.groups("")
         text = words or (as_is if option == "na" and as_is.startswith("{") else "")
         value = "True" if switch else f'"{text}"' if text else as_is
-        return f"{(switch or axis or option).replace('-', '_')}={value}"
+        return f"{(switch or axis or _RENAMED.get(option, option)).replace('-', '_')}={value}"
 
     return re.sub(_FLAG, keyword, template) if re.search("--|-[xy]", template) else template
 

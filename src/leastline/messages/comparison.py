@@ -46,10 +46,10 @@ TOO_FEW_LINES = Message(
     "比較には直線が求まるグループが 2 つ以上必要ですが、{groups} 個のうち {count} 個だけです。",
 )
 ONLY_CLASSICAL = Message(
-    "A comparison uses classical errors, so it cannot honour stderr {stderr}. Leave stderr out: "
+    "A comparison uses classical errors, so it cannot honour --stderr {stderr}. Leave it out: "
     "if the residuals are autocorrelated, a finding then gives the wider error.",
-    "比較には通常の標準誤差を使うため、stderr に {stderr} は指定できません。"
-    "stderr を外してください。"
+    "比較には通常の標準誤差を使うため、--stderr {stderr} は指定できません。"
+    "これを外してください。"
     "残差に自己相関があれば、それを考慮した誤差を所見に示します。",
 )
 NEEDS_BY = Message(

@@ -64,20 +64,20 @@ BAD_COUNT = Message(
     "{argument} に {value} は指定できません。{least} 以上の整数にしてください。",
 )
 LAGS_WITHOUT_NEWEY_WEST = Message(
-    "lags belongs to newey-west standard errors. Ask for them, or leave lags out.",
-    "lags を使えるのは stderr が newey-west のときだけです。",
+    "--lags belongs to --stderr newey-west. Give both, or neither.",
+    "--lags を使えるのは --stderr newey-west のときだけです。",
 )
 NOT_FINITE = Message(
     "{argument} must be a finite number, not {value}.",
     "{argument} には {value} ではなく、有限の数を指定してください。",
 )
 NEEDS_NEW_WEIGHT = Message(
-    "This fit was made with {argument}, so the new point needs its own {argument}= too.",
-    "{argument} を使ったあてはめなので、新しい点にも {argument} を指定してください。",
+    "This fit was made with {argument}, so the new point needs its own {option} too.",
+    "{argument} を使ったあてはめなので、新しい点にも {option} を指定してください。",
 )
 UNWANTED_NEW_WEIGHT = Message(
-    "This fit was not made with {argument}, so the new point cannot have it.",
-    "{argument} を使っていないあてはめなので、新しい点にも {argument} は指定できません。",
+    "This fit was not made with {argument}, so the new point cannot have {option}.",
+    "{argument} を使っていないあてはめなので、新しい点にも {option} は指定できません。",
 )
 NOT_POSITIVE = Message(
     "{argument} must be positive and finite.",

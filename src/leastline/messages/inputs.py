@@ -97,8 +97,8 @@ NOT_A_CHOICE = Message(
     "{argument} に {value} は指定できません。次から選んでください: {choices}",
 )
 WEIGHTS_AND_SIGMA = Message(
-    "Give weights or sigma, not both: sigma already sets the weights to 1/sigma².",
-    "weights と sigma は同時に指定できません。sigma を指定すると重みは 1/sigma² になります。",
+    "Give --weights or --sigma, not both: sigma already sets the weights to 1/sigma².",
+    "--weights と --sigma は同時に指定できません。sigma を指定すると重みは 1/sigma² になります。",
 )
 SIGMA_WITH_LOG = Message(
     "sigma is in the units of y, so it cannot be used with log y. Fit log(y) yourself, "
@@ -111,10 +111,10 @@ LOG_OF_TIME = Message(
     "x は日付または時間なので、対数をとれません。先に数値に変換してください。",
 )
 PER_NEEDS_TIME = Message(
-    "per={per} needs dates or durations as x, but x holds plain numbers. Leave per out, "
+    "--per {per} needs dates or durations as x, but x holds plain numbers. Leave it out, "
     "or read x as dates (for years in a file: --date-format %Y).",
-    "per={per} を使えるのは x が日付か時間のときだけですが、x は数値です。"
-    "per を外すか、x を日付として読んでください（ファイルの年なら --date-format %Y）。",
+    "--per {per} を使えるのは x が日付か時間のときだけですが、x は数値です。"
+    "これを外すか、x を日付として読んでください（ファイルの年なら --date-format %Y）。",
 )
 INFINITE = Message(
     "{column} holds an infinite value ({place}). Remove the row, or mark the value as missing.",
@@ -125,8 +125,8 @@ NEGATIVE_WEIGHT = Message(
     "{column} に負の値があります（{place}）。重みは 0 以上でなければなりません。",
 )
 MISSING = Message(
-    "{column} has a missing value ({place}). Fill it in, or set missing to drop such rows.",
-    "{column} に欠測があります（{place}）。値を補うか、missing を drop にしてください。",
+    "{column} has a missing value ({place}). Fill it in, or leave it out with --missing drop.",
+    "{column} に欠測があります（{place}）。値を補うか、--missing drop でその行を除いてください。",
 )
 NO_LOGARITHM = Message(
     "{column} holds {value} ({place}), which has no logarithm. A log fit needs positive values.",

@@ -101,20 +101,20 @@ NO_SUCH_WINDOW = Message(
     "0 から数えた行と列を指定してください。",
 )
 BAD_WINDOW = Message(
-    "window is {window}, but must be a number of rows, or a length of time such as 30d, 12h, "
+    "--window is {window}, but must be a number of rows, or a length of time such as 30d, 12h, "
     "15min or 90s. Months and years vary in length, so give them in days.",
-    "window に {window} は指定できません。行数か、30d、12h、15min、90s のような時間の長さを"
+    "--window に {window} は指定できません。行数か、30d、12h、15min、90s のような時間の長さを"
     "指定してください。月と年は長さが一定でないので、日数で指定します。",
 )
 WINDOW_TOO_SHORT = Message(
-    "A window of {window} rows can never hold the {least} points that min_points asks for.",
-    "{window} 行の窓には、min_points で指定された {least} 個の点が入りません。",
+    "A window of {window} rows can never hold the {least} points that --min-points asks for.",
+    "{window} 行の窓には、--min-points で指定された {least} 個の点が入りません。",
 )
 WINDOW_NEEDS_TIMES = Message(
     "A window of time needs dates or durations, but {column} holds numbers. Name a column of "
-    "times with on, or give the window as a number of rows.",
+    "times with --on, or give the window as a number of rows.",
     "時間の窓には日付か時間の列が必要ですが、{column} は数値です。"
-    "on で時刻の列を指定するか、窓を行数で指定してください。",
+    "--on で時刻の列を指定するか、窓を行数で指定してください。",
 )
 NOT_SORTED = Message(
     "{column} goes back in time ({place}). Sort the rows by it, within each group.",

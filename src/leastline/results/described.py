@@ -12,7 +12,7 @@ from leastline.inputs.points import WEIGHT_RULES, logarithm
 from leastline.inputs.queries import Query, positive, query
 from leastline.inputs.ticks import Per
 from leastline.messages import fitting as say
-from leastline.messages import inputs, many
+from leastline.messages import flag, inputs, many
 from leastline.messages.text import printable, split_unit
 from leastline.results.fit_settings import FitSettings
 
@@ -97,10 +97,11 @@ class Described(ABC):
     def _new_weight(self, asked: Query, weights: object, sigma: object) -> Query | str | None:
         """The new points' weights or sigmas, or a rule such as "1/x". None for equal weights."""
         for argument, value in ("weights", weights), ("sigma", sigma):
+            names = {"argument": argument, "option": flag(f"new_{argument.removesuffix('s')}")}
             if value is None and argument == self.weighting:
-                raise InputError(say.NEEDS_NEW_WEIGHT(argument=argument))
+                raise InputError(say.NEEDS_NEW_WEIGHT(**names))
             if value is not None and argument != self.weighting:
-                raise InputError(say.UNWANTED_NEW_WEIGHT(argument=argument))
+                raise InputError(say.UNWANTED_NEW_WEIGHT(**names))
         if isinstance(weights, str) and weights in WEIGHT_RULES:
             if WEIGHT_RULES[weights][0] == "x" and self.x_kind != "number":
                 raise InputError(inputs.ONLY_X_IS_TIME(column=f"weights ({weights})"))
