@@ -1,5 +1,6 @@
 """Labels are matched or refused, and never passed over for positions."""
 
+import dask.array as da
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -142,3 +143,13 @@ UNPAIRED = {
 def test_columns_whose_labels_disagree_are_refused(call):
     with pytest.raises(ll.InputError, match=r"different|labels of y"):
         call()
+
+
+def test_series_beside_a_dask_array_must_still_agree():
+    y, x = da.from_array(np.array([2.0, 3, 5, 5]), 2), pd.Series([1.0, 2, 3, 4])
+    same = pd.Series([1, 1, 1, 1])
+    assert ll.fit(x, y, weights=same).slope == 1.1
+    with pytest.raises(ll.InputError, match="different indexes"):
+        ll.fit(x, y, weights=same[::-1])
+    with pytest.raises(ll.InputError, match="different indexes"):
+        ll.fit_groups(x, y, same[::-1])

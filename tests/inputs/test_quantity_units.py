@@ -118,3 +118,20 @@ def test_a_pure_number_is_converted_too(q):
 def test_magnitudes_and_units_that_astropy_does_not_know_are_fitted():
     line = ll.fit(Column(X, unit="plates"), Y * u.ABmag, sigma=500 * u.mmag)
     assert (line.slope, line.slope_stderr) == pytest.approx((1.1, 0.5 / 5**0.5))
+
+
+def test_units_inside_the_chunks_of_a_dask_array_are_honoured(q):
+    x, y, sigma = (
+        xr.DataArray(q(values, unit), dims="t").chunk(t=2)
+        for values, unit in ((X, "m"), (Y, "s"), (np.full(4, 500.0), "ms"))
+    )
+    for line in (
+        ll.fit_along(x, y, sigma=sigma),
+        ll.fit_along(x.data, y.data, sigma=q(500, "ms")),
+        ll.fit(x, y, sigma=sigma),
+        ll.fit(x.data, y.data, sigma=sigma.data),
+        ll.fit(x.data, y.data, sigma=q(500, "ms")),
+        ll.fit_groups(x.data, y.data, [0] * 4, sigma=sigma.data),
+    ):
+        assert last(np.asarray(line.slope_stderr)) == pytest.approx(0.5 / 5**0.5)
+        assert last(np.asarray(line.predict(q(300, "cm")))) == pytest.approx(4.3)

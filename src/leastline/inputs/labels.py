@@ -1,5 +1,6 @@
 """The row labels that pandas and xarray carry: checked on the way in, put back on the way out."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -57,15 +58,20 @@ def check_paired(columns: list[Column]) -> None:
         if other.length != first.length:
             lengths = {"first_length": first.length, "second_length": other.length}
             raise InputError(say.UNEQUAL_LENGTHS(first=first.title, second=other.title, **lengths))
-    arrays = [c for c in columns if library(c.labels) == "xarray"]
-    for other in arrays[1:]:
-        if other.labels.dims != arrays[0].labels.dims:
-            raise InputError(say.DIFFERENT_INDEXES(first=arrays[0].title, second=other.title))
-    indexed = [(c, index_of(c.labels)) for c in columns if c.labels is not None]
-    indexed = [pair for pair in indexed if pair[1] is not None]
-    for other, index in indexed[1:]:
-        if not index.equals(indexed[0][1]):
-            raise InputError(say.DIFFERENT_INDEXES(first=indexed[0][0].title, second=other.title))
+    if len(with_labels := [c for c in columns if c.labels is not None]) > 1:
+        check_indexes([(c.title, c.labels) for c in with_labels])
+
+
+def check_indexes(titled: Sequence[tuple[object, Any]]) -> None:
+    """Refuse Series or DataArrays of the same rows whose dimensions or indexes differ."""
+    dims = [(title, labels.dims) for title, labels in titled if library(labels) == "xarray"]
+    for title, other in dims[1:]:
+        if other != dims[0][1]:
+            raise InputError(say.DIFFERENT_INDEXES(first=dims[0][0], second=title))
+    indexes = [(title, at) for title, labels in titled if (at := index_of(labels)) is not None]
+    for title, index in indexes[1:]:
+        if not index.equals(indexes[0][1]):
+            raise InputError(say.DIFFERENT_INDEXES(first=indexes[0][0], second=title))
 
 
 def labelled(values: np.ndarray, labels: Any, name: str) -> Any:

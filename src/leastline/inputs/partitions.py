@@ -12,8 +12,9 @@ from leastline.errors import InputError
 from leastline.inputs.column import row_index
 from leastline.inputs.convert import as_column, library
 from leastline.inputs.group_keys import as_key, key_columns
-from leastline.inputs.labels import implied_x, index_of
+from leastline.inputs.labels import check_indexes, implied_x, index_of, is_labelled
 from leastline.inputs.points import Points
+from leastline.inputs.quantity_units import without_unit
 from leastline.inputs.request import Request, is_constant, is_rule, values_of
 from leastline.inputs.source import Accumulate, Merge, Rows, RowSource, rows_of
 from leastline.kernels.pool import single_threaded
@@ -153,6 +154,7 @@ def _arrays(
         if length != len(first):
             sizes = {"first_length": len(first), "second_length": length}
             raise InputError(inputs.UNEQUAL_LENGTHS(first=name, second=argument, **sizes))
+    check_indexes([(a, c) for a, c in zip(arguments, columns, strict=True) if is_labelled(c)])
     starts = (0, *accumulate(first.chunks[0]))
     spans = list(map(slice, starts, starts[1:]))
     return [
@@ -177,7 +179,8 @@ def _sample(column: Any) -> object:
     """No values, of the column's kind."""
     if isinstance(column, list):
         return column[0].taken(slice(0))
-    return column._meta if hasattr(column, "divisions") else np.empty(0, column.dtype)
+    own = hasattr(column, "divisions") or without_unit(column._meta)[1]
+    return column._meta if own else np.empty(0, column.dtype)
 
 
 # Both map over blocks, so that Dask fuses making a partition with summing it.

@@ -29,10 +29,13 @@ NO_UNITS = Units()
 
 
 def without_unit(values: Any) -> tuple[Any, QuantityUnit | None]:
-    """A quantity's numbers and unit, also from inside a DataArray. Anything else is left alone."""
+    """A quantity's numbers and unit, also from inside a DataArray or Dask's chunks."""
     if hasattr(type(values), "coords") and hasattr(type(values), "data"):
         numbers, inner = without_unit(values.data)
         return (values if inner is None else values.copy(deep=False, data=numbers)), inner
+    if hasattr(type(values), "map_blocks") and _unit_of(values._meta) is not None:
+        blank, inner = without_unit(values._meta)
+        return values.map_blocks(_numbers, meta=blank), inner
     unit = _unit_of(values)
     if unit is None:
         return values, None

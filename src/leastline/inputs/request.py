@@ -156,7 +156,7 @@ def is_rule(argument: str, given: object, table: object) -> bool:
 
 def is_constant(argument: str, given: object, table: object) -> bool:
     """Whether this is one weight or sigma for all rows, and not the number that names a column."""
-    one = isinstance(given, Number) or getattr(given, "shape", None) == ()
+    one = isinstance(given, Number) or getattr(given, "ndim", None) == 0
     named = isinstance(given, Integral) and has_column(table, given)
     return argument in ("weights", "sigma") and one and not named
 
