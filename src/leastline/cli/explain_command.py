@@ -26,13 +26,21 @@ def explain(
     format: Format = "text",
     tried: Annotated[str | None, Option(("--try",))] = None,
     derive: list[str] | None = None,
+    *,
+    short: bool = False,
 ) -> None:
     """Show how the line follows from the data, step by step."""
     guess = None if tried is None else _numbers(tried)
 
     def written(outcome: ll.Fit | NoLineError) -> str:
         working = ll.explain(
-            outcome, method, display.lang, derive=derive or (), guess=guess, digits=display.digits
+            outcome,
+            method,
+            display.lang,
+            short=short,
+            derive=derive or (),
+            guess=guess,
+            digits=display.digits,
         )
         if format == "text":
             return str(working)

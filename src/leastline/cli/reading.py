@@ -15,11 +15,12 @@ from leastline.messages.text import quoted
 
 @dataclass(frozen=True)
 class Source:
-    """Each field from `sheet` on is the keyword of `ll.read` that has its name."""
+    """Each field from `points` on is the keyword of `ll.read` that has its name."""
 
     files: list[str]
     x: str | None = None
     y: str | None = None
+    points: str | None = None
     sheet: str | None = None
     table: Annotated[int | None, Option(min=1)] = None
     transpose: bool = False
@@ -38,8 +39,8 @@ class Source:
     keep_fill_values: bool = False
 
     def __post_init__(self) -> None:
-        if not self.files:
-            raise UsageError(cli.FILE_NEEDED())
+        if bool(self.files) == (self.points is not None):
+            raise UsageError(files.POINTS_AND_FILES() if self.files else cli.DATA_NEEDED())
 
     @contextmanager
     def opened(

@@ -129,6 +129,8 @@ class Dataset:
         for name in measured if self.places.rows <= self._plan.exact_rows else ():
             if joined[name].dtype.is_float() and any(name in b.digits for b in batches):
                 typed = [v for b in batches for v in as_typed(b.values[name], b.digits.get(name))]
+                if fractions := self._plan.origins[0].fractions:
+                    typed = [fractions.get(value, value) for value in typed]
                 columns[name] = decimal_keys(typed, joined[name]) if name in keys else typed
         return self._finished(columns, 0)
 

@@ -39,6 +39,9 @@ def open_grid(origin: Origin, settings: Settings, report: Report) -> Iterator[Gr
 
 @contextmanager
 def _as_stored(origin: Origin, settings: Settings, report: Report) -> Iterator[Grid]:
+    if isinstance(origin, Grid):
+        yield origin
+        return
     title, path = origin.title, origin.location
     with ExitStack() as stack:
         with _reading(title):

@@ -7,11 +7,11 @@ import stat
 import sys
 import tempfile
 import weakref
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from io import BufferedReader
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from leastline.errors import InputError
 from leastline.files.settings import MIB
@@ -19,6 +19,9 @@ from leastline.messages import reading as say
 from leastline.messages import saving
 from leastline.messages.files import title_of
 from leastline.messages.text import quoted
+
+if TYPE_CHECKING:
+    from leastline.files.grid import Words
 
 Read = Callable[[int], bytes]  # Gives up to this many bytes, and none only at the end.
 Stamp = tuple[int, ...] | None
@@ -31,6 +34,8 @@ class Origin:
     """A regular file."""
 
     repeatable = True
+    title: "Words"
+    fractions: Mapping[object, object] = {}  # What was typed as one, by the decimal in its cell.
 
     def __init__(self, path: str) -> None:
         self.path, self.title = path, title_of(path)

@@ -28,6 +28,7 @@ Name = str | int | None
 
 def read(
     *paths: str | os.PathLike[str],
+    points: str | None = None,
     sheet: str | int | None = None,
     table: int | None = None,
     transpose: bool = False,
@@ -56,13 +57,14 @@ def read(
 
     Args:
         paths: Files, patterns such as "logs/*.csv", or "-" for standard input.
+        points: In place of files, pairs as people type them: "(1, 2) (2, 4) (4, 5)".
         lang: The language of warnings and of unnamed columns; by default, the locale's.
         notes: Takes each note once, as a phrase with `say(lang)`. By default they are warnings.
         progress: Takes the share that is read (None if unknown; 1 as a pass ends) and the rows.
         keep_pipe: Whether a long pipe is kept in a temporary file, so that it can be read again.
         scheduler: A Dask scheduler's address, or a `Client`. Its workers each sum whole files.
     """
-    for path in paths or [None]:
+    for path in paths or [None] * (points is None):
         if not isinstance(path, str | os.PathLike):
             raise InputError(say.NOT_A_PATH(found=type(path).__name__))
     marks = [na] if isinstance(na, str) or not isinstance(na, Iterable) else list(na)
@@ -84,6 +86,11 @@ def read(
         drop_totals=drop_totals,
         keep_fill_values=keep_fill_values,
     ).checked()
+    if points is not None:
+        from leastline.files.points import in_place_of_files
+
+        typed, settings = in_place_of_files(points, settings, paths, scheduler)
+        return Reader((typed,), settings, _Notes(notes, language(lang)), progress, None)
     found = expanded([os.fsdecode(path) for path in paths])
     if scheduler is not None:
         for pipe in filter(is_pipe, found):
@@ -116,7 +123,7 @@ class Reader(Chooser):
     @property
     def paths(self) -> tuple[str, ...]:
         """The files, with patterns expanded."""
-        return tuple(origin.path for origin in self._origins)
+        return tuple(origin.path for origin in self._origins if origin.path)
 
     @property
     def columns(self) -> list[str]:

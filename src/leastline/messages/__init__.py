@@ -17,7 +17,7 @@ Lang = Literal["en", "ja"]
 
 _SWITCHES = "transpose|skip-bad-rows|keep-totals|drop-totals|keep-fill-values"
 _OPTIONS = (
-    "sheet|table|separator|decimal|header-row|date-format|midnight|timezone|first-year|encoding|na"
+    "points|sheet|table|separator|decimal|header-row|date-format|midnight|timezone|first-year|encoding|na"
     "|scheduler|weights|sigma|on|per|stderr|lags|missing|window|min-points|new-weight|new-sigma"
 )
 _RENAMED = {"new-weight": "weights", "new-sigma": "sigma"}

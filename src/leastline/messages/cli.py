@@ -46,6 +46,10 @@ UNKNOWN_OPTION = Message(
 )
 DID_YOU_MEAN = Message(" Did you mean {name}?", "{name} ではありませんか。")
 FILE_NEEDED = Message("Name a file to read.", "読み込むファイルを指定してください。")
+DATA_NEEDED = Message(
+    'Name a file to read, or type the points: --points "(1,2) (2,4) (4,5)".',
+    '読み込むファイルを指定するか、--points "(1,2) (2,4) (4,5)" のように点を入力してください。',
+)
 OPTION_NEEDED = Message("This command needs {option}.", "このコマンドには {option} が必要です。")
 VALUE_NEEDED = Message("{option} needs a value.", "{option} の後に値を指定してください。")
 TAKES_NO_VALUE = Message("{option} takes no value.", "{option} に値は指定できません。")

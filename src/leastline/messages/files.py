@@ -30,6 +30,8 @@ SHEET = Message("{file}, sheet {sheet}", "{file} のシート {sheet}")
 LINE = Message("{file}, line {line}", "{file} の {line} 行目")
 ROW = Message("{file}, row {line}", "{file} の {line} 行目")
 COLUMN = Message("{file}, column {line}", "{file} の {line} 列目")
+TYPED_POINTS = Message("--points", "--points")
+POINT = Message("{file}, point {line}", "{file} の {line} 番目の点")
 SHEET_COLUMN = _Lettered("{file}, column {line}", "{file} の {line} 列")
 UNNAMED = Message("column {position}", "列 {position}")
 
@@ -61,6 +63,20 @@ OTHER_SHEETS = Message(
 NO_SHEETS = Message(
     "{file} is not a workbook, so it has no sheets. Leave --sheet out.",
     "{file} はブックではないため、シートがありません。--sheet を外してください。",
+)
+
+POINTS_AND_FILES = Message(
+    "Give a file or --points, but not both. Put all the points inside one pair of quotes.",
+    "ファイルと --points は同時に指定できません。点はすべて 1 組の引用符で囲んでください。",
+)
+NOT_FOR_POINTS = Message(
+    "{option} is for files, and not for --points.",
+    "{option} はファイル用で、--points には使えません。",
+)
+POINTS_ARE_TEXT = Message(
+    'points takes text such as "(1,2) (2,4)", not {found}. Give numbers to fit itself.',
+    'points には {found} ではなく "(1,2) (2,4)" のような文字列を指定します。'
+    "数値は fit に直接渡せます。",
 )
 
 # Limits.

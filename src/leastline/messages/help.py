@@ -42,9 +42,12 @@ COMMANDS = {
     ),
 }
 EXAMPLES = {
-    "": ["fit data.csv --plot line.png", "explain data.csv"],
+    "": ['fit --points "(1,2) (2,4) (4,5)"', "fit data.csv --plot line.png", "explain data.csv"],
     "fit": ["fit data.csv -x load -y length --plot line.png"],
-    "explain": ["explain data.csv -x load -y length"],
+    "explain": [
+        'explain --points "(1,2) (2,4) (4,5)"',
+        "explain data.csv -x load -y length --short",
+    ],
     "report": ["report data.csv -x load -y length -o report.html"],
     "rolling": ["rolling data.csv -x date -y level --window 30d"],
     "merge": ["merge monday.json tuesday.json"],
@@ -66,6 +69,10 @@ _DATA = {
         "Delimited text such as CSV, a workbook, Parquet, Arrow or JSON Lines; - for standard "
         "input.",
         "CSV などのテキスト、Excel などのブック、Parquet、Arrow、JSON Lines。- は標準入力です。",
+    ),
+    "--points PAIRS": Message(
+        'Type the points, in place of a file: "(1,2) (2,4) (4,5)".',
+        'ファイルの代わりに点を直接書きます（例: "(1,2) (2,4) (4,5)"）。',
     ),
     "-x COL": Message(
         "x: a column's name, its position from 1, or a formula. A table of two columns needs "
@@ -93,6 +100,10 @@ _WINDOWS = {
     ),
 }
 _WORKING = {
+    "--short": Message(
+        "Only what goes in a lab notebook: the table, the sums, a and b, and their uncertainties.",
+        "実験ノート用の短い形にします（表、合計、a と b、不確かさ、結果）。",
+    ),
     "--method": Message(
         "By partial derivatives (calculus), by completing the square, or both.",
         "偏微分（calculus）、平方完成（square）、両方（both）のどれで導くか。",
