@@ -111,7 +111,7 @@ def test_rolling_betas_are_rows_by_columns(frame):
     assert last.residuals.index.equals(frame.index[-6:])
     assert list(fits)[:3] == [(0, "b (mV)"), (0, "c"), (1, "b (mV)")]
     assert next(fits.items())[0] == (5, "b (mV)")
-    assert str(fits).splitlines()[-1].split()[:2] == ["20", "c"]
+    assert str(fits).splitlines()[-1].split()[:3] == ["20", "c", "2025-01-20"]
     with pytest.raises(KeyError, match="fits"):
         fits["c"]
     ax = ll.plot(fits, ax=Figure().add_subplot())

@@ -75,6 +75,14 @@ def test_a_cube_gives_its_trend_on_its_own_times(calendar, lazy):
     assert f"{calendar} calendar" in fits.summary("en")
 
 
+def test_an_index_of_such_dates_serves_as_x():
+    series = cube("360_day").isel(lat=0)
+    slope = line_of(in_years(series.time.values, "360_day"), series.values)[0]
+    for x, y in (None, series), (None, series.to_series()), (series.indexes["time"], series):
+        assert ll.fit(x, y, per="year").slope == slope
+    assert ll.fit(None, series).predict(series.indexes["time"]).shape == (48,)
+
+
 def test_times_come_back_and_are_shown_in_their_calendar():
     times = [cftime.Datetime360Day(2001, 2, day) for day in (27, 28, 29)]
     fit, last = ll.fit(times, [1, 2, 3]), cftime.Datetime360Day(2001, 2, 30)

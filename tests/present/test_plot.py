@@ -303,3 +303,32 @@ def test_saving_needs_no_pyplot(tmp_path):
         "sys.exit('matplotlib.pyplot' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code, tmp_path / "plot.png"], check=True)
+
+
+def test_with_two_fits_each_point_of_means_has_its_own_lines_colour():
+    ax = drawn(ll.fit(X, Y))
+    ll.plot(ll.fit(X, 2 * Y), ax=ax, marker="+")
+    colours = [to_hex(line.get_color()) for line in ax.lines]
+    assert colours[0] == colours[1] != colours[2] == colours[3]
+    assert ax.lines[3].get_marker() == "x"  # A larger + would cover a measured one.
+
+
+def test_further_residuals_on_the_same_axes_are_all_in_view():
+    ax = drawn(ll.fit(X, Y), "residuals")
+    ll.plot(ll.fit(X, 10 * Y), "residuals", ax, color="red")
+    assert ax.get_ylim()[1] > 10 * np.abs(RESIDUALS).max()
+
+
+def test_a_log_axis_writes_short_numbers_out():
+    ax = drawn(ll.fit([1, 10, 100, 1000], [2e5, 3e6, 3e7, 5e8], log="xy"))
+    ax.figure.draw_without_rendering()
+    assert {"1", "10", "100"} <= {text.get_text() for text in ax.get_xticklabels()}
+    assert any("10^{7}" in text.get_text() for text in ax.get_yticklabels())
+
+
+def test_many_lines_take_a_marker_and_go_without_bands():
+    wide = np.stack([Y, 2 * Y], axis=1)
+    ax = drawn(ll.fit_along(X, wide), marker="s", means=False)
+    assert len(ax.collections[0].get_paths()[0].vertices) == 5
+    ax = drawn(ll.fit_rolling(X, wide, 3), bands=False, title=False)
+    assert (len(ax.lines), list(ax.collections), ax.get_title()) == (2, [], "")

@@ -13,7 +13,6 @@ import xarray as xr
 from numpy.testing import assert_allclose, assert_array_equal
 
 import leastline as ll
-from leastline.present.plot_many import plot_many
 from leastline.present.plots.canvas import new_axes
 from leastline.results.tabulation import tabulate
 
@@ -108,7 +107,7 @@ def test_series_of_any_shape_are_printed_and_drawn(rng, shape):
     fits = ll.fit_along(X, rng.normal(size=(8, *shape)))
     assert f"series     {len(fits)}\n" in str(fits)
     assert len(fits.records()) == len(fits)
-    ax = plot_many(fits, new_axes())
+    ax = ll.plot(fits, ax=new_axes())
     assert len(ax.patches if len(fits) > 7 else ax.lines) == (len(fits) if 0 < len(fits) < 8 else 1)
 
 

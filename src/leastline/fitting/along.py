@@ -247,9 +247,8 @@ def _records(
 
 
 def _lines(cube: Cube, rules: LineRules) -> LineTable:
-    count, y = math.prod(cube.grid), cube.operands["y"]
+    count, side_by_side = math.prod(cube.grid), cube.side_by_side
     table = LineTable(slots.blank_table(slots.EVERYTHING, count))
-    side_by_side = count >= 16 and min(map(abs, y.strides[:-1])) < abs(y.strides[-1])
     arrays = [a for a in cube.operands.values() if isinstance(a, np.ndarray)]
     rational = any(a.dtype.kind == "O" or a.dtype.itemsize > 8 for a in arrays)
     weights = cube.operands.get("weights")

@@ -15,7 +15,7 @@ from leastline.fitting.window_table import Windows, snapshot
 from leastline.inputs.column import ALL, Column, Floats, Stored, fetch_array
 from leastline.inputs.group_keys import Key, Values
 from leastline.inputs.keywords import Log, Missing, check_count
-from leastline.inputs.labels import check_paired, labelled
+from leastline.inputs.labels import check_paired, implied_times, labelled
 from leastline.inputs.numbering import Indexes, group_order, inverse_order, number_rows
 from leastline.inputs.points import Points
 from leastline.inputs.request import Request
@@ -105,7 +105,8 @@ def fit_rolling(
 
     rows, ordinary = snapshot(points, places)
     windows = Windows(rows, ends, length, times, timeless, rules)
-    if (named_by := on or points.x.unlogged) is None:
+    dated = implied_times(points.anchor.labels) if not on and points.x.kind == "number" else None
+    if (named_by := on or dated or points.x.unlogged) is None:
         clock = _unmoved(rows.points.x, places)
     else:
         clock = _copied(named_by) if times is None else _unmoved(named_by.holding(times), places)

@@ -31,6 +31,8 @@ def library(value: Any) -> str:
 
 @lru_cache(256)
 def _library_of(cls: type) -> str:
+    if cls.__name__ == "CFTimeIndex":  # xarray's own subclass of a pandas Index.
+        return "pandas"
     for kind in cls.__mro__:
         package = kind.__module__.partition(".")[0]
         if package in ("pandas", "polars", "pyarrow", "xarray", "dask", "numpy"):

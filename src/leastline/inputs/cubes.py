@@ -46,6 +46,12 @@ class Cube:
         return int(self.operands["y"].shape[-1])
 
     @property
+    def side_by_side(self) -> bool:
+        """Whether there are many series, whose values for one time are neighbours in memory."""
+        *across, along = map(abs, self.operands["y"].strides)
+        return math.prod(self.grid) >= 16 and min(across) < along
+
+    @property
     def lazy(self) -> bool:
         return library(self.operands["y"]) == "dask"
 

@@ -17,7 +17,7 @@ from leastline.messages import Lang
 from leastline.messages import plots as say
 from leastline.messages.text import quoted
 from leastline.present.choices import PlotKind, image_format
-from leastline.present.plot_many import plot_many
+from leastline.present.plot_many import drawing_of_many
 from leastline.present.plots import canvas
 from leastline.present.plots.diagnosis import draw_influence, draw_qq
 from leastline.present.plots.fitted import Parts, draw_fit, draw_residuals, draw_squares
@@ -47,7 +47,7 @@ def plot(
 
     Args:
         fit: The fit. Without rows it has only the kinds "fit" and "loss". A `Fits` gets the
-            plot that the command gives, and takes only `ax`, `lang`, `level`, `digits` and `title`.
+            plot that the command gives, and takes no `kind`, `color` or `label`.
         kind: "fit", with its bands and equation; "residuals" against x; the residuals as
             "squares"; the contours of the "loss" S(a, b); a normal "qq" plot; or each row's
             "influence".
@@ -64,17 +64,22 @@ def plot(
         means: Whether to mark the point of means.
     """
     before = ax.get_title() if isinstance(ax, Axes) else ""
+    check_level("level", level)
+    check_count("digits", digits, 1)
+    style, parts = (
+        Style(color, marker),
+        Parts(None if label is None else str(label), bands, title, means),
+    )
     if isinstance(fit, Fits):
         given = {"kind": kind != "fit", "color": color is not None, "label": label is not None}
-        given |= {"marker": marker != "o", "bands": not bands, "means": not means}
         for option in filter(given.get, given):
             raise InputError(say.NOT_FOR_MANY(option=option))
-        ax = plot_many(fit, ax, lang=lang, level=level, digits=digits)
+        _check_looks(kind, style, parts)
+        draw = drawing_of_many(fit, level, language(lang), marker, bands=bands)
     else:
-        parts = Parts(None if label is None else str(label), bands, title, means)
-        draw = _drawing(fit, kind, lang, level, digits, Style(color, marker), parts)
-        ax = _axes(ax)
-        draw(ax)
+        draw = _drawing(fit, kind, lang, level, digits, style, parts)
+    ax = _axes(ax)
+    draw(ax)
     if not title and (kind != "fit" or isinstance(fit, Fits)):
         ax.title.set_text(before)
     return ax
@@ -115,8 +120,6 @@ def _drawing(
     """What draws the plot. Whatever is refused is refused here, before a figure is opened."""
     check_fit(fit)
     check_choice("kind", kind, get_args(PlotKind))
-    check_level("level", level)
-    check_count("digits", digits, 1)
     _check_looks(kind, style, parts)
     scene = Scene(fit, language(lang), straightened=kind == "squares", epoch=canvas.epoch())
     if kind == "loss":

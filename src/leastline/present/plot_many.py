@@ -6,11 +6,9 @@ from functools import partial
 import numpy as np
 from matplotlib.axes import Axes
 
-from leastline.errors import InputError
-from leastline.inputs.keywords import check_count, check_level, language
 from leastline.inputs.numbering import sorted_codes
-from leastline.messages import Lang, plots, summary
-from leastline.present.plots import canvas, many_lines
+from leastline.messages import Lang, summary
+from leastline.present.plots import many_lines
 from leastline.results.arrangement import Trailing
 from leastline.results.fits import Fits, in_memory, solved_lines
 from leastline.results.many_summary import key_texts, line_names, shown_lines, window_words
@@ -19,45 +17,33 @@ from leastline.results.summary import said
 _MOST_PLOTTED_ROWS = 200_000
 
 
-def plot_many(
-    fits: Fits,
-    ax: Axes | None = None,
-    *,
-    lang: Lang | None = None,
-    level: float = 0.95,
-    digits: int = 2,
-) -> Axes:
+def drawing_of_many(
+    fits: Fits, level: float, lang: Lang, marker: str, *, bands: bool
+) -> Callable[[Axes], None]:
     """The points and lines of a few groups or series, or else their slopes; a window's slope."""
-    check_level("level", level)
-    check_count("digits", digits, 1)
     fits = in_memory(fits)
-    draw = _drawing(fits, level, language(lang))  # What is refused opens no figure.
-    if ax is None:
-        from matplotlib import pyplot
-
-        ax = pyplot.figure(figsize=canvas.SIZE, layout="constrained").add_subplot()
-    elif not isinstance(ax, Axes):
-        raise InputError(plots.NOT_AXES(found=type(ax).__name__))
-    draw(ax)
-    return ax
-
-
-def _drawing(fits: Fits, level: float, lang: Lang) -> Callable[[Axes], None]:
     solved = solved_lines(fits)
     if solved.arrangement.trailing is not None:
-        return partial(_draw_windows, fits, solved.arrangement.trailing, level, lang)
+        return partial(
+            _draw_windows, fits, solved.arrangement.trailing, level if bands else None, lang
+        )
     cells = line_names(fits, shown_lines(fits), lang)[1]
     names = [", ".join(name) or fits.y_name or "y" for name in cells]
     small = 0 < np.sum(fits.n + fits.dropped) <= _MOST_PLOTTED_ROWS
     if solved.rows is None or len(fits) > len(many_lines.COLOURS) or not small:
-        return lambda ax: many_lines.draw_slopes(ax, fits, names, level, lang)
+        return lambda ax: many_lines.draw_slopes(ax, fits, names, level, marker, lang)
     points, numbers = solved.rows.numbered()
-    return lambda ax: many_lines.draw_groups(ax, fits, names, points, numbers, lang)
+    return lambda ax: many_lines.draw_groups(ax, fits, names, points, numbers, marker, lang)
 
 
-def _draw_windows(fits: Fits, trailing: Trailing, level: float, lang: Lang, ax: Axes) -> None:
+def _draw_windows(
+    fits: Fits, trailing: Trailing, level: float | None, lang: Lang, ax: Axes
+) -> None:
     names, codes = [summary.SLOPE.say(lang)], np.zeros(len(fits), np.int32)
-    if trailing.keys and len(fits):
+    if trailing.margins is not None and not trailing.row_keys:  # In the order of the columns.
+        codes = np.indices(fits.shape, np.int32)[1].ravel()
+        names = [name for (name,) in key_texts([trailing.margins.key], range(trailing.width), lang)]
+    elif trailing.keys and len(fits):
         codes, distinct = sorted_codes(trailing.keys)
         names = [", ".join(key) for key in key_texts(distinct, range(distinct[0].length), lang)]
     clock = None if trailing.clock.kind == "number" else trailing.clock

@@ -27,7 +27,7 @@ class Trailing:
     """What tells windows apart for a person."""
 
     window: object  # As the caller gave it.
-    row_clock: Column  # Each row's time: `on`, or else x before any logarithm.
+    row_clock: Column  # Each row's time: `on`, an index of times, or else x before any logarithm.
     row_keys: tuple[Key, ...] = ()  # Each row's group.
     margins: Margins | None = None  # For a wide y, which has a line for each row and column.
 

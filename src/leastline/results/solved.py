@@ -1,5 +1,6 @@
 """What a `Fit` and a `Fits` hold: `fitting` makes these, and other packages read them."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,11 +11,11 @@ import numpy as np
 
 from leastline.errors import InputError
 from leastline.exact.line import Line
-from leastline.inputs.column import ALL, Column, Floats, Pair
+from leastline.inputs.column import Column, Floats, Pair
 from leastline.inputs.points import Piece, Points
 from leastline.inputs.ticks import in_units
 from leastline.kernels import slots
-from leastline.kernels.pool import in_parallel
+from leastline.kernels.pool import in_parallel, spans
 from leastline.messages import fitting as say
 from leastline.results.evaluator import Evaluator
 from leastline.results.exact_sums import ExactSums
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from leastline.results.line_table import LineRules, LineTable
     from leastline.results.rows_again import RowsOfLine, RowsOfLines
 
-_BLOCK_VALUES = 1 << 17
+_BLOCK_VALUES, _BLOCK_SERIES = 1 << 17, 1 << 15
 
 OfRows = Literal["fitted", "residual"]
 _OfLines = Callable[[int], Floats]  # One slot of the table, to broadcast against the rows.
@@ -114,11 +115,15 @@ class SolvedLines:
         """The same for the cube that these lines are of, laid out like its y."""
         out: Floats = np.empty_like(cube.operands["y"], np.float64, subok=False)
 
-        def fill(place: tuple["Box", slice]) -> None:
-            box, columns = place
-            out[box] = self.at_columns(name, cube.block(box, ALL), columns).reshape(out[box].shape)
+        def fill(place: tuple["Box", slice, slice]) -> None:
+            box, columns, times = place
+            values, part = self.at_columns(name, cube.block(box, times), columns), (*box, times)
+            out[part] = values.reshape(out[part].shape)
 
-        in_parallel(fill, list(cube.boxes(max(1, _BLOCK_VALUES // max(cube.length, 1)))))
+        # NumPy's inner loop runs along memory, and is quick only if it is long.
+        count = _BLOCK_SERIES if cube.side_by_side else max(1, _BLOCK_VALUES // max(cube.length, 1))
+        times = spans(cube.length, _BLOCK_VALUES // max(1, min(count, math.prod(cube.grid))))
+        in_parallel(fill, [(*box, span) for box in cube.boxes(count) for span in times])
         return out
 
     def runs(self, points: Points, numbers: np.ndarray) -> Floats:

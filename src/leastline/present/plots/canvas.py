@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 import matplotlib as mpl
 import numpy as np
-from matplotlib import dates, font_manager
+from matplotlib import dates, font_manager, ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
@@ -99,6 +99,7 @@ def set_up(ax: Axes, scale: Scale, axis: Literal["x", "y"], lang: Lang) -> None:
         date_axis(ax, scale.zone, lang)
     elif scale.look == "log":
         ax.set(**{f"{axis}scale": "log"})
+        getattr(ax, f"{axis}axis").set(major_formatter=_LogTicks(), minor_formatter=_LogTicks())
     elif getattr(ax, f"get_{axis}scale")() == "linear":
         ax.locator_params(axis, nbins=8 if axis == "x" else 9, steps=[1, 2, 5, 10])
         ax.ticklabel_format(axis=axis, scilimits=(-3, 6), useMathText=True)
@@ -143,6 +144,15 @@ def image(ax: Axes, format: str) -> bytes:
     # Naming the box overrides a "tight" one in the user's settings, which would move the axes.
     figure.savefig(file, format=format, dpi=_DOTS_PER_INCH, bbox_inches=figure.bbox_inches.frozen())
     return file.getvalue()
+
+
+class _LogTicks(ticker.LogFormatterSciNotation):
+    """Writes 6 for 6 × 10⁰, where all the numbers in view are short."""
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        text = super().__call__(x, pos)
+        ends = self.axis.get_view_interval() if self.axis else ()
+        return f"{x:g}" if text and all(1e-3 <= end < 1e5 for end in ends) else text
 
 
 class _DateTicks(dates.ConciseDateFormatter):

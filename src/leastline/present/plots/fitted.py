@@ -109,7 +109,9 @@ def _draw_means(ax: Axes, scene: Scene, style: Style) -> dict[str, Any]:
     x = scene.x_scale.drawn(scene.x_scale.at(scene.sums.mean_x))
     y = scene.y_scale.drawn(scene.y_scale.at(scene.sums.mean_y))
     colour = RED if style.color is None else style.color
-    [mark] = ax.plot(x, y, "+", color=colour, ms=15, mew=1.3, zorder=2.5)
+    [mark] = ax.plot(
+        x, y, "x" if style.marker == "+" else "+", color=colour, ms=15, mew=1.3, zorder=2.5
+    )
     return {(say.GEOMETRIC_MEANS if scene.fit.log else say.MEANS).say(scene.lang): mark}
 
 
@@ -147,6 +149,7 @@ def draw_residuals(ax: Axes, scene: Scene, style: Style = PLAIN) -> None:
         stems = ORANGE if style.color is None else style.color
         ax.vlines(scene.x_scale.drawn(scene.x), 0, residuals, [stems], lw=1)
     marks.points(ax, scene.x, residuals, scene.lang, (scene.x_scale, scale), style=style)
+    ax.autoscale(axis="y")  # An earlier plot of residuals has fixed the limits.
     reach = max(map(abs, ax.get_ylim()))
     if looks_perfect(fit):  # Rounding errors must not pass for a pattern.
         reach = scale.length(scene.y_reach * square_root(scene.sums.sum_w / fit.n))

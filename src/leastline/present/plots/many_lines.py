@@ -6,30 +6,38 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.dates import date2num
+from matplotlib.markers import MarkerStyle
+from matplotlib.patches import Patch
 
 from leastline.inputs.column import Column, Floats
 from leastline.inputs.points import Points
 from leastline.inputs.ticks import DAYS_PER, in_units, times_of
-from leastline.messages import Lang, summary
+from leastline.messages import Lang, plots, summary
 from leastline.messages import many as say
 from leastline.messages.numbers import percent
 from leastline.messages.text import printable
 from leastline.present.plots import canvas
+from leastline.present.plots.marks import FEW_DOTS
 from leastline.present.plots.scales import for_calendar
 from leastline.results.answers import settings_of
 from leastline.results.fits import Fits
 from leastline.results.many_summary import are_groups
 from leastline.results.summary import with_units
 
-# Okabe and Ito's palette. More lines than colours could not be told apart.
-COLOURS = (canvas.BLUE, canvas.ORANGE, "#009e73", canvas.RED, "#cc79a7", "#56b4e9", canvas.INK)
+COLOURS = canvas.SERIES  # More lines than colours could not be told apart.
 _MOST_NAMED = 40
 _MOST_BAND_ROWS = 20_000
 _MOST_CURVES = 500
 
 
 def draw_groups(
-    ax: Axes, fits: Fits, names: Sequence[str], points: Points, codes: np.ndarray, lang: Lang
+    ax: Axes,
+    fits: Fits,
+    names: Sequence[str],
+    points: Points,
+    codes: np.ndarray,
+    marker: str,
+    lang: Lang,
 ) -> None:
     """A few groups' points, each with its line over its own range of x."""
     used, entries = points.used(), {}
@@ -39,7 +47,11 @@ def draw_groups(
     size = float(np.clip(220 / np.sqrt(len(y)), 2, 20))
     for group, (name, colour) in enumerate(zip(names, COLOURS, strict=False)):
         mine = used & (codes == group)
-        style: dict[str, Any] = {"alpha": 0.6, "linewidths": 0, "rasterized": len(y) > 1000}
+        style: dict[str, Any] = {"alpha": 1 if len(y) <= FEW_DOTS else 0.6, "marker": marker}
+        style |= {
+            "linewidths": 0 if MarkerStyle(marker).is_filled() else 1,
+            "rasterized": len(y) > 1000,
+        }
         entries[name] = ax.scatter(
             _drawn(x[mine], fits, fits.calendar), y[mine], size, colour, **style
         )
@@ -53,7 +65,9 @@ def draw_groups(
     canvas.legend(ax, entries)
 
 
-def draw_slopes(ax: Axes, fits: Fits, names: Sequence[str], level: float, lang: Lang) -> None:
+def draw_slopes(
+    ax: Axes, fits: Fits, names: Sequence[str], level: float, marker: str, lang: Lang
+) -> None:
     """Each group's slope with its interval or, for many groups, a histogram of the slopes."""
     words = (say.SLOPES, say.GROUPS) if are_groups(fits) else (say.SERIES_SLOPES, say.SERIES)
     label, (title, counted) = with_units(fits, lang)[0], (word.say(lang) for word in words)
@@ -66,7 +80,7 @@ def draw_slopes(ax: Axes, fits: Fits, names: Sequence[str], level: float, lang: 
     rows = np.arange(len(fits))
     low, high = fits.conf_int(level).slope
     ax.hlines(rows, low.ravel(), high.ravel(), color=canvas.BLUE)
-    ax.plot(fits.slope.ravel(), rows, "o", color=canvas.BLUE, markersize=4)
+    ax.plot(fits.slope.ravel(), rows, marker=marker, linestyle="", color=canvas.BLUE, markersize=4)
     short = [name if len(name) <= 24 else name[:23] + "…" for name in map(printable, names)]
     ax.set_yticks(
         rows, short, fontsize="small" if len(rows) < 20 else "xx-small", **canvas.lettering()
@@ -82,10 +96,10 @@ def draw_rolling(
     clock: Column | None,
     groups: tuple[Sequence[str], np.ndarray],
     window: str,
-    level: float,
+    level: float | None,
     lang: Lang,
 ) -> None:
-    """The slope against time or, with no `clock`, against the row."""
+    """The slope against time or, with no `clock`, against the row. No `level`, no bands."""
     names, codes = groups
     at: Floats = np.indices(fits.shape)[0].ravel() + 1.0
     slopes = fits.slope.ravel()
@@ -97,7 +111,7 @@ def draw_rolling(
         at = _drawn(times_of(clock, "us"), fits)
     few = len(names) <= len(COLOURS)
     entries: dict[str, object] = {}
-    band = fits.conf_int(level).slope if few and len(fits) <= _MOST_BAND_ROWS else None
+    band = fits.conf_int(level).slope if level and few and len(fits) <= _MOST_BAND_ROWS else None
     for group, name in enumerate(names[:_MOST_CURVES]):
         mine = np.flatnonzero(codes == group)
         style: dict[str, Any] = (
@@ -108,8 +122,9 @@ def draw_rolling(
             shade = ax.fill_between(
                 at[mine], band[0].flat[mine], band[1].flat[mine], alpha=0.18, linewidth=0, **style
             )
-    if band is not None:
-        entries[say.BAND.say(lang, level=percent(level))] = shade
+    if level and band is not None:
+        grey = Patch(color="0.2", alpha=0.18, linewidth=0)
+        entries[say.BAND.say(lang, level=percent(level))] = grey if len(names) > 1 else shade
     _frame_full_windows(ax, fits, band or ())
     title = say.ROLLING_SLOPE.say(lang, window=window)
     if len(names) > _MOST_CURVES:
@@ -144,11 +159,15 @@ def _drawn(x: np.ndarray, fits: Fits, calendar: str | None = None) -> Floats:
 
 
 def _label_x(ax: Axes, fits: Fits, x: Column | None, y_label: str, title: str, lang: Lang) -> None:
-    label = say.ROW.say(lang) if x is None else x.name or "x"
+    label = (
+        say.ROW.say(lang)
+        if x is None
+        else x.name or (plots.DATE.say(lang) if x.kind == "date" else "x")
+    )
     if x is not None and x.calendar is not None:
         label = for_calendar(x.name, "day", x.calendar, lang).label
     elif x is not None and x.kind == "date":
         canvas.date_axis(ax, x.zone, lang)
     elif x is not None and x.kind == "duration":
         label = summary.ANNOTATED.say(lang, name=label, note=summary.UNITS[fits.per or "day"])
-    canvas.label(ax, label, y_label, title)
+    canvas.label(ax, label, y_label, title, keep_title=not title)

@@ -76,6 +76,8 @@ def name_all(ax: Axes) -> None:
         entries[f"({number}) {name}" if name in entries else name] = (*drawn.points[:1], line)
         for points in drawn.points:
             points.set_color(line.get_color())
+        for mark in drawn.extras.values() if len(lines) > 1 else ():
+            mark.set_color(line.get_color())
         extras |= drawn.extras
     if len(lines) > 1:
         extras = {name: _in_grey(artist) for name, artist in extras.items()}
