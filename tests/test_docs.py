@@ -42,12 +42,13 @@ def in_a_clone(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
 def test_python_examples_run(in_a_clone, rng, page):
-    # The pages leave these two to the reader.
+    # The pages leave these to the reader.
     days = pd.date_range("2025-01-01", periods=100)
     prices = pd.DataFrame(rng.normal(size=(200, 3)), columns=["price", "market", "ret"])
     prices = prices.assign(day=days.repeat(2), ticker=["A", "B"] * 100)
     years = {"time": pd.date_range("1990", periods=30, freq="YS")}
     temperature = xr.DataArray(rng.normal(size=(30, 2, 3)), years, ("time", "lat", "lon"))
+    temperature.convert_calendar("noleap").to_dataset(name="tas").to_netcdf("model.nc")
     names = {"prices": prices, "temperature": temperature}
     for block in blocks(page, "python"):
         exec(block, names)
