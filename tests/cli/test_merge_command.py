@@ -65,6 +65,17 @@ def test_a_cluster_gives_the_same_output(cli, shell, scheduler, files, options):
     assert there.stdout == cli("fit", *files, *options, *JSON).stdout
 
 
+@pytest.mark.parametrize("by", [[], ["--by", "k"]])
+def test_a_cluster_gives_the_same_robust_errors(cli, shell, scheduler, files, by):
+    arguments = list(map(str, [*files, *by, "--stderr", "hc3", *JSON]))
+    there = shell(f"leastline fit {shlex.join(arguments)} --scheduler {scheduler}")
+    found, expected = (
+        [line["slope_stderr"] for line in np.ravel(json.loads(run.stdout))]
+        for run in (there, cli("fit", *arguments))
+    )
+    assert found == pytest.approx(expected, rel=1e-12)
+
+
 @pytest.mark.parametrize("keys", [["1.1", "1.10", "a"], ["1", "2.5", "1.0"], ["2020-01-05", "b"]])
 def test_keys_are_of_one_kind_across_the_files_of_a_cluster(cli, scheduler, tmp_path, keys):
     for number, key in enumerate(keys):
@@ -84,6 +95,7 @@ def test_bad_input_on_a_worker_is_the_same_message(cli, shell, scheduler, files,
 
 def test_what_a_cluster_cannot_do_is_refused_before_connecting(cli, scheduler, files):
     address = "--scheduler", scheduler
-    assert "stay on the workers" in cli("fit", *files, *address, "--stderr", "hc3").stderr
+    assert "--stderr ar1 needs" in cli("fit", *files, *address, "--stderr", "ar1").stderr
+    assert "stay on the workers" in cli("fit", *files, *address, "--diagnose").stderr
     assert "regular files" in cli("fit", "-", *address, input="x,y\n").stderr
     assert "Cannot reach" in cli("fit", *files, "--scheduler", "nonsense://").stderr

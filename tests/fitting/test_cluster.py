@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+import statsmodels.api as sm
 import xarray as xr
 
 import leastline as ll
@@ -98,10 +99,31 @@ def test_bad_input_on_a_worker_is_the_same_error(table):
         ll.fit("x", "y", data=uneven(table))
 
 
+@pytest.mark.parametrize(("x", "stderr"), [("t", "hc3"), ("x", "hc1")])
+def test_robust_errors_are_summed_on_the_workers(table, x, stderr):
+    def expected(rows):
+        rows = rows.dropna(subset="y")
+        days = (rows.t - table.t[0]).to_numpy() / np.timedelta64(1, "D")
+        design = np.column_stack([np.ones(len(rows)), rows.x if x == "x" else days * 1e12])
+        error = sm.WLS(rows.y.to_numpy(), design, rows.w).fit(cov_type=stderr.upper()).bse[1]
+        return pytest.approx(error * (1 if x == "x" else 1e12), rel=1e-9)
+
+    options = {"data": uneven(table), "weights": "w", "stderr": stderr}
+    assert ll.fit(x, "y", **options).slope_stderr == expected(table)
+    groups = [expected(rows) for _, rows in table.groupby("site", dropna=False)]
+    assert ll.fit_groups(x, "y", "site", **options).slope_stderr.tolist() == groups
+
+
+def test_rows_that_differ_in_the_second_pass_are_refused():
+    y = da.ones(20, chunks=10).map_blocks(lambda y: np.random.default_rng().random(len(y)))
+    with pytest.raises(ll.InputError, match="has changed"):
+        ll.fit(None, y, stderr="hc0")
+
+
 def test_what_dask_cannot_give_is_refused(table):
     frame = uneven(table)
     with pytest.raises(ll.InputError, match="second pass"):
-        ll.fit("x", "y", data=frame, stderr="hc3")
+        ll.fit("x", "y", data=frame, stderr="ar1")
     with pytest.raises(ll.InputError, match="where each part"):
         ll.fit(None, frame.y)
     with pytest.raises(ll.InputError, match="not partitioned alike"):

@@ -49,8 +49,7 @@ def fit(
         for_one = {"--detection-limits": checks.detection_limits, "--save-sums": sums_path}
         _refuse(for_rows | for_one | {"--plot-kind": plotting.plot_kind != "fit"}, many.NOT_WITH_BY)
     if scheduler is not None:
-        again = {"--stderr": model.stderr != "classical", "--save-unknowns": unknowns_path}
-        _refuse(for_rows | again, cluster.NOT_ON_A_CLUSTER)
+        _refuse(for_rows | {"--save-unknowns": unknowns_path}, cluster.NOT_ON_A_CLUSTER)
     asking = questions.inverse, questions.crossing, compare, unknowns_path
     needs_rows = any([*for_rows.values(), *asking, plotting.needs_rows and not by])
     keep_pipe = needs_rows or model.stderr != "classical"

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from leastline.fitting.group_sums import EachGroup, GroupSums
 from leastline.fitting.line_settings import rules_for, settings_for
 from leastline.fitting.second_pass import (
     pass_lines,
+    scattered_pass,
     second_pass,
     with_robust_errors,
 )
@@ -66,7 +67,7 @@ def fit_groups(
     if by is None:
         raise InputError(many.NO_KEYS())
     source = source_of(request)
-    method.check_rows(repeatable=source.repeatable)
+    method.check_rows(source)
     sums, sample = summing.over(source)
     settings = settings_for(
         request, sample.x, sample.y.name, sample.units, per, method, through_origin=through_origin
@@ -74,13 +75,17 @@ def fit_groups(
     rules = rules_for(settings, sample.x)
     arrangement = Arrangement((len(sums),), request.library, tuple(sums.keys))
     lines = SolvedLines(settings, rules, arrangement, sums.finished(rules))
-    if source.repeatable:
-        lines.rows = rows = _GroupRows(source, summing, settings, rules, lines.table)
-        if method.stderr != "classical":
-            series = pass_lines(lines.table, len(sums), rules)
+    rows = _GroupRows(source, summing, settings, rules, lines.table)
+    lines.rows = rows if source.repeatable else None
+    if method.stderr != "classical":
+        series = pass_lines(lines.table, len(sums), rules)
+        if source.repeatable:
             read = source.batches if source.in_memory else rows.checked
             scores = second_pass(read, settings, series, sums.keys)
-            lines = with_robust_errors(lines, scores, series)
+        else:
+            same = partial(rows.same, (*_OF_X, *_OF_Y))
+            scores = scattered_pass(source, summing, same, sample.x, settings, series, sums.keys)
+        lines = with_robust_errors(lines, scores, series)
     return Fits(lines)
 
 
@@ -112,13 +117,12 @@ class _GroupRows(RowsOfLines):
 
     def checked(self, values: Sequence[int] = (*_OF_X, *_OF_Y)) -> Generator[Rows, None, None]:
         """The rows again, provided that they still give these values of the table."""
+        return self.summing.again(self.source, partial(self.same, values))
 
-        def same(now: GroupSums) -> bool:
-            tables = now.finished(self.rules), self.table
-            new, old = (table.values[list(values), : len(now)] for table in tables)
-            return np.array_equal(new, old, equal_nan=True)
-
-        return self.summing.again(self.source, same)
+    def same(self, values: Sequence[int], now: GroupSums) -> bool:
+        tables = now.finished(self.rules), self.table
+        new, old = (table.values[list(values), : len(now)] for table in tables)
+        return np.array_equal(new, old, equal_nan=True)
 
     @cached_property
     def _kept(self) -> tuple[Points, np.ndarray]:

@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from leastline.errors import InputError
 from leastline.exact.rounding import quotient_root, root
+from leastline.fitting.driver import S, Summing
 from leastline.inputs.column import Column, Floats, Pair
 from leastline.inputs.group_keys import Key
 from leastline.inputs.numbering import Indexes, codes_among, group_order, inverse_order
 from leastline.inputs.points import Piece
-from leastline.inputs.source import Rows, joined_rows
+from leastline.inputs.source import Rows, RowSource, joined_rows
 from leastline.kernels import or_empty, read_only, slots
 from leastline.messages import fitting as say
 from leastline.results.fit_settings import ErrorMethod, FitSettings
@@ -92,6 +93,47 @@ def second_pass(
     scores = Scores(settings.method, series)
     scores.add(*_line_after_line(joined_rows(list(read())), keys, by_time=by_time))
     return scores.finished()
+
+
+def scattered_pass(
+    source: RowSource,
+    summing: Summing[S],
+    same: Callable[[S], bool],
+    x: Column,
+    settings: FitSettings,
+    series: PassLines,
+    keys: Sequence[Key] = (),
+) -> Floats:
+    """As `second_pass`, where the rows lie. Without lags, the scores of the parts simply add."""
+    (sums, scores), _ = _Scoring(summing, settings.method, series, keys, x.scale).over(source)
+    if not same(sums):
+        raise InputError(say.ROWS_CHANGED())
+    return np.asarray(scores)
+
+
+@dataclass(frozen=True)
+class _Scoring(Summing[tuple[S, Floats | float]]):
+    """The first pass's sums once more, to tell that the rows are the same, and their scores."""
+
+    summing: Summing[S]
+    method: ErrorMethod
+    series: PassLines
+    keys: Sequence[Key]
+    x_scale: object
+
+    def parts(self, rows: Rows) -> list[tuple[S, Floats | float]]:
+        scores, (first, *rest) = Scores(self.method, self.series), self.summing.parts(rows)
+        if len(rows.points):
+            if rows.points.x.scale != self.x_scale:
+                raise InputError(say.UNLIKE_PARTS())
+            scores.add(*_line_after_line(rows, self.keys, by_time=False))
+        return [(first, scores.finished()), *((part, 0.0) for part in rest)]
+
+    def merge(self, parts: Sequence[tuple[S, Floats | float]]) -> tuple[S, Floats | float]:
+        return self.summing.merge([sums for sums, _ in parts]), sum(scores for _, scores in parts)
+
+    def size(self, part: tuple[S, Floats | float]) -> int:
+        return self.summing.size(part[0])
 
 
 def _at_least(count: int, batches: Iterable[Rows]) -> Iterator[Rows]:
@@ -175,7 +217,9 @@ def with_robust_errors(lines: SolvedLines, sums: Floats, series: PassLines) -> S
     return replace(lines, robust=Uncertainty._make(map(lines.arrangement.of, found)))
 
 
-def uncertainty_of_line(solved: SolvedLine, read: Reread, x: Column) -> Uncertainty:
+def uncertainty_of_line(
+    solved: SolvedLine, scores: Callable[[FitSettings, PassLines], Floats], x: Column
+) -> Uncertainty:
     """The second pass for one exact line, whose x is of this column's kind."""
     line, unit = solved.line, solved.x_unit(x)
     fields = (
@@ -188,7 +232,7 @@ def uncertainty_of_line(solved: SolvedLine, read: Reread, x: Column) -> Uncertai
         line.totals.dropped,
     )
     series = PassLines._make(np.array([field]) for field in fields)
-    sums = second_pass(read, solved.settings, series)
+    sums = scores(solved.settings, series)
     found = robust_uncertainty(solved.settings.method, sums, series, float(unit))
     return Uncertainty._make(float(values[0]) for values in found)
 

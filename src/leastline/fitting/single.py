@@ -2,7 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from leastline.errors import InputError
 from leastline.fitting.extent import extent_of
@@ -59,7 +59,7 @@ def fit(
     request = Request(x, y, data, weights, sigma, missing, log)
     source = source_of(request)
     if method is not CLASSICAL:
-        method.check_rows(repeatable=source.repeatable)
+        method.check_rows(source)
     sums, sample = ONE_LINE.over(source)
     unit = time_unit(sums.form.x if sums.totals.n else "date", per)
     x_name, y_name, zone = sample.x.name, sample.y.name, sample.x.zone
@@ -79,11 +79,14 @@ def fit_points(points: Points, settings: FitSettings) -> Fit:
 def _finished(settings: FitSettings, sums: Sums, source: RowSource, x: Column) -> Fit:
     rows = _CallersRows(source, sums, settings.per) if source.repeatable else None
     line = solved(sums, settings, rows)
-    if rows is not None and settings.method.stderr != "classical":
-        from leastline.fitting.second_pass import uncertainty_of_line
+    if settings.method.stderr != "classical":
+        from leastline.fitting.second_pass import scattered_pass, second_pass, uncertainty_of_line
 
-        read = source.batches if source.in_memory else rows.batches
-        line.robust = uncertainty_of_line(line, read, x)
+        if rows is None:
+            scores = partial(scattered_pass, source, ONE_LINE, sums.__eq__, x)
+        else:
+            scores = partial(second_pass, source.batches if source.in_memory else rows.batches)
+        line.robust = uncertainty_of_line(line, scores, x)
     return Fit(line)
 
 

@@ -34,6 +34,7 @@ S = TypeVar("S")
 class Partitioned(RowSource):
     request: Request
     repeatable = False
+    scattered = True
 
     def batches(self) -> Generator[Rows, None, None]:
         yield rows_of(self.request, self.request.data)  # This refuses Dask's columns by name.

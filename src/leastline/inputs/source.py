@@ -40,6 +40,7 @@ class RowSource(ABC):
 
     repeatable: bool  # Whether the rows can be had again, in this process.
     in_memory = False
+    scattered = False  # Whether the rows stay with workers, where `reduce` can go again.
 
     @abstractmethod
     def batches(self) -> Generator[Rows, None, None]:
@@ -120,6 +121,10 @@ class Streamed(RowSource):
     @property
     def repeatable(self) -> bool:  # type: ignore[override]
         return self._stream.repeatable
+
+    @property
+    def scattered(self) -> bool:  # type: ignore[override]
+        return self._stream.workers is not None
 
     def batches(self) -> Generator[Rows, None, None]:
         start, stream = 0, self._stream

@@ -50,10 +50,20 @@ ROWS_CHANGED = Message(
     "あてはめた後でデータが変更されたため、この直線とは対応しません。あてはめ直してください。",
 )
 NEEDS_SECOND_PASS = Message(
-    "stderr={stderr} needs a second pass over the rows, which Dask data and one-shot streams do "
-    "not give. Load the rows into memory, or use classical errors.",
-    "stderr={stderr} では行をもう一度読む必要がありますが、Dask のデータや一度きりのストリームでは"
+    "--stderr {stderr} needs a second pass over the rows, which a one-shot stream does not give. "
+    "Load the rows into memory, or use classical errors.",
+    "--stderr {stderr} では行をもう一度読む必要がありますが、一度きりのストリームでは"
     "できません。メモリに読み込むか、classical を使ってください。",
+)
+NEEDS_ROWS_IN_ORDER = Message(
+    "--stderr {stderr} needs a second pass over the rows in order, but they stay with Dask's "
+    "workers. Fit them without Dask, or use classical errors or hc0 to hc3.",
+    "--stderr {stderr} では行を順にもう一度読む必要がありますが、行は Dask のワーカーに残ります。"
+    "Dask を使わずにあてはめるか、classical または hc0〜hc3 を使ってください。",
+)
+UNLIKE_PARTS = Message(
+    "The parts of the data hold x in different units of time. For robust errors, give them one.",
+    "データの部分によって x の時間の単位が異なります。単位をそろえてください。",
 )
 BAD_LEVEL = Message(
     "{argument} is {value}, but must lie between 0 and 1, such as {example}.",

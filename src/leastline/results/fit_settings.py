@@ -10,6 +10,7 @@ from leastline.errors import InputError
 from leastline.inputs.column import Floats
 from leastline.inputs.keywords import Stderr, check_choice, check_count
 from leastline.inputs.quantity_units import Units
+from leastline.inputs.source import RowSource
 from leastline.inputs.ticks import Per, as_times, days_per
 from leastline.messages import Lang
 from leastline.messages import fitting as say
@@ -40,10 +41,14 @@ class ErrorMethod:
         """Whether the order of the rows matters."""
         return self.stderr in ("newey-west", "ar1")
 
-    def check_rows(self, *, repeatable: bool) -> None:
-        """Refuse rows that cannot be read again, if these errors need a second pass."""
-        if self.stderr != "classical" and not repeatable:
+    def check_rows(self, source: RowSource) -> None:
+        """Refuse rows that cannot be read again, or not in order, if these errors need that."""
+        if self.stderr == "classical" or source.repeatable:
+            return
+        if not source.scattered:
             raise InputError(say.NEEDS_SECOND_PASS(stderr=self.stderr))
+        if self.serial:
+            raise InputError(say.NEEDS_ROWS_IN_ORDER(stderr=self.stderr))
 
     def lags_for(self, n: int | np.ndarray) -> np.ndarray:
         """The lags to use for n rows: by default ⌊4 (n/100)^(2/9)⌋, after Newey and West (1994)."""
