@@ -89,6 +89,12 @@ def test_a_mapping_of_columns_is_a_wide_y():
     assert dict(zip(fits, fits.slope, strict=True)) == {"up": 1, "down": -2}
 
 
+def test_columns_keep_their_names_in_results(frame):
+    assert ll.fit_along("x", NAMES, data=frame).to_xarray().series.values.tolist() == NAMES
+    twice = ll.fit_rolling(frame.x, frame[["a", "a"]], 3).to_frame()
+    assert twice.index[:3].tolist() == [(frame.index[k], "a") for k in (0, 0, 1)]
+
+
 def test_rolling_betas_are_rows_by_columns(frame):
     market, returns = frame.x, frame[["b (mV)", "c"]]
     fits = ll.fit_rolling(market, returns, 6)
@@ -140,6 +146,7 @@ def test_wide_windows_are_those_of_each_column(frame, shape, window, more):
         (lambda f: ll.fit_along("x", ["a", "d"], data=f), '"d"'),
         (lambda f: ll.fit_along("x", ["a", "a"], data=f), "twice"),
         (lambda f: ll.fit_along("x", [], data=f), "no columns"),
+        (lambda f: ll.fit_rolling(None, f.to_xarray(), 3), "Dataset"),
         (lambda f: ll.fit_along("x", ["a"], 1, data=f), "axis"),
         (lambda f: ll.fit_along("x", NAMES, data=f, missing="raise"), '"a"'),
         (lambda f: ll.fit_along("x", NAMES, data=pa.table(f).to_reader()), "read again"),

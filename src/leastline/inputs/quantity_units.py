@@ -33,7 +33,7 @@ def without_unit(values: Any) -> tuple[Any, QuantityUnit | None]:
     if hasattr(type(values), "coords") and hasattr(type(values), "data"):
         numbers, inner = without_unit(values.data)
         return (values if inner is None else values.copy(deep=False, data=numbers)), inner
-    if hasattr(type(values), "map_blocks") and _unit_of(values._meta) is not None:
+    if hasattr(type(values), "map_blocks") and _unit_of(getattr(values, "_meta", None)) is not None:
         blank, inner = without_unit(values._meta)
         return values.map_blocks(_numbers, meta=blank), inner
     unit = _unit_of(values)

@@ -97,8 +97,10 @@ def as_table(values: Mapping[str, np.ndarray], arrangement: Arrangement) -> Any:
     if margins is not None and margins.index is not None:
         import pandas as pd
 
-        blank = margins.in_pandas(np.zeros(arrangement.shape, np.int8))
-        return pd.DataFrame(columns, blank.stack(list(range(blank.columns.nlevels))).index)
+        rows, names = margins.index.repeat(len(margins.names)), pd.Index(margins.names)
+        both = rows, names[np.tile(np.arange(len(names)), margins.length)]
+        levels = [index.get_level_values(k) for index in both for k in range(index.nlevels)]
+        return pd.DataFrame(columns, pd.MultiIndex.from_arrays(levels))
     names = {f"{n}_key" if n in columns else n: key for n, key in arrangement.names().items()}
     return as_frame(names | columns, arrangement.library, arrangement.labels, COUNTS)
 
@@ -142,7 +144,8 @@ def as_dataset(
     ):
         raise InputError(say.NOT_FROM_XARRAY())
     dims = getattr(arrangement.labels, "dims", [f"dim_{k}" for k in range(len(arrangement.shape))])
-    coords = getattr(arrangement.labels, "coords", {})
+    keys = {key.name: (dims, key.to_numpy()) for key in arrangement.keys}
+    coords = getattr(arrangement.labels, "coords", keys)
     taken = {*dims, *coords}
     notes: dict[str, str | None] = {
         "per": settings.per,
