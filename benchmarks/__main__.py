@@ -15,6 +15,7 @@ SUITES = [
     "files",
     "many",
     "wide",
+    "formulas",
     "analysis",
     "cluster",
     "width",

@@ -151,7 +151,7 @@ def test_valid_input_without_a_line(x, options, words):
         ({"sigma": [1, 1e-200, 1]}, "range of float64"),
         ({"sigma": [1, math.inf, 1]}, "sigma holds inf"),
         ({"sigma": 1, "log": "y"}, "log y"),
-        ({"weights": "1/x"}, r"x holds 0 \(row index 0\)"),
+        ({"weights": "1/x"}, "no value at row index 0. This divides by zero"),
         ({"log": "x"}, r"x holds 0 \(row index 0\), which has no logarithm"),
         ({"log": "e"}, "must be one of"),
         ({"per": "year"}, "needs dates"),

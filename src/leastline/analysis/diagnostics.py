@@ -14,7 +14,6 @@ from leastline.exact.line import as_fraction
 from leastline.exact.rounding import rounded
 from leastline.inputs.column import Floats
 from leastline.inputs.keywords import language
-from leastline.inputs.labels import labelled
 from leastline.messages import Lang
 from leastline.messages import analysis as say
 from leastline.messages.numbers import significant
@@ -189,7 +188,7 @@ class Diagnosis:
         if len(values) < len(observations.points):
             used, values = values, np.full(len(observations.points), np.nan)
             values[observations.used] = used
-        return labelled(values, observations.points.labels, name)
+        return observations.points.per_input_row(values, name)
 
 
 def diagnose(fit: Fit) -> Diagnosis:

@@ -202,11 +202,12 @@ def _about_bend(residuals: Residuals) -> Finding:
 
 
 def _about_season(fit: Fit, share: float) -> Finding:
-    x, y = (printable(name or axis) for name, axis in ((fit.x_name, "x"), (fit.y_name, "y")))
-    bare = x.isidentifier() or re.fullmatch(r"date\(.+,.+\)", x)
+    x, y, where = settings_of(fit).asked
+    x, y = printable(x or fit.x_name or "x"), printable(y or fit.y_name or "y")
+    bare = x.isidentifier() or re.fullmatch(r"date\(.+,.+\)|.*`.*", x)
     by = "MONTH" if fit.per is None else f"month({x})" if bare else f"month(`{x}`)"
     typed = shlex.quote(by) if re.search(r'[`"$!\\]', by) or by == "MONTH" else f'"{by}"'
-    kept = {"per": None if fit.per == "day" else fit.per, "log": fit.log}
+    kept = {"per": None if fit.per == "day" else fit.per, "log": fit.log, "where": where}
     keywords = "".join(f", {name}={value!r}" for name, value in kept.items() if value)
     call = f"ll.compare(ll.fit_groups({x!r}, {y!r}, {by!r}, data=data{keywords}))"
     notes = {

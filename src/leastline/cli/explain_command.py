@@ -49,7 +49,7 @@ def explain(
     with source.opened(display) as data:
         plotting.check(data.paths)
         try:
-            fit = ll.fit(source.x, source.y, data=data, **vars(model))
+            fit = ll.fit(source.x, source.y, data=data, **model.keywords)
         except NoLineError as error:
             print(written(error))
             raise

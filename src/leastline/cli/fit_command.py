@@ -65,22 +65,24 @@ def fit(
 
         def save(lines: "ll.Fit | ll.Fits") -> None:
             if found is not None:
-                table = unknowns(lines, data, model.weights, questions, display.level)
+                table = unknowns(
+                    lines, data, model.weights or model.sigma, questions, display.level
+                )
                 write_csv([table], found)
             plotting.save(lines, display)
 
         if by:
-            fits = ll.fit_groups(source.x, source.y, by, data=data, **vars(model))
+            fits = ll.fit_groups(source.x, source.y, by, data=data, **model.keywords)
             after_fitting(fits, data, model, display)
-            answers = questions.answered(fits, data.read_x, model.weights, display.level)
+            answers = questions.answered(fits, data.read_x, model, display.level)
             save(fits)
             if STDOUT not in tables:
                 print_lines(fits, answers, format, display, compare=compare)
             return
-        line = partial(ll.fit, source.x, source.y, data=data, **vars(model))
+        line = partial(ll.fit, source.x, source.y, data=data, **model.keywords)
         if (result := fit_and_save(line, model.per, saved, display)) is None:
             return
-        answers = questions.answered(result, data.read_x, model.weights, display.level)
+        answers = questions.answered(result, data.read_x, model, display.level)
         checked = checks.of(result, questions.replicates)
         if rows is not None:
             write_csv(ll.residual_frames(result), rows)

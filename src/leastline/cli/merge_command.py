@@ -14,6 +14,7 @@ from leastline.cli.line_output import print_line
 from leastline.cli.options import (
     Display,
     Format,
+    Model,
     check_per,
     typed_number,
 )
@@ -53,7 +54,7 @@ def merge(
     fit = fit_and_save(line, per, saved, display)
     if fit is not None and sums_path != STDOUT:
         read_x = typed_number if fit.x_kind == "number" else lambda text, _: text
-        answers = questions.answered(fit, read_x, None, display.level)
+        answers = questions.answered(fit, read_x, Model(), display.level)
         print_line(fit, answers, Checked(fit, {}), format, display, {})
 
 

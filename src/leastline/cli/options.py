@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import leastline as ll
 from leastline.cli.arguments import Option
@@ -43,7 +43,7 @@ def typed_number(text: str, option: str) -> Decimal | Fraction:
 
 @dataclass(frozen=True)
 class Model:
-    """Each field is the keyword of `ll.fit` that has its name."""
+    """Each field but the labels is the keyword of `ll.fit` that has its name."""
 
     through_origin: bool = False
     weights: str | None = None
@@ -53,6 +53,14 @@ class Model:
     stderr: ll.Stderr = "classical"
     lags: Annotated[int | None, Option(min=0)] = None
     log: ll.Log | None = None
+    where: str | None = None
+    x_label: str | None = None
+    y_label: str | None = None
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        own = {name: value for name, value in vars(self).items() if not name.endswith("_label")}
+        return own | {"labels": (self.x_label, self.y_label)}
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Annotated
 import leastline as ll
 from leastline.cli.arguments import Option
 from leastline.cli.line_frames import Records
-from leastline.cli.options import Display, Format, typed_number
+from leastline.cli.options import Display, Format, Model, typed_number
 from leastline.errors import InputError
 from leastline.messages import analysis, cli
 
@@ -27,13 +27,15 @@ class Questions:
         self,
         lines: "ll.Fit | ll.Fits",
         read_x: Callable[[str, str], object],
-        rule: str | None,
+        model: Model,
         level: float,
     ) -> "Answers":
-        """`read_x` takes typed text and its option's name. `rule` is `--weights` as given."""
+        """`read_x` takes typed text and its option's name."""
         given = self.new_weight is not None or self.new_sigma is not None
-        own, tables = self.new_weight if given else rule, {}
-        ask = partial(ll.tabulate, lines, level=level, weights=own, sigma=self.new_sigma)
+        weights, sigma = (
+            (self.new_weight, self.new_sigma) if given else (model.weights, model.sigma)
+        )
+        ask, tables = partial(ll.tabulate, lines, level=level, weights=weights, sigma=sigma), {}
         if self.predict:
             xs = [(text, read_x(text, "--predict")) for text in self.predict]
             tables["predictions"] = ask("predict", xs, name="--predict")

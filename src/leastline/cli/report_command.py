@@ -20,7 +20,7 @@ def report(
     """Write one HTML file with the result, plots, a line to move, and the working."""
     with source.opened(display) as data:
         ll.Output(output, "HTML", data.paths)
-        fit = ll.fit(source.x, source.y, data=data, **vars(model))
+        fit = ll.fit(source.x, source.y, data=data, **model.keywords)
         after_fitting(fit, data, model, display)
         level, digits = display.level, display.digits
         ll.report(

@@ -33,7 +33,7 @@ def rolling(
         raise InputError(inputs.NOT_A_CHOICE(argument="--stderr", value=given, choices="classical"))
     if model.lags is not None:
         raise InputError(fitting.LAGS_WITHOUT_NEWEY_WEST())
-    options = {k: v for k, v in vars(model).items() if k not in ("stderr", "lags")}
+    options = {k: v for k, v in model.keywords.items() if k not in ("stderr", "lags")}
     typed = unicodedata.normalize("NFKC", window).strip()
     length = (
         None if typed == "all" else int(typed) if typed.isdecimal() and len(typed) < 99 else typed

@@ -24,13 +24,12 @@ def unknowns(
     """The rows' own cells, then `x_found`, `low`, `high`, `extrapolated` and `recovery`."""
     import polars as pl
 
-    (cells, names), timed = data.whole_rows(), lines.x_kind != "number"
-    used = {argument: cells.get_column(name).alias(argument) for argument, name in names.items()}
-    y = used["y"].cast(pl.Float64).to_numpy()
+    (cells, used), timed = data.whole_rows(), lines.x_kind != "number"
+    y = used["y"].to_numpy()
     keys = [column for argument, column in used.items() if argument.startswith("by")]
     weight: np.ndarray | str | None = rule
     if lines.weighting in used:  # Each row's own or, failing that, the new point's.
-        given = used[lines.weighting].cast(pl.Float64).to_numpy()
+        given = used[lines.weighting].to_numpy()
         spare = questions.new_sigma if lines.weighting == "sigma" else questions.new_weight
         weight = np.where(given > 0, given, np.nan if spare is None else spare)
 
@@ -47,8 +46,8 @@ def unknowns(
         added = [column.dt.replace_time_zone("UTC") for column in added]
     added.append(pl.Series("extrapolated", outside).set(pl.Series(np.isnan(found[0])), None))
     if not timed:
-        known = used["x"].cast(pl.Float64).replace(0, None)
-        added.append((100 * (added[0] / known)).alias("recovery"))
+        known = used["x"].replace(0, None)
+        added.append((100 * (added[0] / known)).fill_nan(None).alias("recovery"))
     for column in added:
         while column.name in cells.columns:
             column = column.alias(column.name + "_")

@@ -5,8 +5,8 @@ from contextlib import closing
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from functools import partial
-from typing import cast
+from functools import cached_property, partial
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
@@ -19,6 +19,7 @@ from leastline.files.fills import Fills
 from leastline.files.forms import Form, Precedent
 from leastline.files.grid import Batch, Words
 from leastline.files.keys import KeyReading, decimal_keys
+from leastline.files.numbers import Numbers
 from leastline.files.opening import open_grid
 from leastline.files.origins import Origin
 from leastline.files.places import Places
@@ -26,13 +27,16 @@ from leastline.files.settings import EXACT_ROWS, KEPT_ROWS, Settings
 from leastline.files.table import Table
 from leastline.files.timeline import Beside, Timeline
 from leastline.files.times import Days, in_common_type
+from leastline.inputs.kept import Kept, joined_kept
+from leastline.inputs.request import Request
+from leastline.inputs.streams import Sifted
 from leastline.messages import Lang
 from leastline.messages import cells as say_cells
 from leastline.messages import files as say
 from leastline.messages.text import quoted
 
 Values = pl.Series | list[Decimal | float | None]  # A list keeps the decimals that were typed.
-Columns = dict[str, Values]
+Columns = Sifted  # Of `Values`.
 Progress = Callable[[float | None, int], None]  # Takes the share read, if known, and the rows.
 
 
@@ -47,6 +51,8 @@ class Plan:
     exact_rows: int = EXACT_ROWS
     key_forms: Mapping[str, Form] | None = None  # By label, if other files have settled them.
     precedents: Mapping[str, Precedent] = field(default_factory=dict)  # Likewise.
+    asked: Mapping[str, str | None] = field(default_factory=dict)  # By the argument of a fit.
+    unsifted: bool = False  # Whether the rows that `where` leaves out are wanted too.
 
 
 class Dataset:
@@ -63,6 +69,7 @@ class Dataset:
         self._types: dict[str, pl.DataType] = {}
         self._precedents = deepcopy(dict(plan.precedents))
         self._timelines: dict[str, Timeline] = {}
+        self._by_hand = True
         self._x_form: Form | None = None
         self._short_years: Form | None = None  # A form of x that has assumed a century.
 
@@ -71,14 +78,28 @@ class Dataset:
         """The name of each wanted column: x, y and the rest."""
         return [str(column.label) for column in self.columns]
 
+    @property
+    def arguments(self) -> dict[str, str]:
+        """The name of the column for each argument that is no formula."""
+        return {c.argument: str(c.label) for c in self.columns if c.argument and not c.use}
+
+    @cached_property
+    def request(self) -> Request:
+        """The columns and formulas that were asked for."""
+        given: dict[str, Any] = {"x": None, "y": None, **self._plan.asked, **self.arguments}
+        keys = [given.pop(name) for name in list(given) if name.startswith("by")]
+        request = Request(**given, by=keys or None)
+        request.find_formulas(dict.fromkeys(self.labels))
+        return request
+
     def batches(self) -> Generator[Columns, None, None]:
         with closing(self._read()) as batches:
             head = self._head(batches)
             if not self.whole:
                 yield head
-                head = {}
-                for batch in batches:
-                    yield self._finished({**batch.values}, self.places.start)
+                head = Sifted()
+                for batch, kept in batches:
+                    yield self._finished(Sifted(batch.values), self.places.start, kept)
         for name in () if self._keys.settled else self._keys.names:
             if name not in self._types:
                 raise InputError(say_cells.NO_KEYS(file=self._title, column=quoted(name)))
@@ -102,17 +123,28 @@ class Dataset:
     def read_x(self, text: str, name: str) -> Values:
         """A column of one value, read as the cells of x were."""
         assert self._x_form is not None
-        dtype = self._types[self.labels[0]]
+        form, dtype = self._x_form, self._types[self.labels[0]]
+        if "x" in self.request.formulas:
+            form, dtype = Numbers(self._plan.settings), self._formula_type()
         if isinstance(dtype, pl.Datetime) and dtype.time_zone is None:
             dtype = pl.Datetime(dtype.time_unit, self._plan.settings.timezone)
-        return cast(Values, one_more(text, name, self._x_form, dtype))
+        return cast(Values, one_more(text, name, form, dtype))
 
-    def _head(self, rest: Iterator[Batch]) -> Columns:
+    def _formula_type(self) -> pl.DataType:
+        from leastline.inputs.formulas.applied import Application
+
+        empty = {name: pl.Series(dtype=self._types.get(name, pl.Float64)) for name in self.labels}
+        x = Application(self.request, empty, 0, self.places.locate).column("x")
+        times = {"date": pl.Datetime("us", x.zone), "duration": pl.Duration("us")}
+        return times.get(x.kind, pl.Float64())
+
+    def _head(self, rest: Iterator[tuple[Batch, Kept | None]]) -> Columns:
         """The first rows as one batch: enough to know whether the input is small."""
-        batches = []
-        for batch in rest:
+        batches, parts = [], []
+        for batch, kept in rest:
             batches.append(batch)
-            if self.places.rows > KEPT_ROWS:
+            parts += [kept] if kept else []
+            if self.places.rows > KEPT_ROWS and any(len(each.lines) for each in batches):
                 break
         else:
             self.whole = True
@@ -125,30 +157,35 @@ class Dataset:
         for name in keys:
             if name not in measured and not self._keys.settled:
                 self._keys.study(name, joined[name], self._plan.settings, self._note)
-        columns: Columns = {**joined}
-        for name in measured if self.places.rows <= self._plan.exact_rows else ():
+        columns, small = Sifted(joined), self.places.rows <= self._plan.exact_rows
+        columns.typed = measured if small and self._by_hand else ()
+        for name in measured if small else ():
             if joined[name].dtype.is_float() and any(name in b.digits for b in batches):
                 typed = [v for b in batches for v in as_typed(b.values[name], b.digits.get(name))]
                 if fractions := self._plan.origins[0].fractions:
                     typed = [fractions.get(value, value) for value in typed]
                 columns[name] = decimal_keys(typed, joined[name]) if name in keys else typed
-        return self._finished(columns, 0)
+        return self._finished(columns, 0, joined_kept(parts) if parts else None)
 
-    def _finished(self, columns: Columns, start: int) -> Columns:
+    def _finished(self, columns: Columns, start: int, kept: Kept | None) -> Columns:
         """A batch with its keys read, and its times in their zone."""
-        (x, y, *_), locate = self.labels, self.places.after(start)
+        (x, y, *_), locate = self.labels, kept.locate if kept else self.places.after(start)
         series = {name: values for name, values in columns.items() if isinstance(values, pl.Series)}
         keys = {name: self._keys.read(name, series[name], locate) for name in self._keys.names}
         series |= keys
         groups = [key for key in keys.values() if key.dtype != pl.Datetime]
         rest = Beside(groups, series.get(y, columns[y]), locate)
+        fitted = {c.label for c in self.columns if c.argument != "where"}
         for name, times in series.items():
-            if isinstance(times.dtype, pl.Datetime) and times.dtype.time_zone is None:
+            is_time = name in fitted and len(times)
+            if is_time and isinstance(times.dtype, pl.Datetime) and times.dtype.time_zone is None:
                 zone = self._plan.settings.timezone
                 line = self._timelines.setdefault(name, Timeline(name, zone))
                 form = self._short_years if name == x else self._keys.forms.get(name)
                 series[name] = line.follow(times, rest, form)
-        return {**columns, **series}
+        columns.update(series)
+        columns.kept = kept
+        return columns
 
     def _joined(self, batches: list[Batch], name: str) -> pl.Series:
         frames = [self._common(name, batch.values[name]).to_frame() for batch in batches]
@@ -164,6 +201,12 @@ class Dataset:
     def _report(self, index: int, share: float) -> None:
         self._share = (index + share) / len(self._plan.origins)
 
+    @cached_property
+    def _picks(self) -> bool:
+        """Whether rows are numbered and chosen before the bad ones are dealt with."""
+        formulas = self.request.formulas
+        return "where" in formulas or any(formula.counts_rows for formula in formulas.values())
+
     def _tables(self) -> Generator[tuple[Table, Batch], None, None]:
         plan, sums = self._plan, np.zeros(3)
         for index, origin in enumerate(plan.origins):
@@ -175,10 +218,11 @@ class Dataset:
                     grid, plan.settings, self.columns, plan.lang, self._note, self._precedents
                 )
                 self.columns = self.columns if index else table.columns
-                with closing(table.batches(sums)) as batches:
+                self._by_hand &= grid.typed_by_hand
+                with closing(table.batches(sums, defer=self._picks)) as batches:
                     yield from ((table, batch) for batch in batches if len(batch.lines))
 
-    def _read(self) -> Generator[Batch, None, None]:
+    def _read(self) -> Generator[tuple[Batch, Kept | None], None, None]:
         """The batches of all the files, in common types, watched for fill values and midnight."""
         settings, places = self._plan.settings, self.places
         days = Days(settings.midnight)
@@ -192,12 +236,24 @@ class Dataset:
                 self._x_form = self._x_form or table.x_form
                 if isinstance(table.x_form, Dates) and table.x_form.short_years:
                     self._short_years = table.x_form
-                for name, partner in () if settings.keep_fill_values else {x: y, y: x}.items():
-                    fills.setdefault(name, Fills(name)).add(values[name], values[partner], locate)
                 if isinstance(table.x_form, Clocks) or batch.values[x].dtype == pl.Time:
                     values[x] = days.counted(values[x], values[y], locate)
+                digits = batch.digits if table.grid.typed_by_hand else {}
+                rows, kept = Batch(values, digits, batch.lines), None
+                if self._picks and not self._plan.unsifted:
+                    from leastline.files.picking import picked
+
+                    small = self._by_hand and places.rows <= self._plan.exact_rows
+                    rows, kept = picked(
+                        self.request, table, rows, places.start, locate, small=small
+                    )
+                    values, locate = rows.values, kept.locate
+                partners = {str(c.label): y for c in self.columns if c.argument in ("x", "y")}
+                partners |= {x: y, y: x}
+                for name, partner in () if settings.keep_fill_values else partners.items():
+                    fills.setdefault(name, Fills(name)).add(values[name], values[partner], locate)
                 self._progress(self._share, places.rows)
-                yield Batch(values, batch.digits if table.grid.typed_by_hand else {}, batch.lines)
+                yield rows, kept
         self._progress(1.0, places.rows)
         for column in fills.values():
             column.check()

@@ -111,7 +111,10 @@ class Batch(NamedTuple):
 
     def filter(self, kept: pl.Series) -> "Batch":
         values, digits = ({n: c.filter(kept) for n, c in part.items()} for part in self[:2])
-        return Batch(values, digits, pl.Series(self.lines).filter(kept))
+        lines = self.lines
+        if isinstance(lines, range):
+            lines = pl.int_range(lines.start, lines.stop, eager=True)
+        return Batch(values, digits, lines.filter(kept))
 
 
 class Grid(ABC):

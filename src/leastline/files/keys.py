@@ -28,7 +28,7 @@ class KeyReading:
         self.settled = forms is not None  # By other files.
 
     def study(self, name: str, cells: pl.Series, settings: Settings, note: Note) -> None:
-        keys = _composed(cells)
+        keys = composed(cells)
         is_text = keys.dtype == pl.String
         if is_text or (settings.date_format and keys.dtype.is_numeric()):
             distinct = keys.drop_nulls().unique(maintain_order=True)
@@ -39,7 +39,7 @@ class KeyReading:
                 note(say.LIKE_KEYS(column=quoted(name), first=first, second=second))
 
     def read(self, name: str, cells: pl.Series, locate: Callable[[int], Phrase]) -> pl.Series:
-        keys = _composed(cells)
+        keys = composed(cells)
         if name not in self.forms:
             return keys
         values, bad, _ = _read_keys(keys, self.forms[name])
@@ -88,7 +88,7 @@ def _read_keys(keys: pl.Series, form: Form) -> Parsed:
     return parsed
 
 
-def _composed(keys: pl.Series) -> pl.Series:
+def composed(keys: pl.Series) -> pl.Series:
     """Text with one spelling for が or é, which some systems store as two characters."""
     if keys.dtype != pl.String or not keys.str.contains(r"[^\x00-\x7f]").any():
         return keys

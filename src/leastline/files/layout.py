@@ -8,10 +8,11 @@ from functools import cached_property
 from itertools import chain
 
 from leastline.errors import InputError
-from leastline.files.choice import Heading, Note, comparable, is_position, spellings
+from leastline.files.choice import Heading, Note, is_position, spellings
 from leastline.files.grid import Grid, Row
 from leastline.files.records import is_aligned
 from leastline.files.spelling import RAISED_POINT, is_unsplit
+from leastline.inputs.names import comparable, names_in
 from leastline.messages import files as say
 from leastline.messages.text import quoted
 
@@ -170,14 +171,16 @@ def _named_row(
     rows: list[Row], anchor: int, names: list[str], columns: list[int], fits: list[bool]
 ) -> int | None:
     """The row that has the names: the nearest above the data, or else a row of words below."""
-    wanted = set(map(comparable, names))
+    wanted = {comparable(name): {*map(comparable, names_in(name))} for name in names}
     for index in chain(range(min(anchor, len(rows) - 1), -1, -1), range(anchor + 1, len(rows))):
         row = rows[index]
         if wanted and fits[index] and (index <= anchor or not row.among(columns) & _VALUE):
             cells = _names(row, len(row.cells))
             if index == anchor:  # Only its numbers could be names, such as years.
                 cells = [cells[at] for at in columns if at < len(cells)]
-            if wanted <= {spelling for cell in cells for spelling in spellings(cell)}:
+            known = {spelling for cell in cells for spelling in spellings(cell)}
+            needed = [{name} if name in known else parts for name, parts in wanted.items()]
+            if any(needed) and known.issuperset(chain(*needed)):
                 return index
     return None
 

@@ -115,7 +115,6 @@ class Reader(Chooser):
         self._origins, self._settings, self._note = origins, settings, notes
         self._progress, self._scheduler = progress, scheduler
         self._fitted: Dataset | None = None
-        self._arguments: list[str] = []
 
     def __repr__(self) -> str:
         return f"leastline.read({', '.join(map(repr, self.paths))})"
@@ -169,27 +168,40 @@ class Reader(Chooser):
         ]
         return pl.concat(frames, how="vertical_relaxed")
 
-    def whole_rows(self) -> tuple["pl.DataFrame", dict[str, str]]:
-        """The latest fit's rows with every column, and the name of the column for each argument.
+    def whole_rows(self) -> tuple["pl.DataFrame", dict[str, "pl.Series"]]:
+        """The latest fit's rows with every column, `where` or not; and each argument's values.
 
-        Columns that the fit did not use are as they stand in the file.
+        Columns that the fit did not use are as they stand in the file. A cell that cannot be read
+        is empty. Weights that follow from x or y, and an x of times, have no values here.
         """
         import polars as pl
 
         from leastline.files.choice import Wanted
         from leastline.files.selection import Selection, silence
+        from leastline.inputs.formulas.applied import Application
 
         if self._fitted is None or not self._fitted.places.rows:
             raise InputError(say.NOT_FITTED_YET())
         used = [replace(column, label=None) for column in self._fitted.columns]
         others = [Wanted(None, name, key=True, copied=True) for name in self.columns]
-        stream = Selection(replace(self._plan((*used, *others)), exact_rows=0), silence)
+        plan = replace(self._plan((*used, *others)), asked=self._asked, unsifted=True, exact_rows=0)
+        settings = replace(plan.settings, keep_fill_values=True)
+        stream = Selection(replace(plan, settings=settings), silence)
         frames = [
             pl.DataFrame({name: batch[name] for name in stream.first.labels[len(used) :]})
             for batch in stream.batches()
         ]
-        names = dict(zip(self._arguments, stream.first.labels, strict=False))
-        return pl.concat(frames, how="vertical_relaxed"), names
+        cells, request = pl.concat(frames, how="vertical_relaxed"), stream.first.request
+        table = {column.name: column for column in cells.get_columns()}
+        applied, values = Application(request, table, 0, stream.locate, lenient=True), {}
+        for name in applied.given:
+            formula = request.formulas.get(name)
+            is_rule = formula and formula.fitted and not formula.uses
+            if name.startswith("by"):
+                values[name] = pl.Series(name, applied.key(name).plain())
+            elif not is_rule and (column := applied.column(name)).kind == "number":
+                values[name] = pl.Series(name, column.floats())
+        return cells, values
 
     def read_x(self, text: str, name: str = "x") -> "Values":
         """One more x for `predict`, typed as the latest fit's cells of x are. Errors use `name`."""
@@ -202,14 +214,14 @@ class Reader(Chooser):
         from leastline.files.selection import Selection, silence
 
         wanted = tuple(
-            Wanted(flag(argument), name)
+            Wanted(flag(argument), name, argument=argument)
             if argument in ("x", "y", "weights", "sigma")
-            else Wanted(None, name, key=True)
+            else Wanted(None, name, key=True, argument=argument)
             for argument, name in names.items()
         )
         progress = self._progress or silence
-        stream = Selection(self._plan(wanted), self._note, progress, list(names))
-        self._fitted, self._arguments = stream.first, list(names)
+        stream = Selection(replace(self._plan(wanted), asked=names), self._note, progress)
+        self._fitted, self._asked = stream.first, names
         if self._scheduler is not None:
             from leastline.files.workers import Cluster
 

@@ -6,7 +6,7 @@ row is a footnote if no data follows it, and else is missing, at fault, or the s
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -21,7 +21,7 @@ from leastline.files.settings import MAX_FOOTNOTE_ROWS, Settings
 from leastline.files.spelling import MISSING, UNSPLIT, whole, with_point
 from leastline.files.stacked import WORD, Stack, tables_above, usual_step
 from leastline.files.summaries import Summaries
-from leastline.files.totals import Floats
+from leastline.files.totals import Flags, Floats
 from leastline.messages import Message, Phrase
 from leastline.messages import cells as say_cells
 from leastline.messages import files as say
@@ -46,8 +46,16 @@ class Sifter:
     """Takes a table's cells in order, and gives its rows of data."""
 
     def __init__(
-        self, shape: Shape, forms: Mapping[int, Form], settings: Settings, earlier: Floats
+        self,
+        shape: Shape,
+        forms: Mapping[int, Form],
+        settings: Settings,
+        earlier: Floats,
+        *,
+        defer: bool,
     ) -> None:
+        """With `defer`, bad rows are passed on with their bad cells empty, to be settled later."""
+        self._deferred: list[pl.DataFrame] | None = [] if defer else None
         self._shape, self._forms, self._settings = shape, forms, settings
         self._labels = {at: str(column.label) for at, column in shape.chosen}
         self._x, self._y = (at for at, _ in shape.chosen[:2])
@@ -120,6 +128,26 @@ class Sifter:
             place = say.AND_MORE(place=first, more=count - 1) if count > 1 else first
             note(reason(place=place, first=first, count=count))
 
+    def settle(
+        self, lines: pl.Series, kept: Flags, used: Sequence[str], unwanted: Callable[[], Flags]
+    ) -> Flags:
+        """The `kept` rows of a batch that are not bad, by a condition on the `used` columns."""
+        if not self._deferred:
+            return kept
+        faulty, line = pl.concat(self._deferred, how="diagonal_relaxed"), pl.col("line")
+        later = faulty.filter(line > lines[-1])
+        self._deferred = [later] * bool(later.height)
+        faulty = faulty.filter(line.is_in(lines.implode()))
+        places = lines.search_sorted(faulty["line"]).to_numpy()
+        doubtful = (faulty["fault"] < 0) & bool(used)
+        for at, label in self._labels.items():
+            if label in used and f"bad {at}" in faulty:
+                doubtful |= faulty[f"bad {at}"].fill_null(value=False)
+        hidden = doubtful.to_numpy() & ~unwanted()[places] if doubtful.any() else False
+        self._refuse(faulty.filter(kept[places] | hidden))
+        kept[places] = False
+        return kept
+
     def _release(self) -> Iterator[Batch]:
         waiting, self._waiting = self._waiting, []
         for rows in waiting:
@@ -181,7 +209,7 @@ class Sifter:
             if digits is not None:
                 columns[f"digits {at}"] = digits
             if bad is not None:
-                columns[f"cell {at}"] = cells.columns[at]
+                columns[f"cell {at}"], columns[f"bad {at}"] = cells.columns[at], bad
                 faults.append(pl.when(bad).then(at))
         rows = pl.DataFrame(columns).with_columns(fault=pl.coalesce(faults))
         if cells.marked and not self._settings.keep_totals:
@@ -222,11 +250,17 @@ class Sifter:
 
     def _batches(self, rows: pl.DataFrame) -> Iterator[Batch]:
         faulty = rows.filter(pl.col("fault").is_not_null())
-        if faulty.height:
-            if not self._settings.skip_bad_rows:
-                raise InputError(self._fault(faulty))
-            self._leave_out(say.SKIPPED, faulty["line"])
+        if faulty.height and self._deferred is None:
+            self._refuse(faulty)
             rows = rows.filter(pl.col("fault").is_null())
+        elif faulty.height and self._deferred is not None:
+            self._deferred.append(faulty)
+            rows = rows.with_columns(
+                pl.when(bad | (pl.col("fault") < 0)).then(None).otherwise(name).alias(name)
+                for at in self._labels
+                for bad in [pl.col(f"bad {at}") if f"bad {at}" in rows else pl.lit(value=False)]
+                for name in {f"value {at}", f"digits {at}"}.intersection(rows.columns)
+            )
 
         def by_label(kind: str) -> dict[str, pl.Series]:
             labels = self._labels.items()
@@ -234,6 +268,11 @@ class Sifter:
 
         labels = rows["label"].fill_null(0) if "label" in rows else None
         return self._screened(Batch(by_label("value"), by_label("digits"), rows["line"]), labels)
+
+    def _refuse(self, faulty: pl.DataFrame) -> None:
+        if faulty.height and not self._settings.skip_bad_rows:
+            raise InputError(self._fault(faulty))
+        self._leave_out(say.SKIPPED, faulty["line"])
 
     def _fault(self, faulty: pl.DataFrame) -> Phrase:
         at, place = faulty["fault"][0], self._shape.grid.place(faulty["line"][0])

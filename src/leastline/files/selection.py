@@ -20,10 +20,8 @@ def silence(*_: object) -> None:
 class Selection(Stream):
     """Rows that make one batch stay in memory. Others are read again, if they have not changed."""
 
-    def __init__(
-        self, plan: Plan, note: Note, progress: Progress = silence, arguments: Sequence[str] = ()
-    ) -> None:
-        self._plan, self._progress, self._arguments = plan, progress, arguments
+    def __init__(self, plan: Plan, note: Note, progress: Progress = silence) -> None:
+        self._plan, self._progress = plan, progress
         self.first = self._latest = Dataset(plan, note, progress)
         self.names = list(dict.fromkeys(self.first.labels))
         self.exact_rows = plan.exact_rows
@@ -44,7 +42,7 @@ class Selection(Stream):
             self._stamps = [origin.stamp() for origin in self._plan.origins]
             with closing(self.first.batches()) as batches:
                 for columns in batches:
-                    self.labels = dict(zip(self._arguments, self.first.labels, strict=False))
+                    self.labels = self.first.arguments
                     if on := self.labels.get("on"):
                         _check_times(columns[on], on)
                     self._whole = columns if self.first.whole else None

@@ -1,7 +1,7 @@
 """The chosen columns of one open file, in batches."""
 
 from collections import deque
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
@@ -14,7 +14,7 @@ from leastline.files.columns import EXAMPLES, examples, form_of
 from leastline.files.dates import Years, are_years
 from leastline.files.disguises import disguised_date
 from leastline.files.forms import Form, Precedent
-from leastline.files.grid import Batch, Block, Cells, Grid
+from leastline.files.grid import Batch, Block, Cells, Grid, Row
 from leastline.files.layout import Layout, find_layout
 from leastline.files.numbers import Numbers
 from leastline.files.rows import Shape, Sifter
@@ -23,7 +23,7 @@ from leastline.files.spelling import plain_cells
 from leastline.files.spool import Spool
 from leastline.files.stacked import check_tables_above, narrow_to
 from leastline.files.strftime import given_form
-from leastline.files.totals import Floats
+from leastline.files.totals import Flags, Floats
 from leastline.files.transposed import Transposed, may_lie_sideways
 from leastline.files.units import (
     Unit,
@@ -71,6 +71,7 @@ class Table:
         self._x = self._shape.chosen[0][0]
         self._forms: dict[int, Form] = {}
         self._plan: _Plan | None = None
+        self._kept_sample: list[Row] = []
         self._precedents = {
             at: precedents.setdefault(str(column.label), Precedent())
             for at, column in self._measured.items()
@@ -81,11 +82,17 @@ class Table:
     def x_form(self) -> Form:
         return self._forms[self._x]
 
-    def batches(self, earlier: Floats) -> Generator[Batch, None, None]:
-        """The rows of data, once. `earlier` is as `Summaries` takes it."""
+    def batches(self, earlier: Floats, *, defer: bool = False) -> Generator[Batch, None, None]:
+        """The rows of data, once. `earlier` is as `Summaries` takes it.
+
+        With `defer`, nothing is held against a row until its batch is given to `settle`.
+        """
         if not self._shape.sample:
             return
-        sifter = Sifter(self._shape, self._forms, self._settings, earlier)
+        if not defer:
+            self._check_units_beside(self._shape.sample)
+        sifter = Sifter(self._shape, self._forms, self._settings, earlier, defer=defer)
+        self._sifter = sifter
         seen = 0
         for block, cells, glanced in self._settled():
             parsed = sifter.parse(cells)
@@ -98,6 +105,32 @@ class Table:
                 yield batch
             self._plan = self._planned() if plain and seen > EXACT_ROWS else None
         yield from sifter.finish(self._note)
+
+    def settle(
+        self,
+        lines: range | pl.Series,
+        kept: Flags,
+        used: Sequence[str],
+        unwanted: Callable[[], Flags],
+    ) -> Flags:
+        """As `Sifter.settle`."""
+        if isinstance(lines, range):
+            lines = pl.int_range(lines.start, lines.stop, eager=True)
+        kept, sample = self._sifter.settle(lines, kept, used, unwanted), self._shape.sample
+        if lines[0] <= sample[-1].line:
+            chosen = set(lines.filter(pl.Series(kept) & (lines <= sample[-1].line)))
+            self._kept_sample += [row for row in sample if row.line in chosen]
+            self._check_units_beside(self._kept_sample)
+        return kept
+
+    def _check_units_beside(self, sample: Sequence[Row]) -> None:
+        if any(column.groups or column.argument == "by" for column in self.columns):
+            return  # Each group may have its own unit.
+        for at in (at for at, c in self._shape.chosen if not c.key and c.argument != "where"):
+            if pair := unlike_beside(sample, at):
+                first, cell = (quoted(f"{row.cell(at)} {row.cell(at + 1)}") for row in pair)
+                place = self.grid.place(pair[1].line)
+                raise InputError(say_cells.UNITS_BESIDE(place=place, cell=cell, example=first))
 
     def _planned(self) -> _Plan:
         """How Polars can parse the coming blocks by itself, if they are like the last."""
@@ -175,15 +208,23 @@ class Table:
     def _form(self, at: int, block: Cells) -> Form | None:
         settings, cells = self._settings, block.columns[at]
         is_text = cells.dtype == pl.String
+        # The columns that hold what --date-format is for.
+        dated = {k for k, c in self._shape.chosen if c.use == "date"}
+        is_x = at == self._x and self.columns[0].use != "number"
+        sure = settings.date_format == SERIAL or (settings.date_format and dated == {at})
+        if sure and at in dated and not (is_x or cells.dtype.is_temporal()):
+            return given_form(settings)
         if not is_text and (at != self._x or not cells.dtype.is_numeric()):
             return Numbers(settings)
         cells = cells if is_text else cells.drop_nulls().head(_MOST_SEARCHED)
         if (shown := examples(cells if is_text else cells[:EXAMPLES].cast(pl.String))).is_empty():
             return None if is_text else Numbers(settings)
-        if at != self._x:
-            settings = replace(settings, date_format=None)
-        elif settings.date_format:  # With keys, the format may be meant for one of them.
-            if settings.date_format == SERIAL or not any(c.groups for c in self.columns):
+        if not is_x:
+            under_x = any(k == at and c.argument == "x" for k, c in self._shape.chosen)
+            settings = settings if under_x or at in dated else replace(settings, date_format=None)
+        elif settings.date_format:  # It may be meant for a key, or for a column in a formula.
+            others = dated - {at} or any(column.groups for column in self.columns)
+            if settings.date_format == SERIAL or not others:
                 return given_form(settings)
         else:
             # A table sorted by x may repeat its first value for hundreds of rows.
@@ -242,11 +283,6 @@ def _sampled_units(shape: Shape, settings: Settings) -> dict[int, Unit]:
     for at in (at for at, column in shape.chosen if not column.key):
         rows = (row for row in shape.sample if row.among([at]) <= {"n", "t"} and not row.commented)
         cells = [row.cell(at) for row in rows if row.cell(at) not in settings.na]
-        grouped = any(column.groups for _, column in shape.chosen)  # Each may have its own unit.
-        if not grouped and (pair := unlike_beside(shape.sample, at)):
-            first, cell = (quoted(f"{row.cell(at)} {row.cell(at + 1)}") for row in pair)
-            place = shape.grid.place(pair[1].line)
-            raise InputError(say_cells.UNITS_BESIDE(place=place, cell=cell, example=first))
         if unit := usual_unit(pl.Series(cells, dtype=pl.String)):
             units[at] = unit
     return units

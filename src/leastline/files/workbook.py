@@ -20,10 +20,10 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from leastline.errors import InputError
 from leastline.files.archive import Archive, Merge, opened
-from leastline.files.choice import comparable
 from leastline.files.grid import SAMPLE_LINES, Block, Cells, Grid, Words, check_width, sampled
 from leastline.files.settings import Settings
 from leastline.files.spelling import RAISED_POINT
+from leastline.inputs.names import comparable
 from leastline.messages import files as say
 from leastline.messages import formats as say_formats
 from leastline.messages.text import listed, printable, quoted

@@ -30,12 +30,12 @@ from leastline.inputs.keywords import Log, Missing, Stderr
 from leastline.inputs.labels import is_labelled, labelled
 from leastline.inputs.numbering import inverse_order
 from leastline.inputs.points import Points
-from leastline.inputs.request import Request, values_of
+from leastline.inputs.request import Names, Request, values_of
 from leastline.inputs.ticks import Per
 from leastline.inputs.wide import read_wide
 from leastline.kernels import or_empty, read_only, slots
 from leastline.kernels.pool import in_parallel, spans
-from leastline.messages import fitting, many
+from leastline.messages import fitting, formulas, many
 from leastline.results.arrangement import Arrangement, with_units
 from leastline.results.by_variable import FitsByVariable
 from leastline.results.fit import Fit
@@ -65,26 +65,38 @@ def fit_along(
     stderr: Stderr = "classical",
     lags: int | None = None,
     log: Log | None = None,
+    where: str | None = None,
+    labels: Names | None = None,
 ) -> Fits:
     """Fit a line to each series of y along `axis` (by default 0), or along an xarray `dim`.
 
     x, `weights` and `sigma` are 1-D or shaped like y. x=None takes the coordinate or index along
     the axis, or else 0, 1, 2 …. Each series has its own gaps. The rest is as for `fit`.
-    With `data`, y is a list of its columns. A Dataset gives a mapping of `Fits`, by variable.
+    With `data`, y is a list of columns or formulas. A Dataset gives `Fits` by variable.
     If y is a Dask array or a chunked DataArray, the values are Dask arrays, computed on request.
 
     >>> fit_along([0, 1, 2], [[1, 2, 3], [6, 4, None]], axis=1).slope.tolist()
     [1.0, -2.0]
     """
-    request, method = Request(x, y, data, weights, sigma, missing, log), ErrorMethod(stderr, lags)
+    request = Request(x, y, data, weights, sigma, missing, log, where=where, labels=labels)
+    method = ErrorMethod(stderr, lags)
     fitted = partial(_fitted, axis, dim, per, method, through_origin=through_origin)
-    if library(data) == "xarray" and isinstance(y, str | list | tuple):
+    if library(data) == "xarray" and isinstance(y, str | list | tuple) and _only_names(request):
         request = _out_of_dataset(request)
     if library(request.y) != "xarray" or not hasattr(request.y, "data_vars"):
         return fitted(request)
     names = variables_along(request.y, axis, dim)
     each = {name: fitted(replace(request, y=request.y[name])) for name in names}
     return cast(Fits, FitsByVariable(each))
+
+
+def _only_names(request: Request) -> bool:
+    """Whether x and y are variables as they stand. Formulas take a Dataset as a table."""
+    ys = request.y if isinstance(request.y, list | tuple) else [request.y]
+    found = (
+        replace(request, y=y, weights=None, sigma=None).find_formulas(request.data) for y in ys
+    )
+    return not any(found)
 
 
 def _out_of_dataset(request: Request) -> Request:
@@ -114,6 +126,8 @@ def _fitted(
             raise InputError(many.TABLE_HAS_ROWS(argument="axis" if axis else "dim"))
         wide = read_wide(request)
         request, cube = wide.request, wide_cube(wide)
+    elif request.where is not None:
+        raise InputError(formulas.WHERE_NEEDS_TABLE())
     else:
         cube = as_cube(request, axis, dim)
     x = cube.sample.x

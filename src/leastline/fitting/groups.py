@@ -1,7 +1,7 @@
 """`fit_groups`: a line for each group of rows."""
 
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -21,7 +21,7 @@ from leastline.inputs.column import Floats
 from leastline.inputs.keywords import Log, Missing, Stderr
 from leastline.inputs.numbering import sorted_codes
 from leastline.inputs.points import Points
-from leastline.inputs.request import Request
+from leastline.inputs.request import Names, Request
 from leastline.inputs.source import Rows, RowSource, joined_rows, source_of
 from leastline.inputs.ticks import Per
 from leastline.kernels import slots
@@ -52,6 +52,8 @@ def fit_groups(
     stderr: Stderr = "classical",
     lags: int | None = None,
     log: Log | None = None,
+    where: str | None = None,
+    labels: Names | None = None,
 ) -> Fits:
     """Fit a line to each group of rows, in whatever order the rows come.
 
@@ -62,7 +64,7 @@ def fit_groups(
     >>> fits.keys.tolist(), fits.slope.tolist()
     (['a', 'b'], [2.0, -1.0])
     """
-    request = Request(x, y, data, weights, sigma, missing, log, by)
+    request = Request(x, y, data, weights, sigma, missing, log, by, None, where, labels)
     method, summing = ErrorMethod(stderr, lags), EachGroup(bool(through_origin))
     if by is None:
         raise InputError(many.NO_KEYS())
@@ -132,7 +134,8 @@ class _GroupRows(RowsOfLines):
             if self.source.in_memory:
                 raise InputError(fitting.ROWS_CHANGED()) from None
             raise
-        return rows.points.picked(np.arange(len(rows.points))), sorted_codes(rows.keys)[0]
+        points = rows.points.picked(np.arange(len(rows.points)))
+        return replace(points, kept=rows.points.kept), sorted_codes(rows.keys)[0]
 
     @cached_property
     def _in_groups(self) -> tuple[np.ndarray, np.ndarray]:

@@ -20,8 +20,8 @@ def settings_for(
     *,
     through_origin: bool,
 ) -> FitSettings:
-    form, names = SumsForm(x.kind, request.weighting, request.log, x.calendar), (x.name, y_name)
-    unit, headers = time_unit(x.kind, per), request.headers(*names)
+    form = SumsForm(x.kind, request.weighting, request.log, x.calendar)
+    unit, (names, headers) = time_unit(x.kind, per), request.names(x.name, y_name)
     return FitSettings(bool(through_origin), form, units, unit, *names, x.zone, headers, method)
 
 

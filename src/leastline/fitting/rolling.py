@@ -18,7 +18,7 @@ from leastline.inputs.keywords import Log, Missing, check_count
 from leastline.inputs.labels import check_paired, implied_times, labelled
 from leastline.inputs.numbering import Indexes, group_order, inverse_order, number_rows
 from leastline.inputs.points import Points
-from leastline.inputs.request import Request
+from leastline.inputs.request import Names, Request
 from leastline.inputs.source import source_of
 from leastline.inputs.ticks import Per
 from leastline.inputs.wide import Wide, is_wide, read_wide, repeated
@@ -54,6 +54,8 @@ def fit_rolling(
     per: Per | None = None,
     missing: Missing = "drop",
     log: Log | None = None,
+    where: str | None = None,
+    labels: Names | None = None,
 ) -> Fits:
     """Fit a line to the trailing window of each row.
 
@@ -75,7 +77,7 @@ def fit_rolling(
     length = window_length(window)
     if not isinstance(length, Fraction) and length < min_points:
         raise InputError(say.WINDOW_TOO_SHORT(window=length, least=min_points))
-    request = Request(x, y, data, weights, sigma, missing, log, by, on)
+    request = Request(x, y, data, weights, sigma, missing, log, by, on, where, labels)
     wide = read_wide(request) if is_wide(y, data) else None
     request, whole = (wide.request, wide.rows) if wide else (request, source_of(request).whole())
     points, on = whole.points, whole.on

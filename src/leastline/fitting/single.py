@@ -10,7 +10,7 @@ from leastline.fitting.sums import ONE_LINE, Sums, solved, time_unit
 from leastline.inputs.column import Column
 from leastline.inputs.keywords import Log, Missing, Stderr
 from leastline.inputs.points import Points
-from leastline.inputs.request import Request
+from leastline.inputs.request import Names, Request
 from leastline.inputs.source import InMemory, Rows, RowSource, source_of
 from leastline.inputs.ticks import Per
 from leastline.messages import fitting as say
@@ -31,6 +31,8 @@ def fit(
     stderr: Stderr = "classical",
     lags: int | None = None,
     log: Log | None = None,
+    where: str | None = None,
+    labels: Names | None = None,
 ) -> Fit:
     """Fit y = slope * x + intercept by least squares. The result is exact, correctly rounded.
 
@@ -39,34 +41,40 @@ def fit(
     (1.5, 0.3333333333333333, 0.16666666666666666)
 
     Args:
-        x: Numbers, dates or durations; a column name of `data`; or None for y's index.
-        y: Numbers, or a column name of `data`.
+        x: Numbers, dates or durations; a column or formula in `data`; or None for y's index.
+        y: Numbers, or a column or formula in `data`, such as "(t/10)^2".
         data: A frame, lazy frame, mapping or Arrow stream; or files, from `read`.
         through_origin: Hold the intercept at 0.
-        weights: Relative weights on the squared residuals, or "1/x", "1/x^2", "1/y", "1/y^2".
+        weights: Relative weights on the squared residuals, or a formula such as "1/x^2".
         sigma: Known standard deviations of y, which then set the standard errors.
         per: The unit of time in the slope, where x is a date or a duration; by default "day".
         missing: Whether to drop or to refuse rows that lack a value.
         stderr: Classical standard errors, or one of the robust kinds.
         lags: For Newey-West errors; by default ⌊4 (n/100)^(2/9)⌋.
         log: Fit the natural logarithm of "x", "y" or both, "xy".
+        where: A condition that picks the rows, such as "t > 5 and flag == 'ok'".
+        labels: What to call x and y, with any unit in brackets. None leaves one as it is.
 
     Raises:
         InputError: An argument is not valid.
         NoLineError: There are too few points, or x is constant. It has their `sums`.
     """
     method = CLASSICAL if stderr == "classical" and lags is None else ErrorMethod(stderr, lags)
-    request = Request(x, y, data, weights, sigma, missing, log)
+    request = Request(x, y, data, weights, sigma, missing, log, None, None, where, labels)
     source = source_of(request)
     if method is not CLASSICAL:
         method.check_rows(source)
     sums, sample = ONE_LINE.over(source)
     unit = time_unit(sums.form.x if sums.totals.n else "date", per)
-    x_name, y_name, zone = sample.x.name, sample.y.name, sample.x.zone
-    headers = request.headers(x_name, y_name)
+    (x_name, y_name), headers = request.names(sample.x.name, sample.y.name)
+    zone = sample.x.zone
     settings = FitSettings(
         bool(through_origin), sums.form, sums.units, unit, x_name, y_name, zone, headers, method
     )
+    if request.formulas or labels:
+        settings.asked = tuple(
+            v if isinstance(v, str) else None for v in (request.x, request.y, where)
+        )
     return _finished(settings, sums, source, sample.x)
 
 

@@ -44,9 +44,11 @@ class Sums(ExactSums):
         sigma: object = None,
         missing: Missing = "drop",
         log: Log | None = None,
+        where: str | None = None,
     ) -> Self:
         """The sums of these rows. The arguments are those of `fit`."""
-        sums, _ = ONE_LINE.over(source_of(Request(x, y, data, weights, sigma, missing, log)))
+        request = Request(x, y, data, weights, sigma, missing, log, where=where)
+        sums, _ = ONE_LINE.over(source_of(request))
         return cls(sums.totals, sums.form, sums.units)
 
     @classmethod

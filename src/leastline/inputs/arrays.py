@@ -10,11 +10,12 @@ from leastline.errors import InputError
 from leastline.inputs.column import ALL, Column, joined
 from leastline.inputs.convert import as_column, broadcast, library
 from leastline.inputs.cubes import Cube
+from leastline.inputs.formulas.rules import rule_for
 from leastline.inputs.frames import column_names
 from leastline.inputs.labels import implied_x, index_of, is_labelled
 from leastline.inputs.points import scaled
 from leastline.inputs.quantity_units import QuantityUnit, Units, sigma_factor, without_unit
-from leastline.inputs.request import Request, column_of, is_constant, is_rule
+from leastline.inputs.request import Request, column_of, is_constant
 from leastline.inputs.ticks import times_of
 from leastline.inputs.wide import Wide
 from leastline.messages import cluster, inputs
@@ -58,9 +59,11 @@ def as_cube(request: Request, axis: object, dim: object) -> Cube:
     for argument, given in operands.items():
         if argument == "x" and given is None:
             operands["x"] = implied_x(index, range(length))
-        elif argument != "y" and not is_rule(argument, given, None):
+        elif argument != "y":
             if isinstance(given, str) and library(y) == "xarray" and given in y.coords:
                 given = y.coords[given]
+            elif isinstance(given, str) and rule_for(argument, given):
+                continue
             given, units[argument] = without_unit(given)
             x_values = given if argument == "x" else x_values
             operands[argument] = _operand(given, argument, y, dim, index, values.shape, order)

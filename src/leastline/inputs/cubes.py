@@ -10,7 +10,8 @@ import numpy as np
 
 from leastline.inputs.column import ALL, Column, Pair
 from leastline.inputs.convert import as_column, library
-from leastline.inputs.points import Piece, Points, check_values, ruled_axis, ruled_weights
+from leastline.inputs.formulas.rules import rule_for, ruled
+from leastline.inputs.points import Piece, Points, check_values
 from leastline.inputs.quantity_units import NO_UNITS, Units
 from leastline.inputs.request import Request
 from leastline.inputs.wide import Margins
@@ -146,7 +147,9 @@ class Cube:
 
     def _source(self, argument: str) -> Any:
         given = self.operands[argument]
-        return self.operands[ruled_axis(given)] if isinstance(given, str) else given
+        if (rule := rule_for(argument, given)) is None:
+            return given
+        return self.operands["y" if "y" in rule.fitted else "x"]
 
     def _cut(self, argument: str, box: Box, times: slice) -> np.ndarray:
         part: np.ndarray = self._source(argument)[(*box, times)]
@@ -154,17 +157,20 @@ class Cube:
 
     def _column(self, argument: str, box: Box, times: slice, layout: Layout) -> Column:
         """One operand, prepared, with the box's values end to end unless all series share it."""
-        given, source = self.operands[argument], self._source(argument)
-        if not isinstance(source, Column):
-            values = self._cut(argument, box, times)
-            locate = partial(self._locate, box, times, layout)
-            name = ruled_axis(given) if isinstance(given, str) else argument
-            source = as_column(values.reshape(-1, order=layout), name, None, locate)
-        return (
-            ruled_weights(given, source)
-            if isinstance(given, str)
-            else self.request.prepared(source)
-        )
+        if (rule := rule_for(argument, self.operands[argument])) is None:
+            return self.request.prepared(self._as_given(argument, box, times, layout))
+        axes = sorted(rule.fitted, reverse=True) or ["x"]
+        fitted = {axis: self._as_given(axis, box, times, layout) for axis in axes}
+        if len(axes) == 2 and isinstance(self.operands["x"], Column):
+            rows = np.broadcast_to(np.arange(self.length)[times], self._cut("y", box, times).shape)
+            fitted["x"] = fitted["x"].taken(rows.reshape(-1, order=layout))
+        return self.request.prepared(ruled(rule, fitted))
+
+    def _as_given(self, argument: str, box: Box, times: slice, layout: Layout) -> Column:
+        if isinstance(given := self.operands[argument], Column):
+            return given
+        values = self._cut(argument, box, times).reshape(-1, order=layout)
+        return as_column(values, argument, None, partial(self._locate, box, times, layout))
 
     def _locate(self, box: Box, times: slice, layout: Layout, index: int) -> Phrase:
         spans = [

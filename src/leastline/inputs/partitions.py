@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from leastline.errors import InputError
-from leastline.inputs.column import row_index
+from leastline.inputs.column import Locate, row_index
 from leastline.inputs.convert import as_column, library
-from leastline.inputs.group_keys import as_key, key_columns
+from leastline.inputs.group_keys import as_key
 from leastline.inputs.labels import check_indexes, implied_x, index_of, is_labelled
 from leastline.inputs.points import Points
 from leastline.inputs.quantity_units import without_unit
-from leastline.inputs.request import Request, is_constant, is_rule, values_of
+from leastline.inputs.request import Request, column_names, values_of
 from leastline.inputs.source import Accumulate, Merge, Rows, RowSource, rows_of
 from leastline.kernels.pool import single_threaded
 from leastline.messages import Phrase, inputs
@@ -50,21 +50,23 @@ class Task:
 
     work: Accumulate[object]
     settings: dict[str, Any]  # The arguments of `Request` that are not columns.
-    arguments: tuple[str, ...]  # The argument of `Request` that each column is, or is a part of.
+    arguments: tuple[str, ...]  # What each column is: an argument, or "=" and a formula's name.
+    keys: tuple[str, ...]  # The arguments that make up `by`.
     starts: tuple[int, ...] | None  # Each partition's first row, where that is known.
     x_scale: object = None  # What x must have, if it matters.
 
-    def request(self, columns: Sequence[object]) -> Request:
+    def rows(self, columns: Sequence[object], start: int = 0, locate: Locate = row_index) -> Rows:
         given = list(zip(self.arguments, columns, strict=True))
-        by = [values for name, values in given if name == "by"]
+        table = {name[1:]: values for name, values in given if name.startswith("=")}
         arguments = self.settings.copy()
-        arguments.update(given, by=by or None)
-        return Request(**arguments)
+        arguments.update(pair for pair in given if not pair[0].startswith("="))
+        by = [arguments.pop(name) for name in self.keys]
+        return rows_of(Request(**arguments, by=by or None), table or None, start, locate)
 
     def run(self, number: int, *columns: object) -> object:
         start = 0 if self.starts is None else self.starts[number]
         with single_threaded():  # Dask already runs a task on each core.
-            rows = rows_of(self.request(columns), None, start, partial(self._locate, number))
+            rows = self.rows(columns, start, partial(self._locate, number))
             if self.x_scale not in (None, rows.points.x.scale) and len(rows.points):
                 raise InputError(inputs.OBJECT_TIMES())
             return self.work([rows])
@@ -84,17 +86,24 @@ class _Part:
 
 def _each_partition(request: Request, work: Accumulate[S]) -> tuple[list["Delayed"], Points]:
     """The delayed result of `work` on each partition, and points of the same kind but no rows."""
-    settings: dict[str, Any] = {"x": None, "missing": request.missing, "log": request.log}
-    columns, table, by = [], request.data, request.by
-    for argument in "y", "x", "weights", "sigma":
-        given = getattr(request, argument)
-        if is_rule(argument, given, table) or is_constant(argument, given, table):
-            settings[argument] = given
-        elif given is not None or argument == "y":
-            columns.append((argument, values_of(given, argument, table)))
-    if by is not None:
-        length = getattr(columns[0][1], "shape", (None,))[0] if table is None else None
-        columns += [("by", values_of(k, "by", table)) for k in key_columns(by, table, length)]
+    table, formulas = request.data, request.find_formulas(request.data)
+    settings = {
+        name: getattr(request, name) for name in ("missing", "log", "where", "x", "formulas")
+    }
+    given, columns = request.arguments(table), []
+    if request.weighting is not None and request.weighting not in given:
+        settings[request.weighting] = getattr(request, request.weighting)
+    for argument in sorted(given, key=lambda name: name != "y"):
+        if argument in formulas:
+            settings[argument] = given[argument]
+        elif given[argument] is not None or argument == "y":
+            settings.pop(argument, None)
+            columns.append((argument, values_of(given[argument], argument, table)))
+    if formulas and table is not None:
+        names = {str(name): name for name in column_names(table)}
+        used = dict.fromkeys(name for formula in formulas.values() for name in formula.uses)
+        for name in used or list(names)[:1]:
+            columns.append((f"={name}", values_of(names[name], "data", table)))
     if request.x is None and library(columns[0][1]) != "dask":
         y = as_column(columns[0][1], "y")
         columns.append(("x", implied_x(index_of(y.labels), range(y.length))))
@@ -104,9 +113,12 @@ def _each_partition(request: Request, work: Accumulate[S]) -> tuple[list["Delaye
     values, starts = (_series if frames else _arrays)(arguments, values)
     if "x" not in arguments and starts is None and not (frames and _has_usable_index(values[0])):
         raise InputError(say.NO_ROW_NUMBERS())
-    task = Task(work, settings, arguments, starts)
-    sample = task.request([_sample(column) for column in values]).points(None)
-    if by is not None:  # The sums of one line are in days, but those of groups are in ticks.
+    if starts is None:
+        request.check_unnumbered()
+    keys = tuple(name for name in given if name.startswith("by"))
+    task = Task(work, settings, arguments, keys, starts)
+    sample = task.rows([_sample(column) for column in values]).points
+    if keys:  # The sums of one line are in days, but those of groups are in ticks.
         task = replace(task, x_scale=sample.x.scale)
     return list((_map_series if frames else _map_arrays)(task, values)), sample
 
@@ -168,7 +180,7 @@ def _one_column(argument: str, values: Any) -> Any:
     if library(values) != "dask":
         return (
             as_key(str(getattr(values, "name", None) or "key"), values)
-            if argument == "by"
+            if argument.startswith("by")
             else as_column(values, argument)
         )
     if values.ndim != 1 and values.shape[1:] != (1,):

@@ -10,16 +10,15 @@ from numpy.typing import NDArray
 
 from leastline.errors import InputError
 from leastline.inputs.column import ALL, Column, Floats, Pair, joined
+from leastline.inputs.kept import Kept, joined_kept
 from leastline.inputs.keywords import Log, Weighting
+from leastline.inputs.labels import labelled
 from leastline.inputs.quantity_units import NO_UNITS, Units
 from leastline.messages import Message
 from leastline.messages import inputs as say
 
 Piece = tuple[Pair, Pair, Pair | None]
 Room = Sequence[Floats | None] | Floats  # For each column, where to convert its values.
-
-# Weights that follow from the data itself: the column, and the power of it that they divide by.
-WEIGHT_RULES = {"1/x": ("x", 1), "1/x^2": ("x", 2), "1/y": ("y", 1), "1/y^2": ("y", 2)}
 
 
 @dataclass(slots=True)
@@ -33,6 +32,7 @@ class Points:
     log: Log | None = None
     refuse_missing: bool = False
     exact: bool = False  # Whether even many lines are to come from exact sums.
+    kept: Kept | None = None  # Where these lie among the input rows, if `where` chose them.
 
     def __len__(self) -> int:
         return self.y.length
@@ -42,7 +42,13 @@ class Points:
         return [self.x, self.y] if self.w is None else [self.x, self.y, self.w]
 
     @property
+    def input_rows(self) -> int:
+        return self.y.length if self.kept is None else self.kept.total
+
+    @property
     def labels(self) -> Any:
+        if self.kept is not None:
+            return self.kept.labels
         return self.x.labels if self.y.labels is None else self.y.labels
 
     @property
@@ -74,10 +80,22 @@ class Points:
         used = ~(np.isnan(self.x.read()[0]) | np.isnan(self.y.read()[0]))
         return used if self.w is None else used & (self.w.floats() > 0)
 
+    def in_input(self, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+        """The indexes of these rows before `where` left any out."""
+        return rows if self.kept is None else self.kept.indexes[rows]
+
+    def per_input_row(self, values: Floats, name: str) -> Any:
+        """A value for each of these rows, labelled, with NaN for those that `where` left out."""
+        if self.kept is None:
+            return labelled(values, self.labels, name)
+        spread = np.full(self.kept.total, np.nan)
+        spread[self.kept.indexes] = values
+        return labelled(spread, self.kept.all_labels, name)
+
     def taken(self, rows: slice | np.ndarray) -> "Points":
         """The rows that a slice or an array of indexes picks."""
         x, y, *w = (column.taken(rows) for column in self.columns)
-        return replace(self, x=x, y=y, w=w[0] if w else None)
+        return replace(self, x=x, y=y, w=w[0] if w else None, kept=None)
 
     def picked(self, rows: np.ndarray) -> "Points":
         """A copy of the rows at these indexes, with their labels."""
@@ -110,7 +128,12 @@ def concatenated(batches: list[Points]) -> Points:
     if len(batches) == 1:
         return first
     x, y, *w = (joined(list(same)) for same in zip(*(b.columns for b in batches), strict=True))
-    return Points(x, y, w[0] if w else None, first.weighting, first.log, first.refuse_missing)
+    points = Points(x, y, w[0] if w else None, first.weighting, first.log, first.refuse_missing)
+    if first.kept is not None:
+        points.kept = joined_kept([batch.kept for batch in batches if batch.kept])
+        for column in points.columns:
+            column.locate = points.kept.locate
+    return points
 
 
 def logarithm(column: Column) -> Column:
@@ -119,21 +142,8 @@ def logarithm(column: Column) -> Column:
     return replace(column.mapped(_logarithm), unlogged=column)
 
 
-def reciprocal(column: Column, power: int, rule: str) -> Column:
-    """The weights 1 / value**power, in float64."""
-    if column.kind != "number":
-        raise InputError(say.ONLY_X_IS_TIME(column=f"weights ({rule})"))
-    return replace(column.mapped(partial(_reciprocal, power, rule)), unit=None)
-
-
-def ruled_axis(rule: str) -> str:
-    """Which of x and y a rule such as "1/x^2" makes its weights of."""
-    return WEIGHT_RULES[rule][0]
-
-
-def ruled_weights(rule: str, column: Column) -> Column:
-    """The weights that a rule makes of that column, before any logarithm."""
-    return replace(reciprocal(column, WEIGHT_RULES[rule][1], rule), argument="weights")
+def sigma_as_weights(column: Column) -> Column:
+    return replace(column.mapped(_inverse_square), unit=None)
 
 
 def scaled(column: Column, factor: float) -> Column:
@@ -150,14 +160,12 @@ def _logarithm(column: Column, rows: slice) -> Floats:
     return np.log(values)
 
 
-def _reciprocal(power: int, rule: str, column: Column, rows: slice) -> Floats:
+def _inverse_square(column: Column, rows: slice) -> Floats:
     values = column.floats(rows)
     with np.errstate(all="ignore"):
-        weights: Floats = 1 / values**power
-    # An even power makes a weight of a negative x or y, but a sigma is never negative.
-    negative = (values if "sigma" in rule else weights) <= 0
-    bad = negative | (weights == 0) | (weights == np.inf)
-    _refuse_any(bad, values, column, rows, say.NO_WEIGHT, rule)
+        weights: Floats = 1 / values**2
+    bad = (values <= 0) | (weights == 0) | (weights == np.inf)
+    _refuse_any(bad, values, column, rows, say.NO_WEIGHT)
     return weights
 
 
@@ -167,10 +175,9 @@ def _refuse_any(
     column: Column,
     rows: slice,
     text: Message,
-    rule: str = "",
 ) -> None:
     if bad.any():
         index = int(bad.argmax())
         place = column.locate((rows.start or 0) + index)
         value = f"{values.flat[index]:g}"
-        raise InputError(text(column=column.title, value=value, place=place, rule=rule))
+        raise InputError(text(column=column.title, value=value, place=place))

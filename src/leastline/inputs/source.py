@@ -13,7 +13,7 @@ from leastline.inputs.column import Column, Locate, joined, row_index
 from leastline.inputs.convert import library
 from leastline.inputs.points import Points, concatenated
 from leastline.inputs.request import Request, column_of
-from leastline.inputs.streams import Chooser, Stream, as_stream
+from leastline.inputs.streams import Chooser, Sifted, Stream, as_stream
 from leastline.messages import Phrase
 from leastline.messages import cluster as say
 
@@ -69,7 +69,19 @@ def source_of(request: Request) -> RowSource:
 
 def rows_of(request: Request, table: object, start: int = 0, locate: Locate = row_index) -> Rows:
     """The batch that a request means in one table. Every batch of every source is made here."""
+    kept = None
+    plain = table is None and request.where is None and request.weighting is None
+    if not plain and request.find_formulas(table):
+        from leastline.inputs.formulas.applied import Application
+
+        applied = Application(request, table, start, locate)
+        if isinstance(table, Sifted):
+            applied = replace(applied, typed=table.typed, kept=table.kept, gathered=True)
+        applied = applied.narrowed()
+        request, table, kept = applied.as_request(), None, applied.kept
+        locate = locate if kept is None else kept.locate
     rows = Rows(request.points(table, start, locate))
+    rows.points.kept = kept
     if request.by is not None:
         from leastline.inputs.group_keys import keys_of
 
@@ -85,11 +97,9 @@ def joined_rows(batches: Sequence[Rows]) -> Rows:
     from leastline.inputs.group_keys import joined_keys
 
     times = [rows.on for rows in batches if rows.on is not None]
-    return Rows(
-        concatenated([rows.points for rows in batches]),
-        joined_keys([rows.keys for rows in batches]),
-        joined(times) if times else None,
-    )
+    points = concatenated([rows.points for rows in batches])
+    on = replace(joined(times), locate=points.y.locate) if times else None
+    return Rows(points, joined_keys([rows.keys for rows in batches]), on)
 
 
 class InMemory(RowSource):
@@ -132,8 +142,8 @@ class Streamed(RowSource):
             for table in tables:
                 self._request.rename(stream.labels)
                 rows = rows_of(self._request, table, start, partial(_locate, stream, start))
-                rows.table, rows.points.exact = table, len(rows.points) <= stream.exact_rows
-                start += len(rows.points)
+                rows.table, rows.points.exact = table, rows.points.input_rows <= stream.exact_rows
+                start += rows.points.input_rows
                 yield rows
 
     def reduce(self, accumulate: Accumulate[S], merge: Merge[S]) -> tuple[S, Points]:
@@ -149,6 +159,7 @@ class Streamed(RowSource):
                 return accumulate(watched(batches)), latest[0]
             sample = next(batches).points
         request = replace(self._request, data=None)
+        request.check_unnumbered()
         parts = self._stream.workers(partial(_reduced, request, accumulate, merge))
         # The sums of one line are in days whatever the tick, but those of groups are in ticks.
         if self._request.by is not None and {x for _, x in parts} - {sample.x.scale}:

@@ -1,7 +1,7 @@
 """Tables that arrive in batches, so that memory does not grow with their length."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Mapping, Sequence
 from importlib.util import find_spec
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
@@ -16,6 +16,8 @@ from leastline.messages.text import quoted
 if TYPE_CHECKING:
     import polars as pl
 
+    from leastline.inputs.kept import Kept
+
 R = TypeVar("R")
 Tables = Generator[object, None, None]  # Each is a frame, or a mapping of columns.
 
@@ -25,6 +27,13 @@ _BATCH_ROWS = 1 << 20
 class Workers(Protocol):
     def __call__(self, work: Callable[["Stream"], R]) -> list[R]:
         """What `work` makes of each partition of a stream, in other processes."""
+
+
+class Sifted(dict[str, Any]):
+    """A batch of columns from a stream that has seen to `where` itself."""
+
+    kept: "Kept | None" = None
+    typed: Collection[str] = ()  # The columns whose numbers are as they were typed.
 
 
 class Stream(ABC):

@@ -115,7 +115,7 @@ def read_wide(request: Request) -> Wide:
         _check(other, points, name)
     if isinstance(y, list | tuple | str):
         pairs = zip(requests, each, strict=True)
-        namings = [(p.y.name, r.headers(p.x.name, p.y.name)[1]) for r, p in pairs]
+        namings = [(own[1], sure[1]) for r, p in pairs for own, sure in [r.names(None, p.y.name)]]
         margins = replace(margins, namings=namings)
     w = points.w and joined([other.w for other in each if other.w])
     return Wide(first, rows, replace(joined([other.y for other in each]), name=None), w, margins)

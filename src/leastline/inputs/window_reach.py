@@ -66,7 +66,8 @@ def check_order(
     The time is `on`, or else an index of times. Dates as x need not be the rows' time, so they
     count only where they never rise.
     """
-    clock = implied_times(points.anchor.labels) if on is None else on
+    labels = points.anchor.labels if points.kept is None else points.labels
+    clock = implied_times(labels) if on is None else on
     if clock is None and points.x.kind == "date":
         sorted_times(points.x, places, ends, only_if_reversed=True)
     elif clock is not None:

@@ -228,6 +228,10 @@ REPEATED_NAME = Message(
     "{file} has {count} columns named {name}. The first, column {position}, is used.",
     "{file} には {name} という列が {count} 列あります。最初の {position} 列目を使います。",
 )
+SEVERAL_COLUMNS = Message(
+    "In {file}, {name} could be any of {names}. Write the whole name.",
+    "{file} には {name} に当てはまる列が複数あります（{names}）。列名全体を書いてください。",
+)
 AND_MORE = Message("{place}, and {more:,} more", "{place}、ほか {more:,} 行")
 TOTALS = Message(
     "Left out as a total or a statistic: {place}. To keep such rows, give --keep-totals.",

@@ -121,3 +121,38 @@ NO_DERIVATIVE = Message(
     "This has no finite derivative at the fitted line, so no error can be carried through it.",
     "求めた直線の値では微分係数が定まらないため、誤差を伝播できません。",
 )
+NOT_A_CONDITION = Message(
+    'where must be a condition in a string, such as "t > 5", not {found}.',
+    'where には "t > 5" のような条件式を文字列で指定してください（{found} は使えません）。',
+)
+NOT_TWO_LABELS = Message(
+    'labels must be a pair of strings or None, such as ("t (s)", "v (m/s)").',
+    'labels には ("t (s)", "v (m/s)") のように、文字列か None を 2 つ指定してください。',
+)
+UNLIKE_QUANTITIES = Message(
+    "The formula {formula} mixes quantities in different units. Work it out on the quantities, "
+    "and pass the result.",
+    "式 {formula} には単位の異なる量が混ざっています。量のまま計算し、その結果を渡してください。",
+)
+NO_ROW_NUMBERS = Message(
+    "{formula} uses row, but with Dask no partition knows how many rows come before it. "
+    "Use a column that numbers the rows.",
+    "{formula} は row を使っていますが、Dask では各パーティションの前に何行あるか分かりません。"
+    "行番号を入れた列を使ってください。",
+)
+BARE_SIGMA = Message(
+    "--sigma {number} could be a constant or a column's position. Write {number}.0 for the "
+    "constant{column}.",
+    "--sigma {number} は定数とも列の番号とも読めます。"
+    "定数なら {number}.0 {column}と書いてください。",
+)
+OR_THE_COLUMN = Message(", or {name} for the column", "、列なら {name} ")
+X_FOR_FORMULA = Message(
+    "{file} leaves no one column for {option} beside those in the formula. Choose from {names}.",
+    "{file} では、式に使った列のほかに {option} にする列が決まりません。"
+    "{names} から選んでください。",
+)
+WHERE_NEEDS_TABLE = Message(
+    "where picks rows of a table, given as data=. In an array, set what is not wanted to NaN.",
+    "where は data= で渡した表の行を選びます。配列では、使わない値を NaN にしてください。",
+)

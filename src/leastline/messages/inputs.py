@@ -85,9 +85,10 @@ NOT_A_TABLE = Message(
     "data= には {found} ではなく、データフレーム、列の辞書、Arrow ストリームを指定してください。",
 )
 NO_SUCH_COLUMN = Message(
-    "There is no column {name} for {argument}. The columns are: {names}.",
-    "{argument} に指定された列 {name} がありません。列は次のとおりです: {names}",
+    "There is no column {name} for {argument}.{hint} The columns are: {names}.",
+    "{argument} に指定された列 {name} がありません。{hint}列は次のとおりです: {names}",
 )
+DID_YOU_MEAN = Message(" Did you mean {name}?", "{name} の間違いではありませんか？")
 STREAM_NEEDS_NAMES = Message(
     "data= is read in batches, so {argument} must be the name of one of its columns.",
     "data= は分割して読み込むため、{argument} にはその列名を指定してください。",
@@ -133,9 +134,9 @@ NO_LOGARITHM = Message(
     "{column} の値 {value}（{place}）は対数をとれません。すべて正の値でなければなりません。",
 )
 NO_WEIGHT = Message(
-    "{column} holds {value} ({place}), so the weight {rule} cannot be used. "
+    "{column} holds {value} ({place}), so the weight 1/sigma^2 cannot be used. "
     "It needs a positive value, and a result within the range of float64.",
-    "{column} の値 {value}（{place}）からは重み {rule} を求められません。"
+    "{column} の値 {value}（{place}）からは重み 1/sigma^2 を求められません。"
     "値が正で、結果が float64 の範囲に収まる必要があります。",
 )
 WRONG_KIND_OF_X = Message(

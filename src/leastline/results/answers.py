@@ -10,7 +10,6 @@ import numpy as np
 
 from leastline.inputs.column import Floats
 from leastline.inputs.keywords import check_count
-from leastline.inputs.points import WEIGHT_RULES
 from leastline.inputs.queries import Query
 from leastline.results.band_edges import run_to_edge
 from leastline.results.described import Described
@@ -147,7 +146,7 @@ class FitBase(Described, Estimate[V]):
     ) -> Interval[Any]:
         """Where a new observation at x will lie.
 
-        A weighted fit needs the observation's `sigma` or `weights`: values, or a rule like "1/x".
+        A weighted fit needs the observation's `sigma` or `weights`: values, or a formula in x, y.
         """
         given = self._query("x", x)
         asked, weight = self._logged("x", given), self._new_weight(given, weights, sigma)
@@ -294,10 +293,11 @@ class FitBase(Described, Estimate[V]):
         if isinstance(weight, Query):
             given = weight.values
         else:
-            source, power = WEIGHT_RULES[weight]
-            with np.errstate(all="ignore"):
-                given = 1 / (x() if source == "x" else y()) ** power
-            given = np.where((given > 0) & (given < np.inf), given, np.nan)
+            from leastline.inputs.formulas.rules import rule_for, ruled_at
+
+            rule = rule_for(str(self.weighting), weight)
+            assert rule is not None
+            given = ruled_at(rule, {axis: x() if axis == "x" else y() for axis in rule.fitted})
         return given if self.weighting == "sigma" else self.residual_std / np.sqrt(given)
 
 

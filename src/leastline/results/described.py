@@ -8,7 +8,7 @@ import numpy as np
 from leastline.errors import InputError
 from leastline.inputs.column import Kind
 from leastline.inputs.keywords import Log, Stderr, Weighting
-from leastline.inputs.points import WEIGHT_RULES, logarithm
+from leastline.inputs.points import logarithm
 from leastline.inputs.queries import Query, positive, query
 from leastline.inputs.ticks import Per
 from leastline.messages import fitting as say
@@ -102,10 +102,13 @@ class Described(ABC):
                 raise InputError(say.NEEDS_NEW_WEIGHT(**names))
             if value is not None and argument != self.weighting:
                 raise InputError(say.UNWANTED_NEW_WEIGHT(**names))
-        if isinstance(weights, str) and weights in WEIGHT_RULES:
-            if WEIGHT_RULES[weights][0] == "x" and self.x_kind != "number":
-                raise InputError(inputs.ONLY_X_IS_TIME(column=f"weights ({weights})"))
-            return weights
+        if isinstance(text := sigma if weights is None else weights, str):
+            from leastline.inputs.formulas.rules import rule_for
+
+            if rule := rule_for(str(self.weighting), text):
+                if "x" in rule.fitted and self.x_kind != "number":
+                    raise InputError(inputs.ONLY_X_IS_TIME(column=f"{self.weighting} ({text})"))
+                return text
         if self.weighting is None:
             return None
         units = self._settings.units

@@ -11,7 +11,6 @@ from leastline.exact.line import Line, Ratio, Variances
 from leastline.exact.rounding import quotient, quotient_root, rounded
 from leastline.inputs.column import Floats
 from leastline.inputs.keywords import check_count, language
-from leastline.inputs.labels import labelled
 from leastline.inputs.queries import Query, exact_number
 from leastline.messages import Lang
 from leastline.messages import fitting as say
@@ -149,15 +148,15 @@ class Fit(FitBase[float]):
 
     @property
     def residuals(self) -> Any:
-        """Observed minus fitted, for each input row; NaN for one that was dropped."""
+        """Observed minus fitted, for each input row; NaN for one dropped or left out."""
         points = self._solved.points()
-        return labelled(self._solved.residuals_at(points), points.labels, "residual")
+        return points.per_input_row(self._solved.residuals_at(points), "residual")
 
     @property
     def fitted(self) -> Any:
-        """The line's y for each input row; NaN for one that was dropped."""
+        """The line's y for each input row; NaN for one dropped or left out."""
         points = self._solved.points()
-        return labelled(self._solved.fitted_at(points), points.labels, "fitted")
+        return points.per_input_row(self._solved.fitted_at(points), "fitted")
 
     def to_dict(self, level: float = 0.95) -> dict[str, Any]:
         """Every value, and how the line was fitted, as plain Python objects."""

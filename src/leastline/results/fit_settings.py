@@ -71,6 +71,7 @@ class FitSettings:
     zone: str | None = None
     headers: tuple[str | None, str | None] = (None, None)  # Names that can be trusted for a unit.
     method: ErrorMethod = CLASSICAL
+    asked: tuple[str | None, ...] = (None, None, None)  # x, y and where, as formulas or names.
 
     @property
     def days(self) -> Fraction:

@@ -26,7 +26,7 @@ class Observations:
     @cached_property
     def rows(self) -> NDArray[np.intp]:
         """The index of each used row in the input, from 0."""
-        return np.arange(len(self.points))[self.used]
+        return self.points.in_input(np.arange(len(self.points))[self.used])
 
     @cached_property
     def x(self) -> Floats:

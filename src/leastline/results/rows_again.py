@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 import numpy as np
 
 from leastline.inputs.column import Floats
-from leastline.inputs.labels import labelled
 from leastline.inputs.points import Points
 from leastline.inputs.source import Rows
 from leastline.results.fit_settings import FitSettings
@@ -46,7 +45,7 @@ class RowsOfLines(Protocol):
     def like_y(self, lines: "SolvedLines", name: "OfRows") -> object:
         """Shaped and labelled like y, with NaN for a dropped row or one without a line."""
         points, numbers = self.numbered()
-        return labelled(lines.at_rows(name, points, numbers), points.labels, name)
+        return points.per_input_row(lines.at_rows(name, points, numbers), name)
 
     def numbered(self) -> tuple[Points, np.ndarray]:
         """All the rows, and the number of each one's line: for windows, the row's own."""

@@ -97,6 +97,7 @@ def summarise(fit: "Fit", lang: Lang, level: float = 0.95, digits: int = 2) -> S
         (say.R2, correlation(fit, fit.r2)),
         _scatter(fit, units(fit, lang)[1]),
         (say.P_VALUE, p or None),
+        (say.CONDITION, (where := fit._settings.asked[2]) and printable(where)),
         (say.ROWS_USED, rows_used(fit.n, fit.dropped)),
     ]
     shown = [(said(k, lang), said(v, lang)) for k, v in lines if v and v != k]

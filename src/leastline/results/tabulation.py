@@ -15,7 +15,6 @@ import numpy as np
 from leastline.errors import InputError
 from leastline.inputs.keywords import check_choice, check_count, language
 from leastline.inputs.objects import is_missing
-from leastline.inputs.points import WEIGHT_RULES
 from leastline.inputs.queries import Query, iso_date
 from leastline.inputs.ticks import DAYS_PER, times_of
 from leastline.messages import Lang, Message, analysis, cli, many, summary
@@ -236,8 +235,7 @@ def tabulate(
         values = [values]
     if question == "derive":
         return _Quantities(lines, level, [_derived(lines, text, level) for text in values])
-    if isinstance(weights, str) and weights not in WEIGHT_RULES:
-        weights = None
+    weights, sigma = _unless_column("weights", weights), _unless_column("sigma", sigma)
     new: _NewPoint = {"weights": weights, "sigma": sigma}
     known = weights is not None or sigma is not None
     if lines.weighting and not known:
@@ -255,6 +253,19 @@ def tabulate(
         return _Solutions(lines, level, answers, known)
     except InputError as error:  # A value is asked on its own, so a row would not help to find it.
         raise InputError(error.phrase.message(**{**error.phrase.fields, "place": name})) from None
+
+
+def _unless_column(argument: str, given: object) -> object:
+    """None for text that stands for a table's columns, which a new point does not have."""
+    if not isinstance(given, str):
+        return given
+    from leastline.inputs.formulas.rules import rule_for
+
+    try:
+        rule = rule_for(argument, given)
+    except InputError:
+        return None
+    return given if rule and rule.tree.op != "fitted" and not given.strip().isdecimal() else None
 
 
 def _one(lines: Lines, axis: str, entry: object, name: str) -> tuple[str, Query]:

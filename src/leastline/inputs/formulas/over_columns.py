@@ -2,16 +2,16 @@
 
 import difflib
 import re
-import unicodedata
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache, partial
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from leastline.errors import InputError
 from leastline.inputs.column import Column, row_index
 from leastline.inputs.convert import as_column
 from leastline.inputs.formulas.clock import iso_parts
@@ -26,6 +26,7 @@ from leastline.inputs.formulas.tree import (
     pointing,
     value_of,
 )
+from leastline.inputs.names import answering, comparable, narrow, nearest
 from leastline.messages import Phrase
 from leastline.messages import formulas as say
 from leastline.messages.text import listed, quoted, split_unit
@@ -33,6 +34,7 @@ from leastline.messages.text import listed, quoted, split_unit
 Role = Literal["x", "y", "by", "on", "weights", "sigma", "where"]
 Use = Literal["number", "date", "text"]  # A "number" may turn out a time, as in `end - start`.
 
+_SIGNS = re.compile(r"[-+*/^(`=<>−×÷]|^[\d.]+ ?[A-Za-z]")
 _TEMPERATURE = re.compile(r"(?i)[°º度]|^(?:[KCF]|o[CF])$|deg|kelvin|celsius|fahrenheit")
 
 
@@ -45,6 +47,30 @@ class Formula:
     fitted: frozenset[str]  # Which of the fitted "x" and "y" it needs.
     label: str
     unit: str | None
+
+    @property
+    def counts_rows(self) -> bool:
+        return any(node.op == "row" for node in self.tree.walk())
+
+    @property
+    def name(self) -> str:
+        """Its label, with its unit as a header would have it."""
+        return f"{self.label} ({self.unit})" if self.unit else self.label
+
+    def spelling_out(self, formulas: Mapping[str, "Formula"]) -> "Formula":
+        """With the formulas of x and y in their places, to be worked out only where they matter."""
+
+        def spelled(node: Node, at: int | None) -> Node:
+            if node.op == "fitted" and node.value in formulas:
+                return spelled(formulas[node.value].tree, node.at)
+            args = tuple(spelled(arg, at) for arg in node.args)
+            return replace(node, args=args, at=node.at if at is None else at)
+
+        if self.fitted.isdisjoint(formulas):
+            return self
+        with pointing(self.text):
+            tree = spelled(self.tree, None)
+            return replace(self, tree=tree, uses=_uses(tree), fitted=self.fitted - {*formulas})
 
     def bound(
         self,
@@ -72,7 +98,7 @@ class Formula:
     def column(self, batch: BoundFormula) -> Column:
         """The values. Floats are worked out when they are read, and exact values at once."""
         rows, form = range(len(batch.numbers)), batch.values(range(0))
-        column = Column(self.role, len(rows), batch.fetch, self.label, locate=batch.locate)
+        column = Column(self.role, len(rows), batch.fetch, self.name, locate=batch.locate)
         if not form.exact:
             return column
         parts = [batch.values(rows[start : start + PIECE]) for start in rows[::PIECE]] or [form]
@@ -84,14 +110,28 @@ class Formula:
         column = replace(column, kind=form.kind, tick=form.tick, zone=form.zone)
         return replace(column, rational=dtype is object).holding(data, gaps)
 
-    def keeps(self, batch: BoundFormula) -> Truths:
+    def keeps(self, batch: BoundFormula, *, negated: bool = False) -> Truths:
         """The rows for which a condition holds."""
         rows, kept = range(len(batch.numbers)), np.empty(len(batch.numbers), bool)
         with pointing(self.text):
             for start in rows[::PIECE]:
                 piece = rows[start : start + PIECE]
-                kept[start : start + PIECE] = batch.holds(self.tree, piece, None, negated=False)
+                kept[start : start + PIECE] = batch.holds(self.tree, piece, None, negated=negated)
         return kept
+
+
+@lru_cache(64)
+def formula_for(argument: str, text: str, names: tuple[str, ...]) -> Formula | None:
+    """As `parse_formula`; but None for what is rather a mistyped name than a faulty formula."""
+    role = cast(Role, argument.partition("[")[0])
+    try:
+        return parse_formula(text, names, role)
+    except InputError:
+        quantity, unit = split_unit(narrow(text))
+        call = unit and (quantity.lower() in DATE_FUNCTIONS or answering(unit, names))
+        if role == "where" or call or _SIGNS.search(quantity) or answering(text, names):
+            raise
+        return None
 
 
 def parse_formula(text: str, names: Sequence[str], role: Role) -> Formula:
@@ -116,40 +156,15 @@ def parse_formula(text: str, names: Sequence[str], role: Role) -> Formula:
     return Formula(text, role, tree, uses, fitted, label, _unit(tree))
 
 
-def _narrow(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).split())
-
-
-def _loose(name: str) -> str:
-    return _narrow(name).casefold()
-
-
-@lru_cache(4)
-def _spellings(names: tuple[str, ...]) -> list[tuple[Callable[[str], str], dict[str, list[str]]]]:
-    """The columns by each way to write them, strictest first: `T` is `T (K)` before it is `t`."""
-    ways: list[tuple[Callable[[str], str], dict[str, list[str]]]] = []
-    for fold in _narrow, _loose:
-        for forms in names, [split_unit(n)[0] for n in names], [n.lstrip("#") for n in names]:
-            ways.append((fold, {}))
-            for form, name in zip(forms, names, strict=True):
-                ways[-1][1].setdefault(fold(form), []).append(name)
-    return ways
-
-
 def _column(asked: str, names: Sequence[str], at: int) -> str | None:
-    if not asked.strip() or asked in names:
-        return asked if asked and asked in names else None
-    for fold, columns in _spellings(tuple(names)):
-        found = columns.get(fold(asked), [])
-        if len(set(found)) > 1:
-            raise MistakeError(at, say.SEVERAL_COLUMNS(name=quoted(asked), names=listed(found)))
-        if found:
-            return found[0]
-    return None
+    found = list(dict.fromkeys(names[k] for k in answering(asked, names)))
+    if len(found) > 1:
+        raise MistakeError(at, say.SEVERAL_COLUMNS(name=quoted(asked), names=listed(found)))
+    return found[0] if found else None
 
 
 def _leaf(names: Sequence[str], role: Role, name: str, at: int) -> Node:
-    word = _narrow(name)
+    word = narrow(name)
     alias = word in ("x", "y") and role in ("weights", "sigma", "where")
     if (not alias or role == "where") and (column := _column(name.strip("`"), names, at)):
         return Node("name", value=column, at=at)
@@ -165,17 +180,16 @@ def _leaf(names: Sequence[str], role: Role, name: str, at: int) -> Node:
 
 
 def _hint(asked: str, names: Sequence[str]) -> Phrase:
-    known = {_loose(form): n for n in names for form in (n, split_unit(n)[0])}
-    close = difflib.get_close_matches(_loose(asked), known, 1)
-    return say.NEAREST(name=quoted(known[close[0]])) if close else say.COLUMNS(names=listed(names))
+    close = nearest(asked, names)
+    return say.NEAREST(name=quoted(close)) if close else say.COLUMNS(names=listed(names))
 
 
 def _refuse_near_miss(text: str, names: Sequence[str]) -> None:
     """Stops at what looks like a header with a slip in it. Backticks show that it is not one."""
-    asked = _loose(text).replace(" ", "")
+    asked = comparable(text).replace(" ", "")
     over = re.fullmatch(r"(\w+/)[^\W\d]\w*", asked)  # A quantity over its unit.
     for name in names if "`" not in asked else ():
-        header = _loose(split_unit(name)[0]).replace(" ", "")
+        header = comparable(split_unit(name)[0]).replace(" ", "")
         alike = asked.replace("-", "_") == header.replace("-", "_")
         if re.search(r"[-+*/^(]", header) and len(asked) < 2 * len(header):
             alike |= difflib.SequenceMatcher(None, asked, header).ratio() >= 0.8
@@ -213,7 +227,7 @@ def _unit(node: Node) -> str | None:
     if node.op in ("neg", "abs") or (node.op in ("+", "-") and u == v):
         return u
     if node.op in ("+", "-") and any(arg.op == "number" for arg in node.args):
-        return None if _TEMPERATURE.search(_narrow(u or v or "")) else u or v
+        return None if _TEMPERATURE.search(narrow(u or v or "")) else u or v
     u, v = (unit if unit and unit.isalpha() else None for unit in (u, v))
     if node.op == "^" and u and constants[1] in (2, 3):
         return u + "²³"[int(constants[1]) - 2]

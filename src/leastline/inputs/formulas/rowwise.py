@@ -70,6 +70,7 @@ class BoundFormula:
     locate: Callable[[int], Phrase]
     typed: Collection[str]
     rounded: bool
+    lenient: bool = False  # Whether an undefined step gives NaN, in place of an error.
     _found: dict[int, Truths] = field(default_factory=dict)
 
     def fetch(self, rows: slice) -> Stored:
@@ -186,12 +187,13 @@ class BoundFormula:
             finite = reduce(np.logical_and, map(np.isfinite, args))
             wrong = (np.isinf(result) & finite) | (np.isnan(result) & ~missing())
             self._refuse(node, rows, wrong, live, lambda i: cause(node.op, row(i)))
+            result = np.where(wrong, np.nan, result)
         return Operand(result)
 
     def _refuse(
         self, node: Node, rows: range, bad: Any, live: Truths | None, why: Callable[[int], Phrase]
     ) -> None:
-        if (bad := bad if live is None else bad & live).any():
+        if not self.lenient and (bad := bad if live is None else bad & live).any():
             index = int(bad.argmax())
             place = self.locate(rows[index])
             raise MistakeError(node.at, say.IN_ROW(place=place, problem=why(index)))

@@ -1,6 +1,7 @@
 """`Sheet`: the exact numbers that the working is done on, as a person would have written them."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from fractions import Fraction
@@ -10,11 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leastline.exact.line import Line
-from leastline.exact.rounding import rounded
 from leastline.fitting.sums import Sums, time_unit
 from leastline.inputs.calendars import as_dates
 from leastline.inputs.column import ALL, Column
-from leastline.inputs.points import WEIGHT_RULES, Points
+from leastline.inputs.points import Points
 from leastline.inputs.ticks import Per, days_per, in_units
 from leastline.messages.dates import date_text, time_zone
 from leastline.messages.numbers import as_decimal
@@ -63,17 +63,9 @@ class Sheet:
 
     @property
     def weighted_by(self) -> str | None:
-        """The rule that relative weights follow, such as 1/x², or else the name of their column."""
-        if self.sums.form.weighting != "weights" or not self.rows:
-            return None
-        x, y, w = np.array([list(map(rounded, row[1:])) for row in self.rows]).T
-        for rule, (axis, power) in WEIGHT_RULES.items():
-            values = x if axis == "x" else y
-            with np.errstate(all="ignore"):
-                values = np.exp(values) if axis in (self.sums.form.log or "") else values
-                if np.allclose(w * values**power, 1, rtol=1e-12, atol=0):
-                    return rule.replace("^2", "²")
-        return self.weights_name and printable(self.weights_name)
+        """The formula that relative weights follow, such as 1/x², or the name of their column."""
+        name = self.weights_name if self.sums.form.weighting == "weights" else None
+        return name and re.sub(r"\^2(?![\d.^])", "²", printable(name))
 
     def dates(self, rows: list[SheetRow]) -> list[str] | None:
         """The rows' x as dates in their own zone, if they are dates of the years 1 to 9999."""
@@ -134,7 +126,7 @@ def _with_rows(sheet: Sheet, points: Points) -> Sheet:
     if sheet.per is not None:
         x = [ticks * in_units(points.x, sheet.per) for ticks in x]
     w = _as_reciprocals(weights[0]) if weights else [Fraction(1)] * len(x)
-    rows = tuple(map(SheetRow, (indexes + 1).tolist(), x, y, w))
+    rows = tuple(map(SheetRow, (points.in_input(indexes) + 1).tolist(), x, y, w))
     sheet = replace(sheet, rows=rows, weights_name=points.w.name if points.w else None)
     if sheet.sums.n > DECIMAL_ROWS:
         return sheet

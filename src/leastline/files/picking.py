@@ -1,0 +1,32 @@
+"""`--where` on a table's rows, before anything else is asked of their cells."""
+
+import numpy as np
+import polars as pl
+
+from leastline.files.columns import as_typed
+from leastline.files.grid import Batch
+from leastline.files.keys import composed
+from leastline.files.table import Table
+from leastline.inputs.column import Locate
+from leastline.inputs.formulas.applied import Application
+from leastline.inputs.formulas.tree import RATIONAL
+from leastline.inputs.kept import Kept
+from leastline.inputs.request import Request
+
+
+def picked(
+    request: Request, table: Table, batch: Batch, start: int, locate: Locate, *, small: bool
+) -> tuple[Batch, Kept]:
+    """The rows to fit. A bad cell stops the run only in one of these, or where it may hide one."""
+    count, where = len(batch.lines), request.formulas.get("where")
+    used = [*where.uses, *(str(getattr(request, axis)) for axis in where.fitted)] if where else []
+    columns: dict[str, object] = {**batch.values}
+    columns |= {name: composed(batch.values[name]) for name in used}
+    typed = small and where and any(node.op in RATIONAL for node in where.tree.walk())
+    exact = [name for name in used if typed and batch.values[name].dtype.is_numeric()]
+    columns |= {name: as_typed(batch.values[name], batch.digits.get(name)) for name in exact}
+    applied = Application(request, columns, start, locate, exact)
+    holds = applied.holds() if where else np.ones(count, bool)
+    holds = table.settle(batch.lines, holds, used, lambda: applied.holds(negated=True))
+    kept = Kept(np.flatnonzero(holds), count, locate)
+    return (batch if len(kept.indexes) == count else batch.filter(pl.Series(holds))), kept
