@@ -1,14 +1,14 @@
 """A table's line, and all that the page shows of it."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 import leastline as ll
 from answering import words as say
 from answering.reading import Reading, read
 from answering.tables import Axis, Table, View
-from leastline.messages import Lang, Message, Phrase, summary
+from leastline.messages import Lang, Message, Phrase, derivation, summary
 from leastline.messages.numbers import measured, proportion, significant
 from leastline.messages.text import printable
 from leastline.present.explain import Explanation
@@ -33,9 +33,13 @@ class Solution:
     problem: Phrase | None = None  # Why there is no line.
     keys: dict[Axis, str] = field(default_factory=dict)
 
-    def data(self) -> dict[str, list[Fraction]]:
-        values = self.reading.values
-        return {key: [values[axis][row] for row in self.used] for axis, key in self.keys.items()}
+    def data(self) -> dict[str, list[Fraction | None]]:
+        """With gaps for the unused rows, so that the working numbers its rows as the table does."""
+        values, used = self.reading.values, set(self.used)
+        return {
+            key: [values[axis][row] if row in used else None for row in range(max(used) + 1)]
+            for axis, key in self.keys.items()
+        }
 
     def points(self, rows: list[int]) -> list[tuple[Fraction, Fraction]]:
         return [(self.reading.values["x"][row], self.reading.values["y"][row]) for row in rows]
@@ -101,14 +105,18 @@ def working(
     table, keys, how = solution.table, solution.keys, (view["route"], view["lang"])
     if solution.fit:
         formulas = [table["derive"]] if solution.derived else []
-        return ll.explain(solution.fit, *how, short=view["short"], derive=formulas, guess=guess)
-    if solution.reading.bad_formulas or not solution.used:
+        whole = ll.explain(solution.fit, *how, short=view["short"], derive=formulas, guess=guess)
+    elif solution.reading.bad_formulas or not solution.used:
         return None
-    pair, data, sigma = (keys["x"], keys["y"]), solution.data(), keys.get("sigma")
-    try:
-        return ll.explain(pair, *how, through_origin=table["origin"], data=data, sigma=sigma)
-    except ll.InputError:  # The answer has given the reason.
-        return None
+    else:
+        pair, data, sigma = (keys["x"], keys["y"]), solution.data(), keys.get("sigma")
+        try:
+            whole = ll.explain(pair, *how, through_origin=table["origin"], data=data, sigma=sigma)
+        except ll.InputError:  # The answer has given the reason.
+            return None
+    # The package takes the gaps for missing values. Here it is known why each row is not used.
+    opening = [each for each in whole.working.opening if each.message is not derivation.DROPPED]
+    return Explanation(replace(whole.working, opening=(*opening, *_unused(solution))))
 
 
 def _distinct(reading: Reading) -> dict[Axis, str]:
@@ -122,18 +130,17 @@ def _distinct(reading: Reading) -> dict[Axis, str]:
     return keys
 
 
+def _unused(solution: Solution) -> list[Phrase]:
+    out = {row for row in solution.left_out if solution.table["rows"][row]["out"]}
+    bad = {row for row, _ in solution.reading.bad_cells} - out - {*solution.used}
+    reasons = (say.ROWS_UNREAD, bad), (say.ROWS_LEFT_OUT, out)
+    return [message(rows=_numbered(sorted(rows))) for message, rows in reasons if rows]
+
+
 def _notes(solution: Solution) -> list[Phrase]:
-    table, reading = solution.table, solution.reading
-    out = {row for row in solution.left_out if table["rows"][row]["out"]}
-    bad = {row for row, _ in reading.bad_cells} - out - {*solution.used}
-    notes = [
-        message(rows=_numbered(sorted(rows)))
-        for message, rows in ((say.ROWS_UNREAD, bad), (say.ROWS_LEFT_OUT, out))
-        if rows
-    ]
-    if solution.fit and solution.fit.weighting and table["yFormula"].strip():
-        notes.append(say.SIGMA_OF_FORMULA(formula=printable(table["yFormula"])))
-    return notes
+    formula = solution.table["yFormula"].strip()
+    easily_missed = bool(formula and solution.fit and solution.fit.weighting)
+    return _unused(solution) + [say.SIGMA_OF_FORMULA(formula=printable(formula))] * easily_missed
 
 
 def _numbered(rows: list[int]) -> str:

@@ -61,8 +61,9 @@ export function drawGraph(answer, { keepAxes }) {
   byId("graph").hidden = !answer;
   byId("save-plot", HTMLButtonElement).disabled = !answer;
   if (!answer) return;
-  const { exercise, residuals } = now.view;
+  const { exercise } = now.view;
   const trying = now.view.trying && Boolean(answer.figure.lines);
+  const residuals = trying ? "squares" : now.view.residuals;
   const description = exercise && !trying ? { data: answer.figure.data } : answer.figure;
   if (!figure) {
     figure = new Figure(byId("figure"), description, hooks);

@@ -78,9 +78,7 @@ onChange((cause) => {
 for (const control of viewControls) {
   control.addEventListener("input", () => {
     const { name, type, checked, value } = control;
-    if (name === "trying")
-      look({ trying: Boolean(value), residuals: value ? "squares" : "segments" });
-    else if (name === "short") look({ short: Boolean(value) });
+    if (name === "trying" || name === "short") look({ [name]: Boolean(value) });
     else look({ [name]: type === "checkbox" ? checked : value });
   });
 }

@@ -65,6 +65,18 @@ def test_a_bad_cell_is_named_where_it_stands_and_its_row_is_said_to_be_unused():
     assert (answer["used"], answer["leftOut"], line_of(answer)) == ([0, 1], [6], (2, 0))
 
 
+def test_the_working_numbers_rows_as_the_table_does_and_says_which_are_left_out():
+    text = ask("markdown", table_of("1|7||2|4", "2|1e300||4|5", out=[1]))
+    assert re.findall(r"(?m)^\| *(\d) ", text)[:3] == ["1", "4", "5"]
+    assert ("Left out: row 2" in text, "missing" in text) == (True, False)
+
+
+def test_a_far_off_point_that_is_left_out_does_not_squeeze_the_graph():
+    for y, highest in ("8", 9), ("500", 7), ("1e300", 7):
+        data = ask("answer", table_of("1|2|4|3", f"2|4|5|{y}", out=[3]))["figure"]["data"]
+        assert highest - 1 < data["y"]["limits"][1] < highest
+
+
 def test_decimal_commas_are_read_only_where_they_cannot_be_thousands():
     assert line_of(ask("answer", table_of("1|2", "1,5|2,500"))) == (1, 0.5)
     assert len(ask("answer", table_of("1|2", "1,500|2,500"))["badCells"]) == 2

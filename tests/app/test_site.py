@@ -358,7 +358,8 @@ def test_a_link_of_version_1_opens_whole_and_is_written_the_same(page, address):
     ticked = "#origin", "#errors", "[name=stepwise]", "[value=calculus]", "[name=short][value='1']"
     assert all(map(page.is_checked, ticked))
     assert not cell(page, 2, "use").is_checked()
-    assert all(map(page.is_visible, ["#exercise", ".slope input", ".squares"]))
+    assert all(map(page.is_visible, ["#exercise", ".slope input"]))
+    assert page.input_value("[name=residuals]") == "squares"
     assert copied(page, "#copy-link") == address + link
     follow(page, f"v=2&{THREE}&lang=en")
     assert ("newer version" in page.inner_text("#notice"), cells(page)) == (True, [])

@@ -506,9 +506,11 @@ export class Figure {
     const largest = Math.max(0, ...rows.map(({ side }) => Math.abs(side)));
     const tens = lines.magnifies && largest ? Math.ceil(Math.log10(LEAST_SIDE / largest)) : 0;
     const times = 10 ** Math.max(0, tens);
-    // Each square lies on the side of its residual that the line does not cross.
+    // Each square lies on the side of its residual that the line does not cross, if there is room.
     const squares = rows.map(({ x, foot, side }) => {
-      const [down, across] = [side * times, side * times * (rising ? 1 : -1)];
+      const [down, clear] = [side * times, side * times * (rising ? 1 : -1)];
+      const fits = (/** @type {number} */ width) => panel.has([x + width, panel.up[0]]);
+      const across = fits(clear) || !fits(-clear) ? clear : -clear;
       return make("svg:path", { d: `M${x} ${foot}v${down}h${across}v${-down}z` });
     });
     const style = { class: "squares", "fill-opacity": rows.length <= 50 ? 0.3 : 0.06 };
