@@ -176,7 +176,7 @@ def _facts(solution: Solution, lang: Lang) -> list[tuple[Words, Words]]:
         facts.append((say.R, say.CONSTANT_Y))
     if fit.weighting == "sigma":
         facts.append((summary.CHI_SQUARE, f"{significant(fit.rss, 4)} / {fit.dof:,}"))
-    return [*facts, (say.POINTS_USED, f"{fit.n:,}")]
+    return [*facts, (summary.ROWS_USED, f"{fit.n:,}")]
 
 
 def _as_fractions(fit: ll.Fit) -> list[tuple[Message, str]]:

@@ -8,6 +8,7 @@ import { edit, now } from "./session.js";
 
 /** @type {Figure | undefined} */ let figure;
 /** @type {import("./python.js").Answer | undefined} */ let shown;
+/** @type {string[] | undefined} */ let compared;
 /** @type {import("./stored.js").Row | undefined} The dragged point, as it was typed. */ let before;
 
 /** A place on the graph says what a formula gave, and not what was put into it. */
@@ -48,7 +49,9 @@ const hooks = {
     scrollToRow(row);
   },
   async onCompare(line) {
+    compared = line;
     const comparison = line && (await ask("compare", { line }));
+    if (compared !== line) return; // The reader has moved on meanwhile.
     byId("comparison").hidden = !comparison;
     byId("verdict").textContent = comparison?.verdict ?? "";
     byId("shares").innerHTML = comparison?.steps.join("") ?? "";
