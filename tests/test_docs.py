@@ -24,6 +24,7 @@ PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("exam
 SCHEDULER = "tcp://SCHEDULER:8786"
 # This suite itself, and what the `scheduler` fixture starts, on the loopback interface.
 RUN_ELSEWHERE = {"pytest", "dask scheduler", f"dask worker {SCHEDULER}"}
+RUN_ELSEWHERE |= {"python app/build.py site --serve"}  # By .ci/run, for tests/app.
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
