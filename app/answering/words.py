@@ -137,7 +137,7 @@ NO_USABLE_ROW = Message(
     "使える点がまだありません。すべての列に数値があり、「使う」に印のある行が必要です。",
 )
 ONE_POINT = Message(
-    "Endless lines pass through one point. Add a second point, with a different x.",
+    "Any number of lines pass through one point. Add a second point, with a different x.",
     "1 点を通る直線は無数にあります。x の異なる点をもう 1 つ加えてください。",
 )
 MEND_FORMULA = Message(

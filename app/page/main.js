@@ -38,6 +38,7 @@ function drawControls() {
     else control.value = text;
   }
   byId("undo", HTMLButtonElement).disabled = !past.length;
+  byId("undo-tap", HTMLButtonElement).disabled = !now.placed;
   byId("redo", HTMLButtonElement).disabled = !future.length;
 }
 
@@ -86,7 +87,7 @@ byId("language").addEventListener("click", () => {
   notify("");
   look({ lang: now.view.lang === "ja" ? "en" : "ja" });
 });
-byId("undo").addEventListener("click", undo);
+for (const id of ["undo", "undo-tap"]) byId(id).addEventListener("click", undo);
 byId("redo").addEventListener("click", redo);
 document.addEventListener("keydown", (event) => {
   const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();

@@ -246,7 +246,7 @@ def test_a_finger_adds_drags_and_leaves_out_points_while_the_graph_stays_put(pag
     (moved_x, moved_y), *rest = cells(settled(page))
     assert (moved_x, rest, drawing.bounding_box()) == (before[0][0], before[1:], box)
     assert float(moved_y) == pytest.approx(4, abs=0.3)
-    page.tap("#undo")
+    page.tap("#undo-tap")
     assert cells(page) == before
 
 
