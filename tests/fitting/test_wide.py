@@ -84,6 +84,22 @@ def test_each_column_is_fitted_as_it_would_be_alone(frame, options):
         assert_allclose(fits.fitted[name], alone.fitted)
 
 
+@pytest.mark.parametrize("kind", TABLES)
+def test_columns_may_be_formulas_of_chosen_rows(frame, tmp_path, kind):
+    options = {"data": TABLES[kind][0](frame, tmp_path), "where": "x > 1.2 and row != 1"}
+    kept = (frame.x > 1.2) & (np.arange(20) > 0)
+    fits = ll.fit_along("1/x", ["ln(a)", "c"], labels=("u", "v"), **options)
+    for k, y in enumerate([np.log(frame.a), frame.c]):
+        line = polyfit(1 / frame.x[kept], y[kept])
+        expected = (y - np.polyval(line, 1 / frame.x)).where(kept)
+        assert_allclose(values(fits.residuals)[:, k], expected, atol=1e-14)
+        assert_allclose(fits[fits.keys[k]].residuals, expected, atol=1e-14)
+    assert (list(fits), fits.x_name, fits.y_name) == (["ln(a)", "c"], "u", "v")
+    windows = ll.fit_rolling("1/x", ["ln(a)", "c"], None, **options)
+    assert windows.shape == values(windows.residuals).shape == (kept.sum(), 2)
+    assert_allclose(windows.slope[-1], fits.slope)
+
+
 def test_a_mapping_of_columns_is_a_wide_y():
     fits = ll.fit_along([0, 1, 2], {"up": [1, 2, 3], "down": [6, 4, None]})
     assert dict(zip(fits, fits.slope, strict=True)) == {"up": 1, "down": -2}
@@ -146,6 +162,8 @@ def test_wide_windows_are_those_of_each_column(frame, shape, window, more):
         (lambda f: ll.fit_along("x", ["a", "d"], data=f), '"d"'),
         (lambda f: ll.fit_along("x", ["a", "a"], data=f), "twice"),
         (lambda f: ll.fit_along("x", [], data=f), "no columns"),
+        (lambda f: ll.fit_along("x", NAMES, data=f, where="y > 1.5"), "same rows"),
+        (lambda f: ll.fit_rolling(f.x, f[["c", "a"]], 3, where="y > 0"), "same rows"),
         (lambda f: ll.fit_rolling(None, f.to_xarray(), 3), "Dataset"),
         (lambda f: ll.fit_along("x", ["a"], 1, data=f), "axis"),
         (lambda f: ll.fit_along("x", NAMES, data=f, missing="raise"), '"a"'),

@@ -176,7 +176,8 @@ class _SeriesRows(RowsOfLines):
         start = int(self._places[line]) * self.cube.length
         points, settings = self._kept.taken(slice(start, start + self.cube.length)), self.settings
         if (margins := self.cube.margins) is not None:
-            points.y.labels, settings = margins.of_rows(ALL), settings.for_y(*margins.naming(line))
+            points.y.labels, points.kept = margins.of_rows(ALL), margins.kept
+            settings = settings.for_y(*margins.naming(line))
         elif self.arrangement.keys:
             settings = settings.for_y(str(self.cube.labels[line]), None)
         return fit_points(points, settings)
@@ -220,7 +221,7 @@ class _SeriesRows(RowsOfLines):
         cube, y = self.cube, self.cube.request.y
         values = lines.at_cube(name, cube).transpose(np.argsort(cube.order))
         if cube.margins is not None:
-            return cube.margins.framed(values)
+            return cube.margins.per_input_row(values)
         if library(y) == "pandas" and y.ndim == 2:
             return type(y)(values, y.index, y.columns, copy=False)
         if (names := column_names(y)) is not None:

@@ -1,9 +1,9 @@
 """Wide tables: several columns of y against one x."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -12,10 +12,12 @@ from leastline.inputs.column import ALL, Column, joined
 from leastline.inputs.convert import as_column, library
 from leastline.inputs.frames import as_frame, column_names
 from leastline.inputs.group_keys import Key, as_key
+from leastline.inputs.kept import Kept
 from leastline.inputs.labels import index_of
 from leastline.inputs.points import Points
 from leastline.inputs.request import Request
 from leastline.inputs.source import Rows, source_of
+from leastline.inputs.streams import as_stream
 from leastline.messages import inputs
 from leastline.messages import many as say
 from leastline.messages.text import quoted
@@ -38,6 +40,7 @@ class Margins:
     index: "pd.Index | None" = None
     namings: Sequence[Naming] = ()
     bare: bool = False  # Whether y was a plain array, and so are the results.
+    kept: Kept | None = None  # Where the rows lie among all, if `where` chose them.
 
     @cached_property
     def key(self) -> Key:
@@ -63,6 +66,15 @@ class Margins:
         if self.library in ("pandas", "xarray", "dask") or self.index is not None:
             return self.in_pandas(values)
         return as_frame(dict(zip(map(str, self.names), values.T, strict=True)), self.library)
+
+    def per_input_row(self, values: np.ndarray) -> Any:
+        """The same, with NaN for the rows that `where` left out."""
+        if self.kept is None:
+            return self.framed(values)
+        spread = np.full((self.kept.total, values.shape[1]), np.nan)
+        spread[self.kept.indexes] = values
+        index = None if self.index is None else index_of(self.kept.all_labels)
+        return replace(self, index=index).framed(spread)
 
     def in_pandas(self, values: np.ndarray) -> "pd.DataFrame":
         import pandas as pd
@@ -91,7 +103,7 @@ def is_wide(y: object, data: object) -> bool:
 
 def read_wide(request: Request) -> Wide:
     """Each column is read as `fit` would read it, unless all are floats that need no work."""
-    y, plain = request.y, request.log in (None, "x") and request.missing == "drop"
+    y = request.y
     names = _names(y)
     if not len(names):
         raise InputError(say.NO_COLUMNS())
@@ -102,23 +114,35 @@ def read_wide(request: Request) -> Wide:
     rows = source.whole()
     points = rows.points
     index = index_of(points.labels) if library(points.labels) == "pandas" else None
-    margins = Margins(names, len(points), request.library, index, bare=library(y) == "numpy")
-    plain &= not any(isinstance(given, str) for given in (request.weights, request.sigma))
-    if plain and (floats := _floats(y)) is not None and len(floats) == len(points):
-        _check(points, points, names[0])
-        w = points.w and repeated(points.w, len(names))
-        return Wide(first, rows, as_column(floats.flatten("F"), "y"), w, margins)
+    margins = Margins(names, len(points), request.library, index, kept=points.kept)
+    _check(points, points, names[0])
+    namings: Iterable[Naming]
+    if (floats := _floats(request)) is not None:
+        y_column, w = (
+            as_column(floats.flatten("F"), "y"),
+            points.w and repeated(points.w, len(names)),
+        )
+        namings = (_naming(first, name) for name in names)
+    else:
+        requests = [
+            first,
+            *(replace(request, y=_column(y, names, k)) for k in range(1, len(names))),
+        ]
+        each = [points, *(source_of(other).whole().points for other in requests[1:])]
+        for name, other in zip(names[1:], each[1:], strict=True):
+            _check(other, points, name)
+        y_column = replace(joined([other.y for other in each]), name=None)
+        w = points.w and joined([other.w for other in each if other.w])
+        namings = (_naming(r, p.y.name) for r, p in zip(requests, each, strict=True))
+    named = list(namings) if isinstance(y, list | tuple | str) else ()
+    return Wide(
+        first, rows, y_column, w, replace(margins, namings=named, bare=library(y) == "numpy")
+    )
 
-    requests = [first, *(replace(request, y=_column(y, names, k)) for k in range(1, len(names)))]
-    each = [points, *(source_of(other).whole().points for other in requests[1:])]
-    for name, other in zip(names, each, strict=True):
-        _check(other, points, name)
-    if isinstance(y, list | tuple | str):
-        pairs = zip(requests, each, strict=True)
-        namings = [(own[1], sure[1]) for r, p in pairs for own, sure in [r.names(None, p.y.name)]]
-        margins = replace(margins, namings=namings)
-    w = points.w and joined([other.w for other in each if other.w])
-    return Wide(first, rows, replace(joined([other.y for other in each]), name=None), w, margins)
+
+def _naming(request: Request, name: str | None) -> Naming:
+    names, headers = request.names(None, name)
+    return names[1], headers[1]
 
 
 def repeated(column: Column, count: int) -> Column:
@@ -151,11 +175,18 @@ def _column(y: Any, names: Any, k: int) -> object:
     return y.column(k) if library(y) == "pyarrow" else y[names[k]]
 
 
-def _floats(y: Any) -> np.ndarray | None:
-    """The values, if all are plain floats."""
+def _floats(request: Request) -> np.ndarray | None:
+    """The values of y, if all are plain floats, and nothing else depends on them."""
+    y, data = request.y, cast(Any, request.data)
+    ruled = any(isinstance(given, str) for given in (request.weights, request.sigma, request.where))
+    if ruled or "y" in (request.log or "") or request.missing == "raise":
+        return None
+    if isinstance(y, list) and library(data) in _F64 and as_stream(data) is None:
+        known = set(data.columns)
+        y = data[y] if len(known) == len(data.columns) and known >= set(y) else None
     if type(y) is np.ndarray:
         return y if y.dtype == np.float64 else None
-    if library(y) in ("pandas", "polars") and set(map(str, set(y.dtypes))) == {_F64[library(y)]}:
+    if library(y) in _F64 and set(map(str, set(y.dtypes))) == {_F64[library(y)]}:
         return np.asarray(y.to_numpy())
     return None
 
@@ -168,5 +199,7 @@ def _check(points: Points, first: Points, name: object) -> None:
         raise InputError(inputs.UNITS_IN_A_LIST(argument="y"))
     mine, theirs = (index_of(p.labels) for p in (points, first))
     alike = mine is None or theirs is None or mine.equals(theirs)
+    if points.kept is not None and first.kept is not None:
+        alike &= np.array_equal(points.kept.indexes, first.kept.indexes)
     if not (alike and np.array_equal(points.x.floats(), first.x.floats(), equal_nan=True)):
         raise InputError(say.OTHER_ROWS(name=quoted(name)))
