@@ -83,6 +83,14 @@ def test_an_index_of_such_dates_serves_as_x():
     assert ll.fit(None, series).predict(series.indexes["time"]).shape == (48,)
 
 
+def test_rows_are_chosen_beside_such_dates_but_formulas_do_not_take_them():
+    data = cube("noleap").isel(lat=0).to_dataset()
+    slope = line_of(in_years(data.time.values[3:], "noleap"), data.tas.values[3:])[0]
+    assert ll.fit("time", "tas", data=data, where="row > 3", per="year").slope == slope
+    with pytest.raises(ll.InputError, match="noleap"):
+        ll.fit("time", "tas", data=data, where="month(time) == 1")
+
+
 def test_times_come_back_and_are_shown_in_their_calendar():
     times = [cftime.Datetime360Day(2001, 2, day) for day in (27, 28, 29)]
     fit, last = ll.fit(times, [1, 2, 3]), cftime.Datetime360Day(2001, 2, 30)

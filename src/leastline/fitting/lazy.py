@@ -301,7 +301,7 @@ def fit_lazily(
     operands = {k: y if k == "y" else da.asarray(a).rechunk(y.chunks) for k, a in arrays.items()}
     labels = cube.request.y if hasattr(cube.request.y, "dims") else None
     if labels is None:  # A bare Dask array is named for its task.
-        settings = replace(settings, y_name=None)
+        settings = replace(settings, y_name=request.names(None, None)[0][1])
     return LazyFits(blank, operands, fit, with_rows, settings, arrangement, labels)
 
 

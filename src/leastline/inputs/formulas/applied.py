@@ -125,7 +125,8 @@ class Application:
         if kept is None or self.gathered:
             return as_column(values, argument, name, kept.locate if kept else self.locate)
         if _holds_objects(values):  # Those that are left out need not be numbers.
-            objects, own = list(values), getattr(values, "name", None)
+            objects = list(values.to_numpy() if library(values) == "xarray" else values)
+            own = getattr(values, "name", None)
             name = own if name is None and isinstance(own, str) else name
             return as_column([objects[i] for i in kept.indexes], argument, name, kept.locate)
         return kept.column(as_column(values, argument, name, self.locate))
