@@ -104,7 +104,9 @@ def client():
     # Without a dashboard, the scheduler still serves HTTP, and by default on every interface.
     http = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     with (
-        LocalCluster(n_workers=2, scheduler_kwargs=http, **options) as cluster,
+        LocalCluster(
+            n_workers=2, scheduler_kwargs=http, env={"LEASTLINE_KERNELS": "always"}, **options
+        ) as cluster,
         Client(cluster) as connected,
     ):
         yield connected

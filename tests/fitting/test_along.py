@@ -14,10 +14,12 @@ from samples import assert_line_is_close, rows
 
 import leastline as ll
 
+pytestmark = pytest.mark.usefixtures("compiled")
+
 
 @settings(max_examples=120)
 @given(rows(st.sampled_from([0, 5, 10, 15, 200]), gaps=True), st.booleans(), st.booleans())
-def test_each_series_keeps_the_promise(data, shared, through_origin):
+def test_each_series_keeps_the_promise(either_path, data, shared, through_origin):
     x, y, w = (v if v is None else v.reshape(5, -1) for v in data)
     fits = ll.fit_along(x[0] if shared else x, y, axis=1, weights=w, through_origin=through_origin)
     for k in range(5):

@@ -1,4 +1,5 @@
 import datetime as dt
+from collections import Counter
 from decimal import Decimal
 
 import numpy as np
@@ -13,7 +14,8 @@ from samples import assert_line_is_close, rows, seeds
 import leastline as ll
 from leastline.inputs import numbering
 from leastline.inputs.streams import Stream
-from leastline.results.fits import solved_lines
+
+pytestmark = pytest.mark.usefixtures("compiled")
 
 
 class Batches(Stream):
@@ -29,7 +31,7 @@ class Batches(Stream):
 
 @settings(max_examples=200)
 @given(rows(st.integers(0, 120), gaps=True), seeds, st.booleans(), st.booleans())
-def test_each_group_keeps_the_promise(data, rng, through_origin, streamed):
+def test_each_group_keeps_the_promise(either_path, data, rng, through_origin, streamed):
     x, y, w = data
     keys = rng.integers(0, 6, len(x)) ** 2 // 5
     table = {"x": x, "y": y, "w": w, "k": keys}
@@ -101,7 +103,28 @@ def test_keys_that_share_a_hash_stay_apart(monkeypatch):
         numbering, "_as_integers", lambda v, seed: (honest(v, seed)[0] * min(seed, 1), False)
     )
     x = np.arange(20_000.0)
-    assert ll.fit_groups(x, x, pl.Series(["a", "b"] * 10_000)).keys.tolist() == ["a", "b"]
+    keys = ["a" * 200, "b" * 200]
+    assert ll.fit_groups(x, x, pl.Series(keys * 10_000)).keys.tolist() == keys
+
+
+@pytest.mark.parametrize("longest", [12, 13, 20, 21, 60, 124, 125])
+def test_text_that_differs_in_one_byte_stays_apart(rng, longest):
+    names = ["a" * size for size in range(longest + 1)] + ["\0", "a\0", "店"]
+    names += ["a" * k + "b" + "a" * (longest - k - 1) for k in range(longest)]
+    # The long ones come only after the first piece, and in another chunk.
+    keys = ["a", None] * 40_000, [str(name) for name in rng.choice(np.array(names, object), 9000)]
+    series = pl.concat([pl.Series(part) for part in keys], rechunk=False)[1:]
+    x = np.arange(len(series))
+    fits = ll.fit_groups(x, x, series)
+    assert dict(zip(fits.keys.tolist(), fits.n, strict=True)) == Counter(series.to_list())
+
+
+@pytest.mark.parametrize("first", [0, -(2**63), 2**63 - 1])
+def test_integer_keys_near_and_far(rng, first):
+    pool = [0, 1, -1, 999, 1000, 1001, -1000, -1001, 2**40, -(2**63), 1 - 2**63, 2**63 - 1]
+    keys, x = np.append(first, rng.choice(pool, 999)), np.arange(1000)
+    fits = ll.fit_groups(x, x, keys)
+    assert dict(zip(fits.keys.tolist(), fits.n, strict=True)) == Counter(keys.tolist())
 
 
 @pytest.mark.parametrize("times", [1, 2000])
@@ -173,11 +196,11 @@ def test_changed_rows_leave_extrapolation_unknown():
 
 
 @pytest.mark.parametrize("sigma", [1e-21, 1e30])
-def test_physical_sizes_of_sigma_need_no_exact_sums(rng, sigma):
+def test_physical_sizes_of_sigma_need_no_exact_sums(monkeypatch, rng, sigma):
+    monkeypatch.delattr("leastline.results.line_table.LineTable.put")
     x, y = rng.normal(size=(2, 40)) * [[1], [sigma]]
     fits = ll.fit_groups(x, y, np.arange(40) // 10, sigma=sigma)
     assert fits.slope_stderr[0] == pytest.approx(ll.fit(x[:10], y[:10], sigma=sigma).slope_stderr)
-    assert not solved_lines(fits).table.roots
 
 
 @pytest.mark.parametrize(

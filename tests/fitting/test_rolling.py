@@ -13,6 +13,8 @@ from samples import assert_line_is_close, rows, seeds
 
 import leastline as ll
 
+pytestmark = pytest.mark.usefixtures("compiled")
+
 
 @settings(max_examples=150)
 @given(
@@ -22,7 +24,7 @@ import leastline as ll
     st.sampled_from([1, 3]),
     st.booleans(),
 )
-def test_each_window_keeps_the_promise(data, rng, window, groups, through_origin):
+def test_each_window_keeps_the_promise(either_path, data, rng, window, groups, through_origin):
     x, y, w = data
     row, keys = np.arange(len(x)), rng.integers(0, groups, len(x))
     seconds = np.cumsum(rng.choice([0, 1, 1, 30], len(x)))

@@ -166,3 +166,29 @@ def test_a_kernel_releases_the_gil():
         seen.append(given[-1].any() and not digits.any())  # It has begun, and has not ended.
         time.sleep(1e-4)
     assert any(seen)
+
+
+MANY = """
+import polars as pl
+x = np.arange(1000.0)
+y, keys = 2 * x + x // 500, x // 500
+slopes = [
+    *ll.fit_groups(x, y, pl.Series(keys).cast(str)).slope,
+    *ll.fit_along(x, np.tile(2 * x, (20, 1)), 1).slope,
+    *ll.fit_rolling(x, y, 9, by=x % 2).slope[-5:],
+    ll.fit(x, 2 * x, stderr="hc3").slope,
+]
+report(set(map(float, slopes)))
+"""
+
+
+def test_small_jobs_of_every_kind_never_compile(tmp_path):
+    assert run(MANY, tmp_path, LEASTLINE_KERNELS="") in ("{2.0} plain", "{2.0} loaded")
+    absent = "sys.modules.update(numba=None, llvmlite=None)\n" + MANY
+    assert run(absent, tmp_path, LEASTLINE_KERNELS="").startswith("{2.0}")
+
+
+def test_every_kind_of_kernel_can_be_loaded_without_numba():
+    usual = os.environ.get("NUMBA_CACHE_DIR", "")
+    assert run(MANY, usual).startswith("{2.0}")
+    assert run(MANY, usual) == "{2.0} loaded"

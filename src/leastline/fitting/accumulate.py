@@ -17,15 +17,15 @@ from leastline.kernels import worth_loading
 from leastline.kernels.one_line import exact_sums
 from leastline.kernels.pool import PIECE_ROWS, in_parallel, in_pieces, shares, spans
 
-_SECONDS_A_CALL, _SECONDS_A_ROW = 5e-5, 8e-7  # Without the kernel.
+_SECONDS_A_CALL, SECONDS_A_ROW = 5e-5, 8e-7  # Without the kernel.
 
 
 def totals_of(points: Points) -> Totals:
     """The exact totals, with times in days."""
     x, y, w, length = points.x, points.y, points.w, len(points)
     rational = x.rational or y.rational or (w is not None and w.rational)
-    cost = _SECONDS_A_CALL + _SECONDS_A_ROW * length
-    compiled = not rational and worth_loading("line", cost, weighted=w is not None)
+    cost = _SECONDS_A_CALL + SECONDS_A_ROW * length
+    compiled = not rational and worth_loading("line", cost, (w is not None,))
     if length <= PIECE_ROWS:
         totals = _in_kernel(points, ALL) if compiled else _in_integers(points, ALL)
     elif compiled:

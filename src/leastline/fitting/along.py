@@ -9,8 +9,9 @@ from typing import Any, cast
 import numpy as np
 
 from leastline.errors import InputError
-from leastline.fitting.fallback import finite_totals
-from leastline.fitting.kernel_rows import lows_once_wide, needs_exact_sums, read_checked
+from leastline.fitting.accumulate import SECONDS_A_ROW
+from leastline.fitting.fallback import SECONDS_A_LINE, finite_totals
+from leastline.fitting.kernel_rows import Operands, needs_exact_sums, read_checked
 from leastline.fitting.line_settings import rules_for, settings_for
 from leastline.fitting.second_pass import (
     PassLines,
@@ -33,7 +34,7 @@ from leastline.inputs.points import Points
 from leastline.inputs.request import Names, Request, values_of
 from leastline.inputs.ticks import Per
 from leastline.inputs.wide import read_wide
-from leastline.kernels import or_empty, read_only, slots
+from leastline.kernels import kernel, slots, worth_loading
 from leastline.kernels.pool import in_parallel, spans
 from leastline.messages import fitting, formulas, many
 from leastline.results.arrangement import Arrangement, with_units
@@ -41,7 +42,7 @@ from leastline.results.by_variable import FitsByVariable
 from leastline.results.fit import Fit
 from leastline.results.fit_settings import ErrorMethod, FitSettings
 from leastline.results.fits import Fits
-from leastline.results.line_table import LineRules, LineTable
+from leastline.results.line_table import OF_ROWS, LineRules, LineTable
 from leastline.results.rows_again import RowsOfLines
 from leastline.results.solved import OfRows, SolvedLines
 
@@ -212,8 +213,7 @@ class _SeriesRows(RowsOfLines):
             now = _lines(self.cube, self.rules)
         except InputError:
             return False
-        new, old = (table.values[:, : len(self._places)] for table in (now, self.table))
-        return np.array_equal(new, old, equal_nan=True)
+        return self.table.agrees(now, OF_ROWS)
 
     def like_y(self, lines: SolvedLines, name: OfRows) -> object:
         if not self._unchanged():
@@ -242,22 +242,20 @@ def _arrangement(cube: Cube) -> Arrangement:
     return Arrangement(shape, frames, (as_key(str(name), cube.labels),), axes=axes)
 
 
-def _records(
-    cube: Cube, box: Box, count: int, shared: Floats | None, *, through_origin: bool
-) -> Floats:
-    from leastline.kernels.series_records import add_block
+def _block_values(cube: Cube) -> int:
+    """A block that is copied must stay in the cache. Any other is best larger."""
+    in_place = cube.operands["y"].dtype == np.float64 and len(cube.operands) == 2
+    return _BLOCK_VALUES * (4 if in_place and cube.request.log is None else 1)
 
-    records, wide = slots.blank_records(count), [False, False]
-    step = max(1, _BLOCK_VALUES // count // slots.TIDY_ROWS) * slots.TIDY_ROWS
-    for times in spans(cube.length, step):
-        x, y, w = cube.block(box, times)
-        x_low, y_low = lows_once_wide(wide, x, y)
-        steps = (
-            shared[times.start // slots.TIDY_ROWS :]
-            if y_low is None and shared is not None
-            else None
-        )
-        add_block(x[0], x_low, y[0], y_low, w and w[0], steps, through_origin, records)
+
+def _records(cube: Cube, box: Box, count: int, *, through_origin: bool) -> Floats:
+    records, operands = slots.blank_records(count), Operands()
+    batches = max(1, _block_values(cube) // count // slots.BATCH)
+    room = np.empty(slots.BATCH_ROOM + min(batches, cube.length) * slots.SHARED_ROOM)
+    for times in spans(cube.length, batches * slots.BATCH):
+        given = operands.of(cube.block(box, times))
+        rows = (a[None] if isinstance(a, np.ndarray) and a.ndim == 1 else a for a in given)
+        kernel("series_records.add_block")(*rows, through_origin, records, room)
     return records
 
 
@@ -269,32 +267,26 @@ def _lines(cube: Cube, rules: LineRules) -> LineTable:
     weights = cube.operands.get("weights")
     if isinstance(weights, np.ndarray) and weights.dtype.kind in "iu":
         rational |= int(weights.max(initial=0)) > 2**53
+    cost = count * (SECONDS_A_LINE + cube.length * SECONDS_A_ROW)
+    _, x_low = cube.shared.get("x", (None, None))
     if (
         rational
         or needs_exact_sums(cube.sample)
         or (cube.length >= _LONG_SERIES and not side_by_side)
+        or not worth_loading("series", cost, (len(cube.operands) > 2, x_low is not None))
     ):
         table.values[slots.ROOT_SXX] = slots.DOUBTFUL
     else:
-        from leastline.kernels.finish import finish_all
-        from leastline.kernels.gapless import prepare
-
-        x = cube.shared.get("x") if len(cube.operands) == 2 else None
-        shared = x and prepare(x[0], or_empty(x[1]), rules.through_origin)
 
         def fill(place: tuple[Box, slice]) -> None:
             box, columns = place
             size = columns.stop - columns.start
-            values = slots.blank_table(slots.EVERYTHING, size)
-            finish_all(
-                _records(cube, box, size, shared, through_origin=rules.through_origin),
-                rules.for_kernel(),
-                values,
-            )
-            table.values[:, columns] = values[:, :size]
+            records = _records(cube, box, size, through_origin=rules.through_origin)
+            kernel("finish.finish_all")(records, rules.for_kernel(), table.values[:, columns])
 
         size = min(
-            max(_BLOCK_VALUES // max(cube.length, 1), _WIDE_BLOCK if side_by_side else 8), 8192
+            max(_block_values(cube) // max(cube.length, 1), _WIDE_BLOCK if side_by_side else 8),
+            8192,
         )
         in_parallel(fill, list(cube.boxes(size)))
 
@@ -318,7 +310,7 @@ def _second_pass(
         values = np.broadcast_to(values, (count, cube.length))
         if order is not None:
             values = np.take_along_axis(values, np.broadcast_to(order, values.shape), 1)
-        return read_only(np.ascontiguousarray(values).reshape(-1))
+        return np.ascontiguousarray(values).reshape(-1)
 
     rows: Any = tuple(pair and tuple(map(end_to_end, pair)) for pair in piece)
     scores = Scores(settings.method, PassLines._make(field[columns] for field in series))

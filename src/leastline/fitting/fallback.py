@@ -12,6 +12,9 @@ from leastline.inputs.column import ALL, ONE, Floats
 from leastline.inputs.points import Points
 from leastline.kernels import slots
 
+# What exact totals cost in plain Python.
+SECONDS_A_LINE, SECONDS_A_WINDOW = 1.5e-4, 5e-5
+
 
 def finite_totals(points: Points) -> tuple[Totals, int]:
     """The totals with x in stored units and 0 for any infinite value, and the rows with one."""
@@ -34,9 +37,8 @@ def record_totals(record: Floats) -> Totals:
     """A double-double record's sums, exactly as they stand, taken about 0."""
     n, dropped = int(record[slots.USED]), int(record[slots.MISSING])
     exact = list(map(Fraction, record.tolist()))
-    y0, x0 = (exact[slots.ORIGIN + k] + exact[slots.COUNTS + k] for k in (0, 1))
-    xy, x, xx, y = (exact[slots.FIRST + k] + exact[slots.FIRST + 4 + k] for k in range(4))
-    yy, w = (exact[slots.SECOND + k] + exact[slots.SECOND + 4 + k] for k in range(2))
+    pairs = slots.X0, slots.Y0, slots.W, slots.X, slots.Y, slots.XX, slots.XY, slots.YY
+    x0, y0, w, x, y, xx, xy, yy = (exact[k] + exact[k + 1] for k in pairs)
     sums = (
         w,
         x + w * x0,

@@ -7,17 +7,20 @@ from functools import partial
 import numpy as np
 
 from leastline.exact.integer_totals import Totals
+from leastline.fitting.accumulate import SECONDS_A_ROW
 from leastline.fitting.driver import Summing
-from leastline.fitting.fallback import finite_totals, record_totals
-from leastline.fitting.kernel_rows import lows_once_wide, needs_exact_sums, read_checked
+from leastline.fitting.fallback import SECONDS_A_LINE, finite_totals, record_totals
+from leastline.fitting.kernel_rows import Operands, needs_exact_sums, read_checked, worth_kernels
 from leastline.inputs.column import ALL, Floats
 from leastline.inputs.group_keys import Key, joined_keys
 from leastline.inputs.numbering import Codes, group_order, inverse_order, number_rows, sort_keys
 from leastline.inputs.points import Points
 from leastline.inputs.source import Rows
-from leastline.kernels import slots
+from leastline.kernels import kernel, slots
 from leastline.kernels.pool import PIECE_ROWS, in_parallel, spans, thread_count
 from leastline.results.line_table import LineRules, LineTable
+
+_BUFFERED_ROWS = 1 << 21
 
 
 @dataclass(frozen=True)
@@ -34,9 +37,9 @@ class GroupSums:
     def finished(self, rules: LineRules) -> LineTable:
         table = LineTable(slots.blank_table(slots.EVERYTHING, len(self)))
         if self.records is not None:
-            from leastline.kernels.finish import finish_all
-
-            finish_all(self.records, rules.for_kernel(), table.values)
+            kernel("finish.finish_all")(
+                np.ascontiguousarray(self.records), rules.for_kernel(), table.values
+            )
         # Rows that double-double could not hold are in `exact` already, so what the merged
         # records leave in doubt can be settled from the records themselves.
         doubtful = [] if self.records is None else table.doubtful(len(self)).tolist()
@@ -55,11 +58,14 @@ class EachGroup(Summing[GroupSums]):
     def parts(self, rows: Rows) -> list[GroupSums]:
         """One part for each thread."""
         points, length = rows.points, len(rows.points)
-        if not length or needs_exact_sums(points):
-            read_checked(points, ALL)
+        only_exact = not length or needs_exact_sums(points)
+        worth = partial(worth_kernels, "groups", points)
+        if only_exact or not worth(length * SECONDS_A_ROW):
             codes, distinct = number_rows(rows.keys)
-            exact = _exact(points, codes, np.ones(distinct[0].length, bool))
-            return [GroupSums(distinct, None, exact)]
+            if only_exact or not worth(len(distinct[0]) * SECONDS_A_LINE):
+                read_checked(points, ALL)
+                exact = _exact(points, codes, np.ones(len(distinct[0]), bool))
+                return [GroupSums(distinct, None, exact)]
         size = max(-(-length // thread_count()), PIECE_ROWS)
         part = partial(_part, points, rows.keys, through_origin=self.through_origin)
         return in_parallel(part, spans(length, size))
@@ -81,10 +87,10 @@ def _merged(parts: Sequence[GroupSums], *, through_origin: bool) -> GroupSums:
     for part in parts:
         codes, start = places[start : start + len(part)], start + len(part)
         if part.records is not None:
-            from leastline.kernels.group_records import merge
-
             records = slots.blank_records(keys[0].length) if records is None else records
-            merge(np.require(part.records, requirements="W"), codes, through_origin, records)
+            kernel("group_records.merge")(
+                np.ascontiguousarray(part.records), codes, through_origin, records
+            )
         for group, (totals, infinite) in part.exact.items():
             before, was_infinite = exact.get(int(codes[group]), (Totals(), 0))
             exact[int(codes[group])] = before.plus(totals), infinite + was_infinite
@@ -92,25 +98,33 @@ def _merged(parts: Sequence[GroupSums], *, through_origin: bool) -> GroupSums:
 
 
 def _part(points: Points, keys: Sequence[Key], rows: slice, *, through_origin: bool) -> GroupSums:
-    from leastline.kernels.finish import finish_all
-    from leastline.kernels.group_records import add_rows
-
     codes, distinct = number_rows(keys, rows)
     count = distinct[0].length
-    records, wide = slots.blank_records(count), [False, False]
-    for span in spans(len(codes), PIECE_ROWS):
-        x, y, w = read_checked(points, slice(rows.start + span.start, rows.start + span.stop))
-        x_low, y_low = lows_once_wide(wide, x, y)
-        add_rows(x[0], x_low, y[0], y_low, w and w[0], codes[span], through_origin, records)
-
+    records = _records(points, rows, codes, count, through_origin=through_origin)
     # Even one row counts here, since other parts may hold more of its group.
     table = LineTable(slots.blank_table(slots.VALUES, count))
-    finish_all(records, (through_origin, 1, 1.0, 0.0), table.values)
+    kernel("finish.finish_all")(records, np.array([not through_origin, 1, 1.0, 0]), table.values)
     doubtful = table.values[slots.ROOT_SXX, :count] == slots.DOUBTFUL
     if not doubtful.any():
         return GroupSums(distinct, records, {})
     records[:count][doubtful] = 0
     return GroupSums(distinct, records, _exact(points.taken(rows), codes, doubtful))
+
+
+def _records(
+    points: Points, rows: slice, codes: Codes, count: int, *, through_origin: bool
+) -> Floats:
+    # Long buffers are summed more quickly, but many groups need short ones, to stay in the cache.
+    size = max(min(slots.BATCH, _BUFFERED_ROWS // count) & -slots.MOST_LANES, slots.MOST_LANES)
+    # A gap after each keeps groups that fill in step from contending for the same cache lines.
+    buffers = np.zeros((3, count, 2 * size + 8 * (size % 16 == 0)))[:, :, : 2 * size]
+    records, operands = slots.blank_records(count), Operands()
+    state = records, buffers, np.zeros(count, np.uint8), np.empty(slots.BATCH_ROOM)
+    for span in spans(len(codes), PIECE_ROWS):
+        piece = read_checked(points, slice(rows.start + span.start, rows.start + span.stop))
+        given = *operands.of(piece), codes[span]
+        kernel("group_records.add_rows")(*given, through_origin, span.stop == len(codes), *state)
+    return records
 
 
 def _exact(points: Points, codes: Codes, chosen: np.ndarray) -> dict[int, tuple[Totals, int]]:

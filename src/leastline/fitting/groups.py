@@ -24,18 +24,14 @@ from leastline.inputs.points import Points
 from leastline.inputs.request import Names, Request
 from leastline.inputs.source import Rows, RowSource, joined_rows, source_of
 from leastline.inputs.ticks import Per
-from leastline.kernels import slots
 from leastline.messages import fitting, many
 from leastline.results.arrangement import Arrangement
 from leastline.results.fit import Fit
 from leastline.results.fit_settings import ErrorMethod, FitSettings
 from leastline.results.fits import Fits
-from leastline.results.line_table import LineRules, LineTable
+from leastline.results.line_table import OF_ROWS, OF_X, LineRules, LineTable
 from leastline.results.rows_again import RowsOfLines
 from leastline.results.solved import SolvedLines
-
-_OF_X = [slots.N, slots.MEAN_X, slots.ROOT_SXX]
-_OF_Y = [slots.MEAN_Y, slots.SLOPE, slots.RSS]
 
 
 def fit_groups(
@@ -85,7 +81,7 @@ def fit_groups(
             read = source.batches if source.in_memory else rows.checked
             scores = second_pass(read, settings, series, sums.keys)
         else:
-            same = partial(rows.same, (*_OF_X, *_OF_Y))
+            same = partial(rows.same, OF_ROWS)
             scores = scattered_pass(source, summing, same, sample.x, settings, series, sums.keys)
         lines = with_robust_errors(lines, scores, series)
     return Fits(lines)
@@ -112,19 +108,17 @@ class _GroupRows(RowsOfLines):
     def extents(self) -> tuple[Floats, Floats] | None:
         if self.source.in_memory:
             try:
-                list(self.checked(_OF_X))
+                list(self.checked(OF_X))
             except InputError:
                 return None
         return group_extents(self.source.batches(), self.settings.per)
 
-    def checked(self, values: Sequence[int] = (*_OF_X, *_OF_Y)) -> Generator[Rows, None, None]:
+    def checked(self, values: Sequence[int] = OF_ROWS) -> Generator[Rows, None, None]:
         """The rows again, provided that they still give these values of the table."""
         return self.summing.again(self.source, partial(self.same, values))
 
     def same(self, values: Sequence[int], now: GroupSums) -> bool:
-        tables = now.finished(self.rules), self.table
-        new, old = (table.values[list(values), : len(now)] for table in tables)
-        return np.array_equal(new, old, equal_nan=True)
+        return self.table.agrees(now.finished(self.rules), values)
 
     @cached_property
     def _kept(self) -> tuple[Points, np.ndarray]:

@@ -123,7 +123,8 @@ def fit_rolling(
         windows, ordinary, arrangement = _widened(wide, windows, arrangement)
     again = _WindowRows(windows, settings, arrangement)
     # Most callers read only slope and intercept, which take half the time and a fifth of the room.
-    if ordinary and (table := windows.coefficients()) is not None:
+    if ordinary:
+        table = windows.coefficients()
         return Fits(SolvedLines(settings, rules, arrangement, table, windows.everything, again))
     return Fits(SolvedLines(settings, rules, arrangement, windows.everything(), rows=again))
 

@@ -15,7 +15,7 @@ from leastline.inputs.group_keys import Key
 from leastline.inputs.numbering import Indexes, codes_among, group_order, inverse_order
 from leastline.inputs.points import Piece
 from leastline.inputs.source import Rows, RowSource, joined_rows
-from leastline.kernels import or_empty, read_only, slots
+from leastline.kernels import kernel, or_empty, slots
 from leastline.messages import fitting as say
 from leastline.results.fit_settings import ErrorMethod, FitSettings
 from leastline.results.inference import Uncertainty
@@ -43,12 +43,11 @@ class Scores:
     """The running sums of `kernels.sandwich` for some lines."""
 
     def __init__(self, method: ErrorMethod, series: PassLines) -> None:
-        from leastline.kernels.sandwich import blank_state
-
         with np.errstate(all="ignore"):
             scale = np.where(series.residual_std > 0, 1 / series.residual_std, 0.0)
         table = np.column_stack([series.lines, series.centre_unit, series.slope_unit, scale])
-        self._lines, self._state = np.ascontiguousarray(table), blank_state(len(table))
+        self._lines, self._state = np.ascontiguousarray(table), np.zeros((len(table), 11))
+        self._state[:, -2] = -np.inf
         self._power, self._lags = _LEVERAGE_POWER.get(method.stderr, 0), method.lags_for(series.n)
         rows = (series.n + series.dropped).astype(np.int64)
         self._rings = np.append(0, np.cumsum(np.minimum(self._lags, rows) + 1))
@@ -56,13 +55,12 @@ class Scores:
 
     def add(self, piece: Piece, ends: Indexes, *, last: bool = False) -> bool:
         """Take the next rows of each line, line after line. Tell whether x never fell in one."""
-        from leastline.kernels.sandwich import sandwich
-
         x, y, w = piece
-        weights = w and (w[0] if w[1] is None else read_only(w[0] + w[1]))
+        weights = w and (w[0] if w[1] is None else w[0] + w[1])
         columns = x[0], or_empty(x[1]), y[0], or_empty(y[1]), or_empty(weights)
         carried = self._state, self._recent, self._rings
-        return sandwich(*columns, ends, self._lines, self._power, *carried, last)
+        given = ends, self._lines, self._power, *carried, last
+        return bool(kernel("sandwich.sandwich")(*columns, *given))
 
     def finished(self) -> Floats:
         """For each line, Σpp, Σpq and Σqq of its scores, and its residuals' autocorrelation."""
@@ -161,7 +159,7 @@ def _line_after_line(rows: Rows, keys: Sequence[Key], *, by_time: bool) -> tuple
         return piece, ends
 
     def take(pair: Pair) -> Pair:
-        return read_only(pair[0][order]), None if pair[1] is None else read_only(pair[1][order])
+        return pair[0][order], None if pair[1] is None else pair[1][order]
 
     return (take(piece[0]), take(piece[1]), piece[2] and take(piece[2])), ends
 

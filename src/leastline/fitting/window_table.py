@@ -7,12 +7,12 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from leastline.fitting.fallback import finite_totals, totals_by_row
-from leastline.fitting.kernel_rows import needs_exact_sums, read_checked
+from leastline.fitting.fallback import SECONDS_A_WINDOW, finite_totals, totals_by_row
+from leastline.fitting.kernel_rows import Operands, needs_exact_sums, read_checked, worth_kernels
 from leastline.inputs.column import ALL, Column, Pair
 from leastline.inputs.points import Piece, Points
 from leastline.inputs.window_reach import ENDLESS, moved_to
-from leastline.kernels import kernel_named, slots
+from leastline.kernels import kernel, slots
 from leastline.kernels.bounds import find_bounds
 from leastline.kernels.pool import PIECE_ROWS, in_parallel, spans
 from leastline.results.line_table import LineRules, LineTable
@@ -20,8 +20,7 @@ from leastline.results.line_table import LineRules, LineTable
 Integers = NDArray[np.int64]
 
 _EXACT_RUN = 4096
-# Unweighted sums about one of a window's own rows keep the promised digits up to this many rows.
-_MOST_UNCHECKED_ROWS = 200_000
+_ROOMY = 8192  # Up to so many rows may leave the windows of one run. Of more, a quarter may.
 _OF_A_LINE = [slots.SLOPE, slots.INTERCEPT, slots.RSS, slots.ROOT_SXX]
 _NO_TIMES = np.empty(0, np.int64)
 
@@ -39,6 +38,7 @@ def snapshot(points: Points, places: Integers | None) -> tuple[Snapshot, bool]:
     if points.w is not None or points.refuse_missing:
         read_checked(points, ALL)
     exact = not len(points) or needs_exact_sums(points)
+    exact = exact or not worth_kernels("windows", points, len(points) * SECONDS_A_WINDOW)
 
     def copy(column: Column) -> tuple[Column, Pair | None, bool]:
         values, gaps = column.fetch(ALL)
@@ -48,7 +48,7 @@ def snapshot(points: Points, places: Integers | None) -> tuple[Snapshot, bool]:
         if exact:
             return kept, None, False
         pair = kept.read()
-        return kept, pair, kernel_named("sliding", "all_ordinary")(pair[0])
+        return kept, pair, bool(kernel("sliding.all_ordinary")(pair[0]))
 
     work = in_parallel if len(points) > PIECE_ROWS else map
     columns, pairs, ordinary = zip(*work(copy, points.columns), strict=True)
@@ -65,14 +65,10 @@ class Windows:
     timeless: NDArray[np.bool_] | None  # Rows with no time, and so no window.
     rules: LineRules
 
-    def coefficients(self) -> LineTable | None:
-        """Slope and intercept alone, or None if a window is too long for that."""
+    def coefficients(self) -> LineTable:
+        """Slope and intercept alone."""
         table = LineTable(slots.blank_table(slots.COEFFICIENTS, len(self.rows.points)))
-        widest = max(
-            in_parallel(lambda rows: self._slide(table, rows, None), self._pieces()), default=0
-        )
-        if widest > _MOST_UNCHECKED_ROWS and self.width != ENDLESS:
-            return None
+        in_parallel(lambda rows: self._slide(table, rows, None), self._pieces())
         table.values[:, self.windowless()] = np.nan
         return table
 
@@ -100,28 +96,37 @@ class Windows:
         while (start := edges[-1]) < count:
             stop = start + PIECE_ROWS
             if stop < count and self.width == ENDLESS:  # Best begun where its window is short.
-                stop = int(self.group_ends[np.searchsorted(self.group_ends, stop)])
+                end = int(self.group_ends[np.searchsorted(self.group_ends, stop)])
+                stop = min(end, stop + count // 2)
             elif stop < count:
                 stop = max(stop, start + 8 * self.bounds(slice(start, start + 1))[2])
-            edges.append(min(slots.padded(stop), count))
+            if stop < count and self.times is not None:  # Rows of one time stay together.
+                stop = int(self.bounds(slice(stop - 1, stop))[1][0])
+            edges.append(min(stop, count))
         return list(map(slice, edges, edges[1:]))
 
     def bounds(self, rows: slice) -> tuple[Integers, Integers, int]:
-        find = find_bounds if self.rows.piece is None else kernel_named("sliding", "bounds")
         starts, ends = np.empty((2, rows.stop - rows.start), np.int64)
         times = _NO_TIMES if self.times is None else self.times
+        group = int(self.group_ends.searchsorted(rows.start, "right"))
+        given = times, self.width, self.group_ends, group, rows.start, starts, ends
+        if self.rows.piece is not None:
+            return starts, ends, kernel("sliding.bounds")(*given)
         with np.errstate(over="ignore"):  # Differences of times wrap around, and are read unsigned.
-            widest = find(times, self.width, self.group_ends, rows.start, starts, ends)
-        return starts, ends, widest
+            return starts, ends, find_bounds(*given)
 
-    def _slide(self, table: LineTable, rows: slice, values: int | None) -> int:
+    def _slide(self, table: LineTable, rows: slice, in_full: int | None) -> None:
         assert self.rows.piece is not None
-        x, y, w = self.rows.piece
         starts, ends, widest = self.bounds(rows)
-        rules = self.rules.for_kernel()
-        slide = kernel_named("sliding", "slide")
-        slide(*x, *y, w and w[0], starts, ends, rules, table.values, rows.start, widest, values)
-        return widest
+        depth = 1 if self.width == ENDLESS else min(widest, int(starts[-1] - starts[0]) + 1)
+        room = np.empty(
+            (max(min(depth, _ROOMY), depth // 4) + slots.SPARE_ROWS, 16 * slots.MOST_LANES)
+        )
+        given = *Operands().of(self.rows.piece), rows.start, starts
+        kernel("sliding.slide")(*given, self.rules.for_kernel(), table.values, in_full, room)
+        if self.times is not None:  # Rows of one time all have the window of the last of them.
+            tied = np.flatnonzero(ends[:-1] == ends[1:])
+            table.values[:, rows.start + tied] = table.values[:, ends[tied] - 1]
 
     def _undo_infinite(self, table: LineTable, rows: slice) -> None:
         """A window with an infinite value has no line, and needs no exact sums to say so."""

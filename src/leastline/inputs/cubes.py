@@ -15,7 +15,6 @@ from leastline.inputs.points import Piece, Points, check_values
 from leastline.inputs.quantity_units import NO_UNITS, Units
 from leastline.inputs.request import Request
 from leastline.inputs.wide import Margins
-from leastline.kernels import read_only
 from leastline.messages import Phrase
 from leastline.messages import many as say
 
@@ -118,14 +117,11 @@ class Cube:
             untouched = argument in ("x", "y") and request.log is None and request.missing == "drop"
             values = self._cut(argument, box, times) if untouched else None
             if type(values) is np.ndarray and values.dtype.kind == "f" and values.itemsize <= 8:
-                pairs.append((read_only(np.require(values, np.float64, "A")), None))
+                pairs.append((np.require(values, np.float64, "A"), None))
                 continue
             high, low = self._read(self._column(argument, box, times, layout))
             pairs.append(
-                tuple(
-                    p if p is None else read_only(p.reshape(y.shape, order=layout))
-                    for p in (high, low)
-                )
+                tuple(p if p is None else p.reshape(y.shape, order=layout) for p in (high, low))
             )
         return pairs[0], pairs[1], pairs[2] if len(pairs) > 2 else None
 

@@ -7,12 +7,16 @@ from numpy.typing import NDArray
 
 from leastline.inputs.column import ALL
 from leastline.inputs.group_keys import Key, Values, joined_keys
+from leastline.kernels import kernel, worth_loading
 from leastline.kernels.pool import PIECE_ROWS, spans
 
 Codes = NDArray[np.int32]
 Indexes = NDArray[np.int64]
 
-_SORTED_ROWS = 10_000  # Up to here sorting is as quick as hashing, and needs no compiled code.
+_SORTED_ROWS = 500  # Up to here sorting is as quick as hashing.
+_SORTING_SECONDS = 2e-7  # For each row.
+_NEAR = 1 << 19  # So many integers around the first key are looked up without hashing.
+_MOST_WORDS = 16  # Longer text is hashed, and then compared.
 _LISTED_ROWS = 2000  # Up to here Python is quicker than calls to Polars.
 _MISSING = -0x5A5A5A5A5A5A5A5A
 
@@ -20,7 +24,7 @@ _MISSING = -0x5A5A5A5A5A5A5A5A
 def number_rows(keys: Sequence[Key], rows: slice = ALL) -> tuple[Codes, list[Key]]:
     """A code from 0 for each of these rows, and the keys of each code, in no promised order."""
     columns = [key.fetch(rows) for key in keys]
-    if len(columns[0]) <= _SORTED_ROWS:
+    if not _compiled(len(columns[0])):
         codes, firsts = _ranked(columns)
     else:
         codes, firsts = _hashed(columns[0])
@@ -74,22 +78,71 @@ def _ranks(values: Values) -> NDArray[np.int64]:
     return np.asarray(ranks.fill_null(ranks.max() + 1).to_numpy(), np.int64) - 1
 
 
-def _hashed(values: Values, seed: int = 0) -> tuple[Codes, NDArray[np.intp]]:
-    """Codes in order of appearance, and each code's first row."""
-    from leastline.kernels.codes import Numbering
+def _compiled(rows: int) -> bool:
+    return rows > _SORTED_ROWS and worth_loading("keys", rows * _SORTING_SECONDS)
 
-    numbering, codes, pieces = Numbering(), np.empty(len(values), np.int32), []
-    for rows in spans(len(values), PIECE_ROWS):
+
+class _Numbering:
+    """Gives each distinct row of int64 words a code, 0, 1, 2 …, in order of first appearance."""
+
+    def __init__(self, length: int, words: int) -> None:
+        self.codes, self.firsts = np.empty(length, np.int32), np.empty(0, np.int64)
+        self._slots, self._count = np.zeros((2048, 1 + words), np.int64), 0
+        self._near, self._least = np.zeros(min(2 * length, _NEAR) * (words == 1), np.int32), 0
+
+    def add(self, keys: Indexes, start: int) -> None:
+        if not start:
+            self._least = max(int(keys[0, 0]) - len(self._near) // 2, -(2**63))
+        while True:
+            # Small tables are kept nearly empty, since a second probe is a mispredicted branch.
+            room = len(self._slots) >> (4 if len(self._slots) < 1 << 16 else 1)
+            new = np.full(min(room - self._count, len(keys)), -1)
+            tables = self._slots, self._near, self._least
+            done = kernel("codes.number")(keys, *tables, self._count, self.codes[start:], new)
+            if len(new) and new[0] >= 0:
+                self.firsts = np.concatenate([self.firsts, new[new >= 0] + start])
+            self._count, keys, start = len(self.firsts), keys[done:], start + done
+            if not len(keys):
+                return
+            old = self._slots
+            self._slots = np.zeros((4 * len(old), old.shape[1]), np.int64)
+            kernel("codes.rehash")(old, self._slots)
+
+
+def _hashed(values: Values, seed: int = 0) -> tuple[Codes, Indexes]:
+    """Codes in order of appearance, and each code's first row."""
+    if str(values.dtype) == "String" and (numbering := _spelled(values, 2)):
+        return numbering.codes, numbering.firsts
+    numbering, pieces, exact = _Numbering(len(values), 1), spans(len(values), PIECE_ROWS), True
+    for rows in pieces:
         integers, lossless = _as_integers(values[rows], seed)
-        pieces.append((rows, numbering.number(integers, codes[rows]) + rows.start, lossless))
-    firsts = np.concatenate([new for _, new, _ in pieces])
+        numbering.add(integers[:, None], rows.start)
+        exact &= lossless
     # Two keys could share a hash. That is checked, and another hash is tried.
-    distinct = values[firsts]
-    if not all(lossless for _, _, lossless in pieces):
-        for rows, _, _ in pieces:
-            if not _equal(values[rows], distinct[codes[rows].view(np.uint32)]):
-                return _hashed(values, seed + 1)
-    return codes, firsts
+    distinct = values[numbering.firsts]
+    for rows in () if exact else pieces:
+        if not _equal(values[rows], distinct[numbering.codes[rows].view(np.uint32)]):
+            return _hashed(values, seed + 1)
+    return numbering.codes, numbering.firsts
+
+
+def _spelled(values: Values, words: int) -> _Numbering | None:
+    """Text numbered by its own bytes, unless some is too long for that."""
+    from leastline.inputs.arrow_text import string_views
+
+    numbering = _Numbering(len(values), words)
+    room = np.empty((min(len(values), PIECE_ROWS), words), np.int64)
+    for rows in spans(len(values), PIECE_ROWS):
+        piece, keys = values[rows], room[: rows.stop - rows.start]
+        gaps = piece.is_null().to_numpy() if piece.has_nulls() else np.empty(0, bool)
+        with string_views(piece) as views:
+            if views is None:
+                return None
+            needed = (kernel("codes.spell")(*views, gaps, keys) + 11) // 8
+        if needed > words:
+            return None if needed > _MOST_WORDS else _spelled(values, max(needed, words * 3 // 2))
+        numbering.add(keys, rows.start)
+    return numbering
 
 
 def _as_integers(values: Values, seed: int) -> tuple[NDArray[np.int64], bool]:
@@ -129,12 +182,12 @@ def group_order(codes: Codes, count: int) -> tuple[Indexes | None, Indexes]:
     if (codes[1:] >= codes[:-1]).all():
         return None, np.searchsorted(codes, np.arange(count, dtype=codes.dtype), side="right")
     places = np.empty(len(codes), np.int64)
-    if len(codes) <= 10_000:
+    if not _compiled(len(codes)):
         places[np.argsort(codes, kind="stable")] = np.arange(len(codes))
         return places, np.cumsum(np.bincount(codes, minlength=count))
-    from leastline.kernels.codes import sorted_places
-
-    return places, sorted_places(codes, count, places)
+    ends = np.zeros(count, np.int64)
+    kernel("codes.sorted_places")(np.ascontiguousarray(codes), ends, places)
+    return places, ends
 
 
 def inverse_order(places: Indexes) -> Indexes:

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,13 +19,13 @@ from numpy.typing import NDArray
 from leastline.kernels import loading
 
 Argument = NDArray[Any] | int | None
-Job = tuple[str, bool]  # Its name, and whether it has weights.
+Job = tuple[str, tuple[bool, ...]]  # Its name, and which variant of its kernels it needs.
 
 _EMPTY = np.empty(0)
 _EMPTY.setflags(write=False)
 
 _LOADING_SECONDS = 0.04
-_COMPILING_SECONDS = 3.0
+_COMPILING_SECONDS = {"line": 3, "values": 1.5, "keys": 1, "groups": 4, "series": 4, "windows": 4}
 _POLICY = os.environ.get("LEASTLINE_KERNELS")
 
 _in_use: set[Job] = set()
@@ -35,14 +35,14 @@ _unrecorded: defaultdict[Job, float] = defaultdict(
 _recorded: dict[Job, float] = {}  # And before, in case the disk keeps nothing.
 
 
-def worth_loading(job: str, seconds_without: float, *, weighted: bool = False) -> bool:
+def worth_loading(job: str, seconds_without: float, variant: tuple[bool, ...] = ()) -> bool:
     """Whether to use kernels for a job that would take this long in plain Python.
 
     Yes once doing without has cost as much as getting them would. So a short script never waits,
     and a long loop loses at most that wait again. Each process pays for loading. Compiling is paid
     for once, so the time that counts towards it is kept on disk, beside the kernels.
     """
-    kind = job, weighted
+    kind = job, variant
     if kind in _in_use or _POLICY in ("always", "never"):
         return _POLICY != "never"
     first_sight = kind not in _unrecorded
@@ -60,14 +60,14 @@ def _paid_for(kind: Job, seconds: float) -> bool:
     """Whether the kernels have been compiled or, with these seconds more, should be now."""
     if not _importable("llvmlite.binding") or not find_spec("numba"):
         return False
-    before = float(loading.read(kind) or 0)
-    if before >= _COMPILING_SECONDS:
+    before, price = float(loading.read(kind) or 0), _COMPILING_SECONDS[kind[0]]
+    if before >= price:
         return True
     seconds = _recorded[kind] = max(before, _recorded.get(kind, 0.0)) + seconds
-    if seconds >= _COMPILING_SECONDS and not _importable("numba"):
+    if seconds >= price and not _importable("numba"):
         return False
     loading.write(kind, str(seconds).encode())
-    return seconds >= _COMPILING_SECONDS
+    return seconds >= price
 
 
 @cache
@@ -102,19 +102,6 @@ def _importable(module: str) -> bool:
     return True
 
 
-@cache
-def kernel_named(module: str, name: str) -> Callable[..., Any]:
-    """A kernel, imported on first use. Quicker than an `import` at each call."""
-    return cast(Callable[..., Any], getattr(import_module(f"{__name__}.{module}"), name))
-
-
 def or_empty(array: NDArray[np.float64] | None) -> NDArray[np.float64]:
-    """An optional column as kernels take it. Passing None would make them compile again."""
+    """An optional column as kernels take it. None would be compiled on its own."""
     return _EMPTY if array is None else array
-
-
-def read_only(array: NDArray[Any]) -> NDArray[Any]:
-    """A view as kernels take it. A writable array would make them compile again."""
-    view = array.view()
-    view.setflags(write=False)
-    return view

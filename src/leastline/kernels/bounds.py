@@ -7,13 +7,18 @@ Integers = NDArray[np.int64]
 
 
 def find_bounds(
-    times: Integers, width: int, group_ends: Integers, first: int, starts: Integers, ends: Integers
+    times: Integers,
+    width: int,
+    group_ends: Integers,
+    group: int,
+    first: int,
+    starts: Integers,
+    ends: Integers,
 ) -> int:
     """Write the rows [start, end) of each window from row `first` on. Returns the most in one.
 
-    A window is `width` ticks of `times` or, if that is empty, `width` rows.
+    A window is `width` ticks of `times` or, if that is empty, `width` rows. `first` is in `group`.
     """
-    group = np.searchsorted(group_ends, first, side="right")
     row, last, widest = first, first + len(starts), 0
     while row < last:
         start, group_end = group_ends[group - 1] if group else 0, group_ends[group]
@@ -30,9 +35,9 @@ def find_bounds(
                 starts[np.int64(i) - first], ends[np.int64(i) - first] = start, end
                 widest = max(widest, end - start)
         else:
-            for k in range(stop - row):
-                at = np.uint64(row - first + k)
-                starts[at], ends[at] = max(start, row + k + 1 - width), row + k + 1
+            for k in range(np.uint64(row - first), np.uint64(stop - first)):
+                after = first + np.int64(k) + 1
+                starts[k], ends[k] = max(start, after - width), after
             widest = max(widest, min(width, stop - start))
         row, group = stop, group + 1
     return widest

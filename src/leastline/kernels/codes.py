@@ -1,105 +1,153 @@
-"""Keys as consecutive numbers, and rows in the order of those numbers."""
+"""Keys as consecutive numbers, and rows in the order of those numbers.
+
+A key is a row of int64 words. A hash table has a row for each slot: a code plus one, or 0 if the
+slot is free, and then the key.
+"""
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from leastline.kernels import read_only
-from leastline.kernels.jit import inline, kernel
-from leastline.kernels.lanes import Pointer, pointer, prefetch
+from leastline.kernels.jit import inline, subroutine
+from leastline.kernels.lanes import Pointer, pointer, prefetch, word_at
 
 Integers = NDArray[np.int64]
 Codes = NDArray[np.int32]
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing spreads consecutive keys evenly.
+_MIXER = np.uint64(0xD6E8FEB86659FD93)
 _AHEAD = 16
 
 
-class Numbering:
-    """Gives each distinct int64 a code, 0, 1, 2 …, in order of first appearance."""
-
-    def __init__(self) -> None:
-        self.count = 0
-        self._bits = 11
-        self._slots = np.zeros((1 << self._bits, 2), np.int64)  # A key, and its code plus one.
-
-    def number(self, keys: Integers, codes: Codes) -> Integers:
-        """Write each key's code, and return the positions of the keys not seen before."""
-        keys = read_only(keys)
-        firsts, known, done = np.empty(len(keys), np.int64), self.count, 0
-        while True:
-            # Small tables are kept nearly empty, since a second probe is a mispredicted branch.
-            room = len(self._slots) >> (4 if self._bits < 16 else 1)
-            fresh = firsts[self.count - known :]
-            done, self.count = _number(keys, done, self._slots, self.count, room, codes, fresh)
-            if done == len(keys):
-                return firsts[: self.count - known]
-            self._bits += 2
-            old, self._slots = self._slots, np.zeros((1 << self._bits, 2), np.int64)
-            _rehash(old, self._slots)
-
-
-@kernel
-def _number(
+@subroutine
+def number(
     keys: Integers,
-    start: int,
     slots: Integers,
-    count: int,
-    room: int,
+    near: Codes,
+    least: int,
+    known: int,
     codes: Codes,
     firsts: Integers,
-) -> tuple[int, int]:
-    """Number keys from `start` until the table is full. Returns where it stopped, and the count."""
-    table, size, known = pointer(slots, 0), len(slots), count
-    key, code = pointer(keys, 0), pointer(codes, 0)
-    fetch_until = len(keys) - _AHEAD if size > 1 << 14 else 0
-    for i in range(start, len(keys)):
-        if i < fetch_until:
-            prefetch(table, 2 * _home(key[i + _AHEAD], size))
-        slot = _slot(table, size, key[i])
-        if table[slot + 1] == 0:
-            if count == room:
-                return i, count
-            firsts[count - known] = i
-            count += 1
-            table[slot], table[slot + 1] = key[i], count
-        code[i] = table[slot + 1] - 1
-    return len(keys), count
+) -> int:
+    """Write each row's code, and the row of each new key, until there is no room for one more.
 
-
-@kernel
-def _rehash(old: Integers, slots: Integers) -> None:
-    table = pointer(slots, 0)
-    for i in range(len(old)):
-        if old[i, 1]:
-            slot = _slot(table, len(slots), old[i, 0])
-            table[slot], table[slot + 1] = old[i, 0], old[i, 1]
+    `known` codes are taken. `near` spares the hashing of one-word keys from `least` on: it holds
+    their codes plus one. Returns the rows done.
+    """
+    if keys.shape[1] == 1:  # The usual sizes get loops of their own.
+        return _number(keys, np.int64(1), slots, near, least, known, codes, firsts)
+    if keys.shape[1] == 2:
+        return _number(keys, np.int64(2), slots, near, least, known, codes, firsts)
+    return _number(keys, keys.shape[1], slots, near, least, known, codes, firsts)
 
 
 @inline
-def _home(key: int, size: int) -> np.int64:
+def _number(
+    keys: Integers,
+    words: Any,
+    slots: Integers,
+    near: Codes,
+    least: int,
+    known: int,
+    codes: Codes,
+    firsts: Integers,
+) -> int:
+    table, size, code, new = pointer(slots, 0), len(slots), pointer(codes, 0), 0
+    fetch_until = np.uint64(max(len(keys) - _AHEAD, 0) * (size > 1 << 14))
+    for i in range(len(keys)):
+        key = pointer(keys, i * words)
+        distance = np.uint64(key[0]) - np.uint64(least)
+        is_near, nearby = words == 1 and distance < np.uint64(len(near)), pointer(near, distance)
+        if is_near and nearby[0]:
+            code[i] = nearby[0] - 1
+            continue
+        if np.uint64(i) < fetch_until:
+            prefetch(table, (words + 1) * _home(pointer(key, _AHEAD * words), words, size))
+        slot = _slot(table, size, key, words)
+        if slot[0] == 0:
+            if new == len(firsts):
+                return i
+            firsts[new] = i
+            new += 1
+            slot[0] = known + new
+            for k in range(words):
+                slot[k + 1] = key[k]
+            if is_near:
+                nearby[0] = slot[0]
+        code[i] = slot[0] - 1
+    return len(keys)
+
+
+@subroutine
+def rehash(old: Integers, slots: Integers) -> None:
+    words = old.shape[1] - 1
+    for i in range(len(old)):
+        entry = pointer(old, i * (words + 1))
+        if entry[0]:
+            slot = _slot(pointer(slots, 0), len(slots), pointer(entry, 1), words)
+            for k in range(words + 1):
+                slot[k] = entry[k]
+
+
+@inline
+def _home(key: Pointer, words: int, size: int) -> np.int64:
+    bits = np.uint64(key[0])
+    for k in range(1, words):
+        bits = (bits ^ bits >> np.uint64(32)) * _MIXER + np.uint64(key[k])
     # Folding first lets keys that differ only in their top bits, as floats do, spread too.
-    bits = np.uint64(key)
     mixed = (bits ^ bits >> np.uint64(32)) * _GOLDEN
     return np.int64((mixed >> np.uint64(32)) * np.uint64(size) >> np.uint64(32))
 
 
 @inline
-def _slot(table: Pointer, size: int, key: int) -> np.int64:
-    slot = 2 * _home(key, size)
-    while table[slot] != key and table[slot + 1] != 0:
-        slot = (slot + 2) & (2 * size - 1)
-    return slot
+def _slot(table: Pointer, size: int, key: Pointer, words: int) -> Pointer:
+    """The slot that holds this key or, failing that, the free one that should."""
+    at = _home(key, words, size)
+    while True:
+        slot = pointer(table, at * (words + 1))
+        differ = 0
+        for k in range(words):
+            differ |= slot[k + 1] ^ key[k]
+        if not differ or slot[0] == 0:
+            return slot
+        at = (at + 1) & (size - 1)
 
 
-@kernel
-def sorted_places(codes: Codes, count: int, out: Integers) -> Integers:
-    """Write where a stable sort by code puts each row. Returns where each code's rows end."""
-    starts = np.zeros(count + 1, np.int64)
+@subroutine
+def spell(buffers: int, first: int, gaps: NDArray[np.bool_], keys: Integers) -> int:
+    """Write Arrow's string views as keys. Returns the most bytes in one: n words hold 8n − 4.
+
+    A view is 4 bytes of length, and then up to 12 of text, padded with zeros; or else 4 of text,
+    and the number of a buffer and a place in it.
+    """
+    views, words, longest = word_at(buffers + 8) + 16 * first, keys.shape[1], 0
+    for i in range(len(keys)):
+        key, missing = pointer(keys, i * words), len(gaps) > 0 and gaps[i]
+        head, tail = (-1, 0) if missing else (word_at(views + 16 * i), word_at(views + 16 * i + 8))
+        length = head << 32 >> 32
+        key[0], key[1], longest = head, tail, max(longest, length)
+        if length > 12:
+            text = word_at(buffers + 16 + 8 * (tail & 0xFFFFFFFF)) + (tail >> 32)
+            for k in range(1, words):
+                key[k] = word_at(text + min(8 * k - 4, length - 8))
+        elif words > 2:
+            for k in range(2, words):
+                key[k] = 0
+    return longest
+
+
+@subroutine
+def sorted_places(codes: Codes, ends: Integers, places: Integers) -> None:
+    """Write where a stable sort by code puts each row, and where each code's rows end.
+
+    `ends` starts as zeros.
+    """
+    code, end, place, start = pointer(codes, 0), pointer(ends, 0), pointer(places, 0), 0
     for i in range(len(codes)):
-        starts[np.uint32(codes[i] + 1)] += 1
-    for code in range(count):
-        starts[code + 1] += starts[code]
+        end[code[i]] += 1
+    for k in range(len(ends)):
+        end[k], start = start, start + end[k]
     for i in range(len(codes)):
-        out[i] = starts[np.uint32(codes[i])]
-        starts[np.uint32(codes[i])] += 1
-    return starts[:count]
+        place[i] = end[code[i]]
+        end[code[i]] += 1

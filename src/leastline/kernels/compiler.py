@@ -89,7 +89,10 @@ def _argument(context: Target, builder: Builder, kind: Type, word: ir.Value) -> 
         cgutils.pack_array(builder, [_word(builder, each, k) for k in range(kind.ndim)])
         for each in (shape, strides)
     )
-    data, size = builder.inttoptr(data, array.data.type), _WORD(kind.dtype.bitwidth // 8)
+    data, size = (
+        builder.inttoptr(data, array.data.type),
+        _WORD(context.get_abi_sizeof(context.get_data_type(kind.dtype))),
+    )
     context.populate_array(
         array, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None
     )

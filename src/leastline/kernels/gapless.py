@@ -1,99 +1,76 @@
-"""The quick way to add a stretch of time to four series: one x for all, no gap so far, no weights.
-
-The sums of x are then worked out once, by `prepare`. Those with y use a cheaper exact addition,
-which needs a bound on the terms: a running sum starts from a constant 128 times that bound, so it
-stays far larger than any term, and one subtraction recovers what each addition took in. What it
-did not take in, under 2**-45 of the bound, goes to a second sum.
-"""
-
-from typing import Any
+"""`batches`, for series with one x, no weights and no gaps: the sums of x are worked out once."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from leastline.kernels.double_double import Double, add, tidy, times, two_sum
-from leastline.kernels.jit import inline, kernel
-from leastline.kernels.lanes import Pointer, Vector, flags, fma, larger, prefetch, repeat
-from leastline.kernels.running_sums import four_doubles, load_four, store_four, store_four_sums
-from leastline.kernels.slots import COUNTS, FIRST, ORIGIN, RECORD, SECOND, TIDY_ROWS
-from leastline.kernels.terms import row_of
+from leastline.kernels.batches import ended, plus_multiple, plus_product, started
+from leastline.kernels.double_double import Double, add, times, two_sum
+from leastline.kernels.jit import inline
+from leastline.kernels.lanes import (
+    NATIVE,
+    Pointer,
+    Vector,
+    flags,
+    fma,
+    load,
+    pointer,
+    repeat,
+    sqrt,
+    store,
+)
+from leastline.kernels.offsets import Wide, is_wide, offset
+from leastline.kernels.records import Sums, origin_of
+from leastline.kernels.slots import BATCH, SHARED_ROOM, USED, WIDE_X
+from leastline.kernels.views import View, at_time, fetch_ahead
 
 Floats = NDArray[np.float64]
 
-# What `prepare` keeps of each stretch: dx high and low at each time, and then these.
-_X0, _X0_LOW, _SUM, _SUM_LOW, _SQUARES, _SQUARES_LOW, _LARGEST, _BEFORE, STRETCH = range(
-    2 * TIDY_ROWS, 2 * TIDY_ROWS + 9
-)
-_HEADROOM = 4.0 * TIDY_ROWS
-
-
-@kernel
-def prepare(x: Floats, x_low: Floats, through_origin: bool) -> Floats:
-    """A row for each stretch of x. An empty `x_low` means zeros."""
-    table = np.zeros((-(-len(x) // TIDY_ROWS), STRETCH))
-    origin = 0.0, 0.0
-    for t in range(len(x)):
-        row, value = table[t // TIDY_ROWS], two_sum(x[t], x_low[t] if len(x_low) else 0.0)
-        if t == 0 and not through_origin:
-            origin = value
-        dx = tidy(add(two_sum(value[0], -origin[0]), (0.0, value[1] - origin[1])))
-        row[t % TIDY_ROWS], row[TIDY_ROWS + t % TIDY_ROWS] = dx
-        row[_X0], row[_X0_LOW] = origin
-        row[_SUM], row[_SUM_LOW] = add((row[_SUM], row[_SUM_LOW]), dx)
-        row[_SQUARES], row[_SQUARES_LOW] = add((row[_SQUARES], row[_SQUARES_LOW]), times(dx, dx))
-        row[_LARGEST], row[_BEFORE] = larger(row[_LARGEST], abs(dx[0])), t & -TIDY_ROWS
-    return table
+# What is kept of each batch: dx as a pair at each time, and then these.
+_X, _X_LOW, _XX, _XX_LOW, _MOVED = range(2 * BATCH, SHARED_ROOM)
 
 
 @inline
-def add_complete(
-    x: Pointer, y: Any, start: int, stop: int, through_origin: bool, records: Pointer
-) -> bool:
-    """Add the stretch, unless a value is missing in it or was before. Tells whether it did."""
-    y0_low, _, n, dropped = load_four(records, COUNTS, RECORD)
-    if flags(n != x[_BEFORE]):
-        return False
-    y0 = load_four(records, ORIGIN, RECORD)[0]
-    if x[_BEFORE] == 0 and not through_origin:
-        y0 = row_of(y, start)
-    most = probe = zero = repeat(0.0, 4)
-    for t in range(start, stop):
-        prefetch(y[0], t * y[1] + 16 * y[2][1])
-        size = abs(row_of(y, t) - y0)
-        most, probe = larger(most, size), probe + size
-    if flags(probe + x[_SUM] != probe + x[_SUM]):
-        return False
-
-    base = most * _HEADROOM
-    bases = base, base * x[_LARGEST], base * most
-    sy, xy, yy = (bases[0], zero), (bases[1], zero), (bases[2], zero)
-    for t in range(start, stop):
-        dy, dy_low = two_sum(row_of(y, t), -y0)
-        dx, dx_low = x[t - start], x[TIDY_ROWS + t - start]
-        total = sy[0] + dy
-        sy = total, sy[1] + ((dy - (total - sy[0])) + dy_low)
-        total = fma(dy, dx, xy[0])
-        xy = total, xy[1] + fma(dy, dx_low, fma(dy_low, dx, fma(dy, dx, xy[0] - total)))
-        total = fma(dy, dy, yy[0])
-        yy = total, yy[1] + fma(dy + dy, dy_low, fma(dy, dy, yy[0] - total))
-
-    old, (old_yy, _, (dx_most, _), (dy_most, _)) = (
-        four_doubles(records, FIRST),
-        four_doubles(records, SECOND),
-    )
-    first = (
-        _plus(old[0], xy, bases[1]),
-        add(old[1], (x[_SUM] + zero, x[_SUM_LOW] + zero)),
-        add(old[2], (x[_SQUARES] + zero, x[_SQUARES_LOW] + zero)),
-        _plus(old[3], sy, bases[0]),
-    )
-    n, x0, yy = n + (stop - start), x[_X0] + zero, tidy(_plus(old_yy, yy, bases[2]))
-    store_four(records, ORIGIN, RECORD, y0, x0, x0, y0)
-    store_four(records, COUNTS, RECORD, y0_low, x[_X0_LOW] + zero, n, dropped)
-    store_four_sums(records, first, yy, (n, zero), dx_most + x[_LARGEST], dy_most + most)
-    return True
+def prepare(
+    x: Floats, x_low: Floats, wide: Wide, through_origin: bool, record: Pointer, shared: Pointer
+) -> Double:
+    """Keep each batch's offsets and sums of x, about the origin of a record. Returns that."""
+    origin, has_low = origin_of(record, None).x, is_wide(wide, WIDE_X)
+    if not record[USED] and not through_origin:
+        origin = two_sum(x[0, 0], x_low[0, 0] if has_low else 0.0)
+    for start in range(0, x.shape[1], BATCH):
+        kept = pointer(shared, start // BATCH * SHARED_ROOM)
+        total = squares = 0.0, 0.0
+        moved = 0.0
+        for t in range(min(BATCH, x.shape[1] - start)):
+            value = x[0, start + t], x_low[0, start + t] if has_low else 0.0
+            kept[2 * t], kept[2 * t + 1] = dx = offset(True, value, origin, has_low)
+            total, squares, moved = add(total, dx), add(squares, times(dx, dx)), moved + abs(dx[0])
+        kept[_X], kept[_X_LOW], kept[_XX], kept[_XX_LOW], kept[_MOVED] = *total, *squares, moved
+    return origin
 
 
 @inline
-def _plus(old: Double, running: Double, base: Vector) -> Double:
-    return add(old, (running[0] - base, running[1]))
+def sum_gapless(
+    shared: Pointer, start: int, view: View, steps: int, origin: Vector, values: Pointer
+) -> tuple[bool, Sums]:
+    """Whether a batch of y, and its x, have no gap; and if so, their sums."""
+    kept = pointer(shared, start // BATCH * SHARED_ROOM)
+    moved = squares = zero = repeat(0.0, NATIVE)
+    for t in range(steps):
+        value = at_time(view, t)
+        store(values, t * NATIVE, value)
+        size = abs(value - origin)
+        moved, squares = moved + size, fma(size, size, squares)
+    complete = not flags(moved + kept[_MOVED] != moved + kept[_MOVED])
+
+    products = sqrt(squares) * sqrt(kept[_XX])  # At least Σ|dx dy|, by Cauchy and Schwarz.
+    y, xy, yy = started(moved), started(products), started(squares)
+    one = zero + min(steps, 1)  # If LLVM knew that it is 1, it would use only the adders.
+    for t in range(steps if complete else 0):
+        fetch_ahead(view, t)
+        dy = two_sum(load(values, t * NATIVE, NATIVE), -origin)
+        y, yy = plus_multiple(y, dy, one), plus_product(yy, dy, dy)
+        xy = plus_product(xy, dy, (kept[2 * t], kept[2 * t + 1]))
+    x, xx = (zero + kept[_X], zero + kept[_X_LOW]), (zero + kept[_XX], zero + kept[_XX_LOW])
+    y, xy, yy, n = ended(y, moved), ended(xy, products), ended(yy, squares), zero + steps
+    return complete, Sums((n, zero), x, y, xx, xy, yy, n, zero, zero + kept[_MOVED], moved)

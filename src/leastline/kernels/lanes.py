@@ -35,6 +35,7 @@ Lowered = tuple[Call, Callable[[Target, Builder, Call, Values], ir.Value | None]
 NATIVE = processor().lanes  # In one register.
 
 _INT32 = ir.IntType(32)
+_VECTOR = ir.VectorType(ir.DoubleType(), NATIVE)
 
 
 class Lanes(types.Type):  # type: ignore[misc]
@@ -138,6 +139,16 @@ def as_integers(typer: Typer, floats: Type) -> Lowered:
 
 
 @instruction
+def word_at(typer: Typer, byte_address: Type) -> Lowered:
+    """The int64 at an address, which need not be a multiple of 8."""
+
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
+        return builder.load(builder.inttoptr(values[0], ir.IntType(64).as_pointer()), align=1)
+
+    return types.int64(types.int64), generate
+
+
+@instruction
 def load(typer: Typer, array: Type, index: Type, width: Type) -> Lowered:
     """`width` consecutive elements of a float64 or float32 array, as float64 lanes."""
 
@@ -185,50 +196,107 @@ def repeat(typer: Typer, number: Type, width: Type) -> Lowered:
 
 
 @instruction
-def lane(typer: Typer, vector: Type, index: Type) -> Lowered:
-    """The number in one lane."""
+def repeat_like(typer: Typer, number: Type, other: Type) -> Lowered:
+    """The number, in as many lanes as `other` has, if any."""
 
     def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
-        return builder.extract_element(*values)
+        return _convert(context, builder, values[0], number, other)
 
-    return types.float64(vector, types.intp), generate
+    return other(number, other), generate
 
 
 @instruction
-def quad(typer: Typer, a: Type, b: Type, c: Type, d: Type) -> Lowered:
-    """Four numbers as four lanes."""
+def lane_numbers(typer: Typer) -> Lowered:
+    """0, 1, 2 … in the lanes."""
+    return Lanes(NATIVE)(), lambda *_: _VECTOR([float(k) for k in range(NATIVE)])
+
+
+@instruction
+def lane_integers(typer: Typer) -> Lowered:
+    """Room on the stack for an int64 for each lane. It lasts until the caller returns."""
 
     def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
-        vector = context.get_value_type(signature.return_type)(ir.Undefined)
-        for index, value in enumerate(values):
-            vector = builder.insert_element(vector, value, _INT32(index))
+        return cgutils.alloca_once(builder, ir.IntType(64), size=NATIVE)
+
+    return types.CPointer(types.int64)(), generate
+
+
+def _each(builder: Builder, first: ir.Value, places: ir.Value, width: int) -> list[ir.Value]:
+    """The address at each lane's place."""
+    steps = (builder.load(builder.gep(places, [_INT32(k)])) for k in range(width))
+    return [builder.gep(first, [step]) for step in steps]
+
+
+@instruction
+def gather(typer: Typer, first: Type, places: Type) -> Lowered:
+    """`first[places[k]]` in lane k.
+
+    None for `places` gives the number `first[0]`, and a vector as many in a row as it has lanes.
+    """
+    kind = Lanes(NATIVE) if isinstance(places, types.CPointer) else _widest(places)
+
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
+        if not isinstance(places, types.CPointer):
+            at = builder.bitcast(values[0], context.get_value_type(kind).as_pointer())
+            return builder.load(at, align=8)
+        vector = _VECTOR(ir.Undefined)
+        for k, at in enumerate(_each(builder, values[0], values[1], NATIVE)):
+            vector = builder.insert_element(vector, builder.load(at), _INT32(k))
         return vector
 
-    return Lanes(4)(*[types.float64] * 4), generate
+    return kind(first, places), generate
 
 
 @instruction
-def shuffle(typer: Typer, a: Type, b: Type, i: Type, j: Type, k: Type, m: Type) -> Lowered:
-    """Four lanes picked by constants: 0 to 3 from `a`, and 4 to 7 from `b`."""
+def scatter(typer: Typer, first: Type, places: Type, value: Type) -> Lowered:
+    """Write lane k to `first[places[k]]` or, if `places` is None, a number to `first[0]`."""
 
-    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
-        picks = ir.VectorType(_INT32, 4)([index.literal_value for index in (i, j, k, m)])
-        operands = zip(values, (a, b), strict=False)
-        lanes = (_convert(context, builder, value, kind, Lanes(4)) for value, kind in operands)
-        return builder.shuffle_vector(*lanes, picks)
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> None:
+        if places == types.none:
+            builder.store(values[2], values[0])
+            return
+        for k, at in enumerate(_each(builder, values[0], values[1], value.width)):
+            builder.store(builder.extract_element(values[2], _INT32(k)), at)
 
-    return Lanes(4)(a, b, i, j, k, m), generate
+    return types.void(first, places, value), generate
 
 
 @instruction
-def concatenate(typer: Typer, a: Type, b: Type) -> Lowered:
-    """The lanes of `a`, and then those of `b`."""
+def tile(typer: Typer, vector: Type, width: Type) -> Lowered:
+    """The lanes over and over, until there are `width`."""
 
     def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
-        picks = ir.VectorType(_INT32, 2 * a.width)(list(range(2 * a.width)))
-        return builder.shuffle_vector(*values, picks)
+        picks = [k % vector.width for k in range(width.literal_value)]
+        return builder.shuffle_vector(
+            values[0], values[0], ir.VectorType(_INT32, len(picks))(picks)
+        )
 
-    return Lanes(2 * a.width)(a, b), generate
+    return Lanes(width.literal_value)(vector, width), generate
+
+
+@instruction
+def as_floats(typer: Typer, integers: Type) -> Lowered:
+    """Each lane's integer, in the lane."""
+
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
+        at = builder.bitcast(values[0], ir.VectorType(ir.IntType(64), NATIVE).as_pointer())
+        return builder.sitofp(builder.load(at, align=1), _VECTOR)
+
+    return Lanes(NATIVE)(integers), generate
+
+
+@instruction
+def load_pairs(typer: Typer, array: Type, index: Type) -> Lowered:
+    """A pair of floats for each lane, as a vector of the firsts and one of the seconds."""
+
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
+        stored = ir.VectorType(ir.DoubleType(), 2 * NATIVE)
+        both = builder.load(address(context, builder, array, values[0], values[1], stored), align=1)
+        picks = (ir.VectorType(_INT32, NATIVE)(list(range(k, 2 * NATIVE, 2))) for k in (0, 1))
+        halves = [builder.shuffle_vector(both, both, each) for each in picks]
+        return context.make_tuple(builder, signature.return_type, halves)
+
+    return types.UniTuple(Lanes(NATIVE), 2)(array, types.intp), generate
 
 
 @instruction

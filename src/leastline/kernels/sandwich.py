@@ -3,20 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from leastline.kernels.jit import kernel
+from leastline.kernels.jit import subroutine
+from leastline.kernels.lanes import sqrt
 from leastline.kernels.line_values import distance, gap_above
 
 Floats = NDArray[np.float64]
 
 
-def blank_state(count: int) -> Floats:
-    """For each series: Σpp, Σpq and Σqq of its scores, Σeᵢeᵢ₋₁ and Σe²; then what it carries."""
-    state = np.zeros((count, 11))
-    state[:, 9] = -np.inf  # The x before the first.
-    return state
-
-
-@kernel
+@subroutine
 def sandwich(
     x: Floats,
     x_low: Floats,
@@ -32,6 +26,9 @@ def sandwich(
     last: bool,
 ) -> bool:
     """Add some rows of each series to its `state`. Tell whether x never fell from row to row.
+
+    A series' state is Σpp, Σpq and Σqq of its scores, Σeᵢeᵢ₋₁ and Σe², and then what it carries:
+    all 0 at first, but for the x before, in the last place but one, which is −∞.
 
     Series k is the rows up to `ends[k]`. `lines[k]` holds its centre, height there and slope as
     pairs; then 1/√Σw (0 through the origin), 1/√Sxx, and 1 over the residual standard deviation.
@@ -53,7 +50,7 @@ def sandwich(
         for i in range(start, ends[k] + (size if last else 0)):
             score_p = score_q = 0.0
             if i < ends[k]:
-                root_w = np.sqrt(w[i]) if len(w) else 1.0
+                root_w = sqrt(w[i]) if len(w) else 1.0
                 if not root_w > 0 or np.isnan(x[i]) or np.isnan(y[i]):
                     continue
                 low = x_low[i] if len(x_low) else 0.0
@@ -68,7 +65,7 @@ def sandwich(
                 if leverage_power:
                     free = 1 - (u * u + v * v)
                     free = free if free > 1e-13 else np.nan  # This row alone decides the line.
-                    residual /= free if leverage_power == 2 else np.sqrt(free)
+                    residual /= free if leverage_power == 2 else sqrt(free)
                 score_p, score_q = residual * u, residual * v
             if size == 1:  # Without lags, the total is the score itself.
                 p, q = score_p, score_q
@@ -79,5 +76,7 @@ def sandwich(
                 slot = slot + 1 if slot + 1 < size else 0
             pp, pq, qq = pp + p * p, pq + p * q, qq + q * q
         place = float(slot)
-        state[k] = pp, pq, qq, lagged, squared, p, q, previous, place, before, before_low
+        carried = pp, pq, qq, lagged, squared, p, q, previous, place, before, before_low
+        for j in range(len(carried)):
+            state[k, j] = carried[j]
     return rising

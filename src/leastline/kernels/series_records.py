@@ -1,6 +1,7 @@
-"""A record for each series of a block, four series to a vector. See `slots`.
+"""A record for each series of a block, one series in each lane.
 
-Blocks are 2-D, series by time, with any strides. An array that all series share is 1-D.
+Blocks are series by time, with any strides. What all series share has one row, and low parts that
+are all 0 have none.
 """
 
 from typing import Any
@@ -8,111 +9,106 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from leastline.kernels.double_double import add, tidy
-from leastline.kernels.gapless import STRETCH, add_complete
-from leastline.kernels.jit import inline, kernel
+from leastline.kernels.batches import keep, no_sizes, summed
+from leastline.kernels.double_double import Double
+from leastline.kernels.gapless import prepare, sum_gapless
+from leastline.kernels.jit import inline, subroutine
 from leastline.kernels.lanes import (
+    NATIVE,
     Pointer,
-    Vector,
     flags,
+    gather,
+    lane_integers,
+    lane_numbers,
+    on_cache_line,
     pointer,
-    prefetch,
     repeat,
     select,
 )
-from leastline.kernels.running_sums import four_doubles, load_four, store_four, store_four_sums
-from leastline.kernels.slots import COUNTS, FIRST, ORIGIN, RECORD, SECOND, TIDY_ROWS
-from leastline.kernels.terms import row_of, terms, view_of
+from leastline.kernels.offsets import Row, Wide, as_origin, is_wide, offsets, usable
+from leastline.kernels.records import Origin, origin_of, plus, set_origin, set_sums, sums_of, tidied
+from leastline.kernels.slots import BATCH, BATCH_ROOM, RECORD, USED, WIDE_X, WIDE_Y
+from leastline.kernels.views import View, at_time, fetch_ahead, lane_places, view_of
 
 Floats = NDArray[np.float64]
 
+_MANY = 16  # Series enough to be worth sharing the sums of x.
 
-@kernel
+
+@subroutine
 def add_block(
     x: Floats,
-    x_low: Floats | None,
+    x_low: Floats,
     y: Floats,
-    y_low: Floats | None,
+    y_low: Floats,
     w: Floats | None,
-    shared: Floats | None,
+    wide: Wide,
     through_origin: bool,
     records: Floats,
+    room: Floats,
 ) -> None:
     """Add these times to each series' record. A series' first usable row becomes its origin.
 
-    `shared` is what `gapless.prepare` made of these times, where that applies.
+    `room` has `BATCH_ROOM` floats, and `SHARED_ROOM` more for each batch of times.
     """
-    count, length = y.shape
-    # Follow memory: across all the series where they lie side by side, else along four of them.
-    tile = count if abs(y.strides[0]) < abs(y.strides[1]) else 4
+    (count, length), work = y.shape, on_cache_line(room)
+    # With one x for all and no weights, the sums of x are the same wherever y has no gap.
+    shared = pointer(room, BATCH_ROOM)
+    alike = w is None and len(x) == 1 and count >= _MANY and not is_wide(wide, WIDE_Y)
+    if alike:
+        x_origin = prepare(x, x_low, wide, through_origin, pointer(records, 0), shared)
+
+    # Follow memory: across all the series where they lie side by side, else along a few of them.
+    tile = count if abs(y.strides[0]) < abs(y.strides[1]) else NATIVE
     for first in range(0, count, tile):
-        for start in range(0, length, TIDY_ROWS):
-            for series in range(first, min(first + tile, count), 4):
-                stop, four = min(start + TIDY_ROWS, length), pointer(records, series * RECORD)
-                if shared is not None:
-                    steps = pointer(shared, start // TIDY_ROWS * STRETCH)
-                    if add_complete(
-                        steps, view_of(y, series, count), start, stop, through_origin, four
-                    ):
-                        continue
-                _add_stretch(
-                    view_of(x, series, count),
-                    view_of(x_low, series, count),
-                    view_of(y, series, count),
-                    view_of(y_low, series, count),
-                    view_of(w, series, count),
-                    start,
-                    stop,
-                    through_origin,
-                    four,
-                )
+        for start in range(0, length, BATCH):
+            for series in range(first, min(first + tile, count), NATIVE):
+                xs = view_of(x, series, start, count), view_of(x_low, series, start, count)
+                ys = view_of(y, series, start, count), view_of(y_low, series, start, count)
+                ws = ys[0] if w is None else view_of(w, series, start, count)
+                record, steps = pointer(records, series * RECORD), min(BATCH, length - start)
+                places = lane_places(view_of(records, series, 0, count), lane_integers())
+                if not through_origin:
+                    _find_origin(xs, ys, ws, steps, wide, w, record, places)
+                origin, done = origin_of(record, places), False
+                if alike and not flags((origin.x[0] != x_origin[0]) | (origin.x[1] != x_origin[1])):
+                    done, sums = sum_gapless(shared, start, ys[0], steps, origin.y[0], work)
+                if not done:
+                    sizes, every = no_sizes(), lane_numbers() >= 0
+                    for t in range(steps):
+                        fetch_ahead(ys[0], t)
+                        row = _row(xs, ys, ws, t, wide, w)
+                        sizes = keep(offsets(row, origin, wide, every), t, sizes, w, work)
+                    sums = summed(steps, sizes, w, work)
+                set_sums(record, places, tidied(plus(sums_of(record, places), sums)))
 
 
 @inline
-def _add_stretch(
-    x: Any,
-    x_low: Any,
-    y: Any,
-    y_low: Any,
-    w: Any,
-    start: int,
-    stop: int,
-    through_origin: bool,
-    records: Pointer,
+def _find_origin(
+    x: Any, y: Any, w: View, steps: int, wide: Wide, weights: Any, record: Pointer, places: Pointer
 ) -> None:
-    y0, x0, _, _ = load_four(records, ORIGIN, RECORD)
-    y0_low, x0_low, n, dropped = load_four(records, COUNTS, RECORD)
-    origins = x0, x0_low, y0, y0_low
-    if flags(n == 0) and not through_origin:
-        for t in range(stop - 1, start - 1, -1):
-            xs, ys, lows = row_of(x, t), row_of(y, t), (row_of(x_low, t), row_of(y_low, t))
-            first = terms(xs, lows[0], ys, lows[1], row_of(w, t), origins)[0] & (n == 0)
-            x0, x0_low = select(first, xs, x0), _instead(first, lows[0], x0_low)
-            y0, y0_low = select(first, ys, y0), _instead(first, lows[1], y0_low)
-        (x0, x0_low), (y0, y0_low) = tidy((x0, x0_low)), tidy((y0, y0_low))
-        origins = x0, x0_low, y0, y0_low
-
-    xy, sx, xx, sy = four_doubles(records, FIRST)
-    yy, sw, (x_moved, _), (y_moved, _) = four_doubles(records, SECOND)
-    before = n
-    for t in range(start, stop):
-        prefetch(y[0], t * y[1] + 16 * y[2][1])
-        xs, ys, ws = row_of(x, t), row_of(y, t), row_of(w, t)
-        used, a, b = terms(xs, row_of(x_low, t), ys, row_of(y_low, t), ws, origins)
-        n += select(used, 1.0, 0.0)
-        xy, sx, xx, sy = add(xy, a[0]), add(sx, a[1]), add(xx, a[2]), add(sy, a[3])
-        yy, x_moved, y_moved = add(yy, b[0]), x_moved + b[2][0], y_moved + b[3][0]
-        if w is not None:
-            sw = add(sw, b[1])
-            dropped -= select((xs == xs) & (ys == ys) & (ws == 0), 1.0, 0.0)
-    dropped += (stop - start) - (n - before)
-
-    sw = (n, repeat(0.0, 4)) if w is None else tidy(sw)
-    store_four(records, ORIGIN, RECORD, y0, x0, x0, y0)
-    store_four(records, COUNTS, RECORD, y0_low, x0_low, n, dropped)
-    store_four_sums(records, (xy, sx, xx, sy), tidy(yy), sw, x_moved, y_moved)
+    unset = gather(pointer(record, USED), places) == 0
+    for t in range(steps):
+        if not flags(unset):
+            break
+        row = _row(x, y, w, t, wide, weights)
+        old, new, found = origin_of(record, places), as_origin(row), unset & usable(row)
+        set_origin(
+            record, places, Origin(_either(found, new.x, old.x), _either(found, new.y, old.y))
+        )
+        unset = unset & ~found
 
 
 @inline
-def _instead(mask: Any, new: Any, old: Vector) -> Vector:
-    return old if new is None else select(mask, new, old)
+def _row(x: Any, y: Any, w: View, t: int, wide: Wide, weights: Any) -> Row:
+    zero = repeat(0.0, NATIVE)
+    return Row(
+        (at_time(x[0], t), at_time(x[1], t) if is_wide(wide, WIDE_X) else zero),
+        (at_time(y[0], t), at_time(y[1], t) if is_wide(wide, WIDE_Y) else zero),
+        zero + 1.0 if weights is None else at_time(w, t),
+    )
+
+
+@inline
+def _either(mask: Any, a: Double, b: Double) -> Double:
+    return select(mask, a[0], b[0]), select(mask, a[1], b[1])

@@ -1,191 +1,178 @@
-"""A line for each window of rows, at a cost that does not depend on the window. See `slots`.
+"""A line for the window that ends at each row, at a cost that does not depend on the window.
 
-Nothing is ever subtracted, so a row that has left the window leaves no trace. A window is split at
-a pivot row, which is also the origin of its sums. For the rows up to the pivot, the sum from each
-of them to the pivot was worked out when the pivot was chosen. The rows after it are added as they
-arrive. When the pivot leaves, the newest row takes its place. So each row is added at most twice.
+Nothing is ever subtracted, so a row that has left a window leaves no trace. Windows are taken in
+runs, one run in each lane. A run's first row is its pivot. Walking back from there gives the sums
+from each earlier row up to the pivot. Walking on gives the sums from the pivot to each later row.
+Each window is one of the first joined to one of the second.
 """
+
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from leastline.kernels.bounds import find_bounds
-from leastline.kernels.double_double import Double
-from leastline.kernels.finish import Rules, finish
-from leastline.kernels.jit import inline, kernel
+from leastline.kernels.finish import Rules, Table, as_rules, as_table, finish
+from leastline.kernels.jit import inline, subroutine
 from leastline.kernels.lanes import (
+    NATIVE,
     Pointer,
-    lane,
+    as_integers,
+    lane_integers,
     on_cache_line,
     pointer,
+    prefetch,
     repeat,
+    tile,
 )
-from leastline.kernels.running_sums import (
-    Sums,
-    load_sums,
-    moved,
-    no_sums,
-    plus,
-    set_origin,
-    store_sums,
-    tidied,
-    toward_mean,
-    weight_of,
-)
-from leastline.kernels.slots import FIRST, LARGE, MISSING, RECORD, SMALL, TIDY_ROWS, USED
-from leastline.kernels.terms import TERMS, Rows, as_origin, as_rows, missing, usable, write_terms
+from leastline.kernels.offsets import Wide
+from leastline.kernels.records import Origin, Sums, origin_of, plus, set_origin
+from leastline.kernels.runs import Columns, run_from
+from leastline.kernels.slots import LARGE, SMALL, SPARE_ROWS
+from leastline.kernels.walks import ROOM, STEPS, kept_size, load_sums, store_sums, walk
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
-_BATCH = 64  # Windows that wait, as records, to be finished together.
-_RECENTRE_ROWS = 1024
-_USED = 0xFFFFFFFF
+_WINDOWS = STEPS * NATIVE
+_ABREAST = 2 * NATIVE  # Windows that are finished together, so that their long chains overlap.
+
+# Places in the room, in vectors.
+_ORIGINS, _ENDS = ROOM, ROOM + 4
+_LATER, _JOINED, _EARLIER = range(_ENDS + STEPS, _ENDS + 34 * STEPS, 16 * STEPS)
+assert _EARLIER <= 16 * (SPARE_ROWS - 3)
+
+bounds = subroutine(find_bounds)
 
 
-bounds = kernel(find_bounds)
+class Runs(NamedTuple):
+    """For each lane: the first row that its run holds, its pivot, and the rows on either side."""
+
+    starts: Pointer
+    pivots: Pointer
+    before: Pointer
+    after: Pointer  # With the pivot.
+    start_of: Pointer  # For each row, where its window starts.
 
 
-@kernel
+@subroutine
 def all_ordinary(values: Floats) -> bool:
     """Whether each value is missing, 0, or of a size that double-double is safe with."""
-    odd = 0
+    odd, first = 0, pointer(values, 0)
     for i in range(len(values)):
-        size = abs(values[i])
+        size = abs(first[i])
         odd += (size > LARGE) | ((size < SMALL) & (size > 0))
     return odd == 0
 
 
-@kernel
+@subroutine
 def slide(
     x: Floats,
-    x_low: Floats | None,
+    x_low: Floats,
     y: Floats,
-    y_low: Floats | None,
+    y_low: Floats,
     w: Floats | None,
+    wide: Wide,
+    first: int,
     starts: Integers,
-    ends: Integers,
-    rules: Rules,
+    rules: Floats,
     table: Floats,
-    column: int,
-    widest: int,
-    values: int | None,
+    in_full: Any,
+    space: Floats,
 ) -> None:
-    """Fill a table from `column` on, for the windows that `bounds` found. See `finish`."""
-    rows, size = as_rows(x, x_low, y, y_low, w), 8 if values is None else TERMS
-    base, last_start, through_origin = starts[0], starts[len(starts) - 1], rules[0]
-    depth = min(widest, last_start - base + 1)  # Sums are kept only from rows that start a window.
-    space = np.empty(RECORD * _BATCH + (_BATCH + depth + 2) * size + 8)
-    records = on_cache_line(space)
-    prefixes = pointer(records, RECORD * _BATCH)
-    suffixes = pointer(prefixes, size * (_BATCH + 1))
-    for i in range(RECORD * _BATCH):
-        records[i] = 0.0
-    tallies = np.empty(ends[len(ends) - 1] - base + 1, np.int64)
-    tally = pointer(tallies, -base)
-    _count(rows, base, len(tallies) - 1, tally)
+    """Fill a table for the rows from `first` on, whose windows have these starts. See `finish`.
 
-    origin, later = (repeat(0.0, 4), repeat(0.0, 4)), no_sums()
-    pivot = bottom = added = -1
-    for batch in range(0, len(starts), _BATCH):
-        count, k = min(_BATCH, len(starts) - batch), 0
-        start, end = pointer(starts, batch), pointer(ends, batch)
-        while k < count:
-            if start[k] > pivot:
-                counted = tally[end[k]] - tally[start[k]]
-                if not counted & _USED:
-                    records[k * RECORD + USED], records[k * RECORD + MISSING] = 0, counted >> 32
-                    k += 1
-                    continue
-                pivot = end[k] - 1
-                while not usable(rows, pivot):
-                    pivot -= 1
-                origin = origin if through_origin else as_origin(rows, pivot)
-                _sum_back(rows, start[k], pivot + 1, origin, prefixes, suffixes, depth, size)
-                bottom, later, added = start[k], no_sums(), end[k]
+    `space` has a row of 16 vectors for each start that one run may hold, and `SPARE_ROWS` more.
+    """
+    ws, room = pointer(x, 0) if w is None else pointer(w, 0), on_cache_line(space)
+    xs, ys = (pointer(x, 0), pointer(x_low, 0)), (pointer(y, 0), pointer(y_low, 0))
+    columns = Columns(*xs, *ys, ws, len(x))
+    lanes = lane_integers(), lane_integers(), lane_integers(), lane_integers()
+    runs, places = Runs(*lanes, pointer(starts, -first)), lane_integers()
+    out = as_table(table, as_integers(pointer(room, _ENDS * NATIVE)))
+    origins, earlier = pointer(room, _ORIGINS * NATIVE), pointer(room, _EARLIER * NATIVE)
+    row, stop = first, first + len(starts)
+    while row < stop:
+        share, back, on, deepest = (stop - row + NATIVE - 1) // NATIVE, 0, 0, 0
+        for k in range(NATIVE):
+            pivot = min(row, stop - 1)  # Lanes that are left over repeat the last window.
+            start, limits = (
+                runs.start_of[pivot],
+                (min(pivot + share, stop), len(space) - SPARE_ROWS),
+            )
+            row, centre = run_from(pivot, limits, runs.start_of, columns, w, wide, rules[0])
+            runs.starts[k], runs.before[k] = start, pivot - start
+            runs.pivots[k], runs.after[k], places[k] = pivot, row - pivot, 4 * k
+            set_origin(pointer(origins, places[k]), None, centre)
+            back, on = max(back, pivot - start), max(on, row - pivot)
+            deepest = max(deepest, runs.start_of[row - 1] - start)
+        origin = origin_of(origins, places)
 
-            # The windows that this pivot and one batch of new rows serve; perhaps none yet.
-            stop = k
-            while stop < count and start[stop] <= pivot and end[stop] <= added + _BATCH:
-                stop += 1
-            reached = end[stop - 1] if stop > k else added + _BATCH
-            later = _sum_on(rows, added, reached, origin, later, prefixes, size)
-            for j in range(k, stop):
-                record, counted = pointer(records, j * RECORD), tally[end[j]] - tally[start[j]]
-                before = load_sums(suffixes, (start[j] - bottom) * size, size)
-                after = load_sums(prefixes, (end[j] - added) * size, size)
-                store_sums(record, FIRST, size, plus(before, after))
-                set_origin(record, origin)
-                record[USED] = counted & _USED
-                if values is not None:
-                    record[MISSING] = counted >> 32
-            k, added = stop, reached
-        finish(records, count, rules, pointer(table, column + batch), table.shape[1], values)
-
-        # A window that only grows would keep one early row as its origin, however wild. While no
-        # row is due to leave before the pivot does, the origin is free to follow the mean.
-        first, leaving = start[count - 1], min(pivot, last_start)
-        if batch % _RECENTRE_ROWS or through_origin or not first <= pivot < added - _BATCH:
-            continue
-        if not (tally[leaving] - tally[first]) & _USED:
-            sums = tidied(plus(load_sums(suffixes, (first - bottom) * size, size), later))
-            n = (tally[added] - tally[first]) & _USED
-            weight = (n * 1.0, 0.0) if w is None else weight_of(sums)
-            centre = toward_mean(origin, sums[0], weight[0])
-            later, origin = moved(sums, weight, origin, centre), centre
-            for i in range(first, leaving + 1):
-                store_sums(suffixes, (i - bottom) * size, size, no_sums())
-    space[0] = tallies[0] = 0  # Keeps the arrays alive for as long as their pointers are in use.
+        _clear(room)
+        for top in range(back, -1, -STEPS):
+            steps = top, -1, min(STEPS, top + 1)
+            given = steps, origin, columns, w, wide, earlier, deepest + 1, room, in_full
+            walk(runs.starts, runs.before, *given)
+        _clear(room)
+        for done in range(0, on, STEPS):
+            steps = done, 1, min(STEPS, on - done)
+            later = pointer(room, _LATER * NATIVE - done * kept_size(in_full))
+            given = steps, origin, columns, w, wide, later, on, room, in_full
+            walk(runs.pivots, runs.after, *given)
+            _join(runs, done, steps[2], room, in_full)
+            coming = pointer(x, row + done * NATIVE), pointer(y, row + done * NATIVE)
+            _finish(origin, steps[2], coming, room, as_rules(rules), out, w, in_full)
 
 
 @inline
-def _count(rows: Rows, start: int, count: int, tally: Pointer) -> None:
-    """Running counts: of usable rows in the low 32 bits, and of missing ones above them."""
-    tally[start] = total = 0
-    for i in range(start, start + count):
-        total += 1 if usable(rows, i) else missing(rows, i) << 32
-        tally[i + 1] = total
+def _clear(room: Pointer) -> None:
+    for i in range(16 * NATIVE):
+        room[i] = 0.0
 
 
 @inline
-def _write(rows: Rows, start: int, stop: int, origin: Double, out: Pointer, size: int) -> None:
-    high, low = origin
-    x0, y0 = repeat(lane(high, 1), 4), repeat(lane(high, 0), 4)
-    origins = x0, repeat(lane(low, 1), 4), y0, repeat(lane(low, 0), 4)
-    for i in range(start, stop, 4):
-        write_terms(rows, i, origins, pointer(out, (i - start) * size), size)
+def _join(runs: Runs, done: int, count: int, room: Pointer, in_full: Any) -> None:
+    """Write the sums of the windows that end at these steps, and their rows."""
+    places, size, ends = lane_integers(), kept_size(in_full), as_integers(room)
+    earlier, vector = pointer(room, _EARLIER * NATIVE), repeat(0.0, NATIVE)
+    for step in range(count + count % 2):  # They are finished in twos.
+        taken, uneven = min(step, count - 1), 0
+        for k in range(NATIVE):
+            row = runs.pivots[k] + min(done + taken, runs.after[k] - 1)
+            ends[(_ENDS + step) * NATIVE + k], places[k] = row, runs.start_of[row] - runs.starts[k]
+            uneven |= places[k] ^ places[0]
+        if uneven:
+            for k in range(NATIVE):
+                places[k] = places[k] * size + k
+            sums = load_sums(earlier, NATIVE, places)
+        else:
+            sums = load_sums(pointer(earlier, places[0] * size), NATIVE, vector)
+        sums = plus(sums, load_sums(pointer(room, _LATER * NATIVE + taken * size), NATIVE, vector))
+        store_sums(pointer(room, (_JOINED + step) * NATIVE), _WINDOWS, sums, in_full)
 
 
 @inline
-def _sum_back(
-    rows: Rows,
-    start: int,
-    stop: int,
-    origin: Double,
-    work: Pointer,
-    suffixes: Pointer,
-    depth: int,
-    size: int,
+def _finish(
+    origin: Origin,
+    count: int,
+    coming: tuple[Pointer, Pointer],
+    room: Pointer,
+    rules: Rules,
+    table: Table,
+    w: Any,
+    in_full: Any,
 ) -> None:
-    """For each of the first `depth` of these rows, store the sums from it to the last."""
-    sums: Sums = no_sums()
-    while stop > start:
-        first = max(start, stop - TIDY_ROWS)
-        _write(rows, first, stop, origin, work, size)
-        for i in range(stop - 1, first - 1, -1):
-            sums = plus(sums, load_sums(work, (i - first) * size, size))
-            store_sums(suffixes, min(i - start, depth) * size, size, sums)
-        sums, stop = tidied(sums), first
-
-
-@inline
-def _sum_on(
-    rows: Rows, start: int, stop: int, origin: Double, sums: Sums, prefixes: Pointer, size: int
-) -> Sums:
-    """Add these rows to `sums`, storing the sums before them and after each."""
-    _write(rows, start, stop, origin, pointer(prefixes, size), size)
-    store_sums(prefixes, 0, size, sums)
-    for i in range(1, stop - start + 1):
-        sums = plus(sums, load_sums(prefixes, i * size, size))
-        store_sums(prefixes, i * size, size, sums)
-    return tidied(sums)
+    x, y = origin
+    xs, ys = (
+        (tile(x[0], _ABREAST), tile(x[1], _ABREAST)),
+        (tile(y[0], _ABREAST), tile(y[1], _ABREAST)),
+    )
+    for at in range(0, count * NATIVE, _ABREAST):
+        for line in range(0, _ABREAST, 8):  # The rows of the next runs.
+            prefetch(coming[0], at + line)
+            prefetch(coming[1], at + line)
+        sums = load_sums(pointer(room, _JOINED * NATIVE + at), _WINDOWS, xs[0])
+        if w is None:  # The count serves for Σw, which then need not be summed.
+            sums = Sums((sums.used, repeat(0.0, _ABREAST)), *sums[1:])
+        out = Table(table.first, table.stride, table.values, pointer(table.columns, at))
+        finish(Origin(xs, ys), sums, rules, out, in_full)

@@ -1,6 +1,7 @@
 """Many finished lines as a table (see `kernels.slots`), and the exact way to fill in one."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -13,6 +14,10 @@ from leastline.exact.line import Line
 from leastline.exact.rounding import quotient, quotient_pair, quotient_root, rounded_pair
 from leastline.inputs.column import ONE, Floats
 from leastline.kernels import slots
+
+# What tells whether a line's rows have changed.
+OF_X = slots.N, slots.MEAN_X, slots.ROOT_SXX
+OF_ROWS = *OF_X, slots.MEAN_Y, slots.STORED_SLOPE, slots.RSS
 
 
 @dataclass(frozen=True)
@@ -28,20 +33,38 @@ class LineRules:
     def least(self) -> int:
         return max(self.min_points, 1 if self.through_origin else 2)
 
-    def for_kernel(self) -> tuple[bool, int, float, float]:
+    def for_kernel(self) -> Floats:
+        """As `kernels.finish.Rules`."""
         factor = (1.0, 0.0) if self.unit == 1 else rounded_pair(1 / self.unit)
-        return bool(self.through_origin), self.least, *factor
+        return np.array([not self.through_origin, self.least, *factor], np.float64)
 
 
 @dataclass
 class LineTable:
     values: Floats
-    # For lines from exact sums, whose squares may be beyond float64: √rss and r, by line.
+    # For lines whose squares may be beyond float64: √rss and r, by line.
     roots: dict[int, tuple[float, float]] = field(default_factory=dict)
     infinite: set[int] = field(default_factory=set)  # Lines that an infinite value undid.
 
     def doubtful(self, count: int) -> NDArray[np.intp]:
         return np.flatnonzero(self.values[slots.ROOT_SXX, :count] == slots.DOUBTFUL)
+
+    def agrees(self, other: "LineTable", values: Sequence[int]) -> bool:
+        """Whether these values are of the same rows, though only one table came from kernels."""
+        if self.values.shape != other.values.shape:
+            return False
+        a, b = self.values[list(values)], other.values[list(values)]
+        if np.array_equal(a, b, equal_nan=True):
+            return True
+        line = self.values
+        with np.errstate(all="ignore"):
+            root_sxx, root_w = line[slots.ROOT_SXX], line[slots.ROOT_W]
+            root_syy = np.hypot(line[slots.STORED_SLOPE] * root_sxx, np.sqrt(line[slots.RSS]))
+            scales = np.zeros_like(line)
+            scales[slots.MEAN_X], scales[slots.MEAN_Y] = root_sxx / root_w, root_syy / root_w
+            scales[slots.STORED_SLOPE], scales[slots.RSS] = root_syy / root_sxx, root_syy**2
+            near = abs(a - b) <= 2.0**-50 * abs(a) + 1e-21 * np.nan_to_num(scales[list(values)])
+        return bool((near | (a == b) | (np.isnan(a) & np.isnan(b))).all())
 
     def patched(self, values: Floats, which: int) -> Floats:
         """`values`, one for each line, with √rss (0) or r (1) put in for the exact lines."""
@@ -77,6 +100,14 @@ class LineTable:
             column[slots.RSS] = quotient(rss, below)
             column[slots.ROOT_SXX] = quotient_root(sxx, line.scale)
             column[slots.ROOT_W] = quotient_root(totals.w, totals.denominator)
-            r = quotient_root(sxy * sxy, sxx * syy) if rss else 1.0 if sxy else math.nan
-            self.roots[index] = quotient_root(rss, below), -r if sxy < 0 else r
+            if not _ordinary(column, rss=rss, sxy=sxy):
+                r = quotient_root(sxy * sxy, sxx * syy) if rss else 1.0 if sxy else math.nan
+                self.roots[index] = quotient_root(rss, below), -r if sxy < 0 else r
         self.values[:, index] = column[: len(self.values)]
+
+
+def _ordinary(column: list[float], *, rss: int, sxy: int) -> bool:
+    """Whether √rss and r can follow from the table, as they do for a line from a kernel."""
+    sizes = [column[slots.ROOT_SXX]] + [column[slots.RSS]] * bool(rss)
+    sizes += [abs(column[slots.STORED_SLOPE]), abs(column[slots.SLOPE])] * bool(sxy)
+    return all(1e-70 < size < 1e70 for size in sizes)
