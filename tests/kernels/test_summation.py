@@ -84,9 +84,12 @@ def test_the_accumulators_hold_the_cube_of_any_float(compiled, value):
 def test_error_terms_are_not_optimised_away():
     from numba import njit
 
+    from leastline.kernels.compiler import introduce_plain_functions
     from leastline.kernels.double_double import times, two_sum
+
+    introduce_plain_functions()
 
     def both(a, b):
         return two_sum(a, b), times((a + 2.0**-30, 0.0), (a + 2.0**-30, 0.0))
 
-    assert njit(both)(1.0, 1e-20) == ((1.0, 1e-20), (1 + 2.0**-29, 2.0**-60))
+    assert njit(both)(1.0, 1e-20) == both(1.0, 1e-20) == ((1.0, 1e-20), (1 + 2.0**-29, 2.0**-60))

@@ -15,7 +15,8 @@ from leastline.inputs.group_keys import Key
 from leastline.inputs.numbering import Indexes, codes_among, group_order, inverse_order
 from leastline.inputs.points import Piece
 from leastline.inputs.source import Rows, RowSource, joined_rows
-from leastline.kernels import kernel, or_empty, slots
+from leastline.kernels import kernel, or_empty, slots, worth_loading
+from leastline.kernels.sandwich import sandwich
 from leastline.messages import fitting as say
 from leastline.results.fit_settings import ErrorMethod, FitSettings
 from leastline.results.inference import Uncertainty
@@ -24,6 +25,7 @@ from leastline.results.solved import SolvedLine, SolvedLines
 
 Reread = Callable[[], Generator[Rows, None, None]]
 
+_SECONDS_A_ROW = 3e-5  # Without the kernel.
 _LEVERAGE_POWER = {"hc2": 1, "hc3": 2}
 
 
@@ -59,8 +61,11 @@ class Scores:
         weights = w and (w[0] if w[1] is None else w[0] + w[1])
         columns = x[0], or_empty(x[1]), y[0], or_empty(y[1]), or_empty(weights)
         carried = self._state, self._recent, self._rings
-        given = ends, self._lines, self._power, *carried, last
-        return bool(kernel("sandwich.sandwich")(*columns, *given))
+        given = *columns, ends, self._lines, self._power, *carried, last
+        if worth_loading("scores", _SECONDS_A_ROW * (len(x[0]) + len(ends))):
+            return bool(kernel("sandwich.sandwich")(*given))
+        with np.errstate(all="ignore"):
+            return bool(sandwich(*given))
 
     def finished(self) -> Floats:
         """For each line, Σpp, Σpq and Σqq of its scores, and its residuals' autocorrelation."""

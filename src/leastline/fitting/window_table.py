@@ -111,7 +111,7 @@ class Windows:
         group = int(self.group_ends.searchsorted(rows.start, "right"))
         given = times, self.width, self.group_ends, group, rows.start, starts, ends
         if self.rows.piece is not None:
-            return starts, ends, kernel("sliding.bounds")(*given)
+            return starts, ends, kernel("bounds.find_bounds")(*given)
         with np.errstate(over="ignore"):  # Differences of times wrap around, and are read unsigned.
             return starts, ends, find_bounds(*given)
 

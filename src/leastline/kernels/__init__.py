@@ -1,6 +1,6 @@
 """Compiled loops over plain arrays, and the thread pool. Only this package imports Numba.
 
-Numba is imported only to compile. So Python never imports a kernel's module: it calls the kernel
+Numba is imported only to compile. So Python does not import a kernel's module: it calls the kernel
 by name, as in `kernel("summation.sums")(x, y, ...)`.
 """
 
@@ -25,7 +25,15 @@ _EMPTY = np.empty(0)
 _EMPTY.setflags(write=False)
 
 _LOADING_SECONDS = 0.04
-_COMPILING_SECONDS = {"line": 3, "values": 1.5, "keys": 1, "groups": 4, "series": 4, "windows": 4}
+_COMPILING_SECONDS = {
+    "keys": 1,
+    "values": 1.5,
+    "scores": 1.5,
+    "line": 3,
+    "groups": 3,
+    "series": 3,
+    "windows": 3,
+}
 _POLICY = os.environ.get("LEASTLINE_KERNELS")
 
 _in_use: set[Job] = set()

@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 
 from leastline.kernels.double_double import Double
 from leastline.kernels.jit import inline
-from leastline.kernels.lanes import NATIVE, Pointer, Vector, fma, load, pointer, repeat, store
+from leastline.kernels.lanes import NATIVE, Pointer, Vector, load, pointer, repeat, store
 from leastline.kernels.offsets import Offsets, weighted
+from leastline.kernels.plain import fma
 from leastline.kernels.records import Sums
 
 _DX, _DX_LOW, _DY, _DY_LOW, _W, _KEPT = range(0, 6 * NATIVE, NATIVE)

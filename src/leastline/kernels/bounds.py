@@ -1,11 +1,14 @@
-"""Which rows each window holds. This is plain Python, which `sliding` compiles for large inputs."""
+"""Which rows each window holds."""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from leastline.kernels.plain import either_way
+
 Integers = NDArray[np.int64]
 
 
+@either_way
 def find_bounds(
     times: Integers,
     width: int,

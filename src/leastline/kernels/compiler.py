@@ -17,7 +17,7 @@ from numba.core.types import Type
 from numba.core.typing import Context as Typer
 from numba.core.typing import Signature as Call
 
-from leastline.kernels.jit import subroutine
+from leastline.kernels.jit import introduce_plain_functions, subroutine
 from leastline.kernels.lanes import Lowered, Values, instruction
 from leastline.kernels.loading import FAILED, Signature
 
@@ -43,6 +43,7 @@ def compile_kernel(name: str, signature: Signature) -> tuple[llvm.ModuleRef, boo
     """The module, and whether it can run in a process that has no Numba."""
     home, _, function = name.partition(".")
     run = getattr(import_module(f"leastline.kernels.{home}"), function)
+    introduce_plain_functions()
     kinds = types.Tuple(list(map(_numba_type, signature)))
 
     @instruction

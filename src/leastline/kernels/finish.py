@@ -17,14 +17,12 @@ from leastline.kernels.lanes import (
     NATIVE,
     Pointer,
     Vector,
-    fma,
     lane_integers,
     pointer,
     scatter,
-    select,
     smaller,
-    sqrt,
 )
+from leastline.kernels.plain import fma, select, sqrt
 from leastline.kernels.records import Origin, Sums, origin_of, sums_of
 from leastline.kernels.slots import LARGE, RECORD, SMALL
 

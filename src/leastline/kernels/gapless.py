@@ -6,19 +6,9 @@ from numpy.typing import NDArray
 from leastline.kernels.batches import ended, plus_multiple, plus_product, started
 from leastline.kernels.double_double import Double, add, times, two_sum
 from leastline.kernels.jit import inline
-from leastline.kernels.lanes import (
-    NATIVE,
-    Pointer,
-    Vector,
-    flags,
-    fma,
-    load,
-    pointer,
-    repeat,
-    sqrt,
-    store,
-)
+from leastline.kernels.lanes import NATIVE, Pointer, Vector, flags, load, pointer, repeat, store
 from leastline.kernels.offsets import Wide, is_wide, offset
+from leastline.kernels.plain import fma, sqrt
 from leastline.kernels.records import Sums, origin_of
 from leastline.kernels.slots import BATCH, SHARED_ROOM, USED, WIDE_X
 from leastline.kernels.views import View, at_time, fetch_ahead

@@ -4,6 +4,9 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import register_jitable
+
+from leastline.kernels.plain import awaiting_numba
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -24,3 +27,9 @@ def subroutine(function: F) -> F:
 def inline(function: F) -> F:
     """Compile a small function that LLVM must merge into the loop that calls it."""
     return cast(F, numba.njit(**_OPTIONS, forceinline=True)(function))
+
+
+def introduce_plain_functions() -> None:
+    """Tell Numba of those that have been marked `either_way` since the last call."""
+    while awaiting_numba:
+        register_jitable(**_OPTIONS, forceinline=True)(awaiting_numba.pop())

@@ -4,8 +4,8 @@ LLVM vectorises a sum only when allowed to reorder it, and that licence also del
 terms that exact arithmetic lives on. With `Lanes`, each lane is plain IEEE arithmetic.
 
 `+ - * /`, `abs` and comparisons work lane by lane, and a number beside a vector is repeated.
-Comparisons give masks, which combine with `& | ~`. `fma`, `select` and `larger` take numbers
-too, so one formula serves both. A pointer may stand for an array. No access is bounds-checked.
+Comparisons give masks, which combine with `& | ~`. The operations of `plain` are defined here for
+vectors and numbers alike. A pointer may stand for an array. No access is bounds-checked.
 """
 
 import operator
@@ -23,6 +23,7 @@ from numba.core.typing import Signature as Call
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from leastline.kernels.loading import processor
+from leastline.kernels.plain import fma, select, sqrt
 
 # For annotations in kernels; Python never holds either.
 Vector = Any
@@ -312,26 +313,6 @@ def on_cache_line(typer: Typer, array: Type) -> Lowered:
     return types.CPointer(types.float64)(array), generate
 
 
-@instruction
-def fma(typer: Typer, a: Type, b: Type, c: Type) -> Lowered:
-    """a * b + c with one rounding."""
-
-    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
-        return _call(builder, "fma", _operands(context, builder, signature, values))
-
-    return _widest(a, b, c)(a, b, c), generate
-
-
-@instruction
-def select(typer: Typer, mask: Type, a: Type, b: Type) -> Lowered:
-    """`a if mask else b`, without a branch."""
-
-    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
-        return builder.select(values[0], *_operands(context, builder, signature, values, skip=1))
-
-    return _widest(mask, a, b)(mask, a, b), generate
-
-
 def _lanewise(name: str) -> Callable[..., Any]:
     def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
         return _call(builder, name, list(values))
@@ -340,7 +321,6 @@ def _lanewise(name: str) -> Callable[..., Any]:
 
 
 floor = _lanewise("floor")
-sqrt = _lanewise("sqrt")
 
 
 @instruction
@@ -441,3 +421,22 @@ _closed(abs, lambda builder, a: _call(builder, "fabs", [a]), Lanes, 1)
 _closed(operator.and_, Builder.and_, Mask, 2)
 _closed(operator.or_, Builder.or_, Mask, 2)
 _closed(operator.invert, Builder.not_, Mask, 1)
+
+
+def _plain(
+    operation: Any, typer: Callable[..., Type], emit: Callable[..., ir.Value], masks: int = 0
+) -> None:
+    """Declare an operation of `plain`, which takes any masks first."""
+
+    def generate(context: Target, builder: Builder, signature: Call, values: Values) -> ir.Value:
+        return emit(
+            builder, *values[:masks], *_operands(context, builder, signature, values, masks)
+        )
+
+    type_callable(operation)(lambda context: typer)
+    lower_builtin(operation, types.VarArg(types.Any))(generate)
+
+
+_plain(fma, lambda a, b, c: _widest(a, b, c), lambda builder, *abc: _call(builder, "fma", [*abc]))
+_plain(sqrt, lambda a: _widest(a), lambda builder, a: _call(builder, "sqrt", [a]))
+_plain(select, lambda mask, a, b: _widest(mask, a, b), ir.IRBuilder.select, masks=1)

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from leastline.kernels.double_double import Double, scaled, two_sum
 from leastline.kernels.jit import inline
-from leastline.kernels.lanes import Vector, select
+from leastline.kernels.lanes import Vector
+from leastline.kernels.plain import select
 from leastline.kernels.records import Origin
 from leastline.kernels.slots import WIDE_X, WIDE_Y
 

@@ -3,14 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from leastline.kernels.jit import subroutine
-from leastline.kernels.lanes import sqrt
-from leastline.kernels.line_values import distance, gap_above
+from leastline.kernels.line_gaps import distance, gap_above
+from leastline.kernels.plain import either_way, sqrt
 
 Floats = NDArray[np.float64]
 
 
-@subroutine
+@either_way
 def sandwich(
     x: Floats,
     x_low: Floats,

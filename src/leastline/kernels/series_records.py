@@ -23,9 +23,9 @@ from leastline.kernels.lanes import (
     on_cache_line,
     pointer,
     repeat,
-    select,
 )
 from leastline.kernels.offsets import Row, Wide, as_origin, is_wide, offsets, usable
+from leastline.kernels.plain import select
 from leastline.kernels.records import Origin, origin_of, plus, set_origin, set_sums, sums_of, tidied
 from leastline.kernels.slots import BATCH, BATCH_ROOM, RECORD, USED, WIDE_X, WIDE_Y
 from leastline.kernels.views import View, at_time, fetch_ahead, lane_places, view_of

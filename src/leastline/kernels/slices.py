@@ -12,18 +12,9 @@ A block's slices lie in three consecutive rows of `BLOCK` floats. `count` is a m
 import numpy as np
 
 from leastline.kernels.jit import inline, subroutine
-from leastline.kernels.lanes import (
-    NATIVE,
-    Pointer,
-    Vector,
-    fma,
-    load,
-    prefetch,
-    repeat,
-    store,
-    total,
-)
+from leastline.kernels.lanes import NATIVE, Pointer, Vector, load, prefetch, repeat, store, total
 from leastline.kernels.limbs import deposit_integer
+from leastline.kernels.plain import fma
 
 Block = tuple[Pointer, Pointer, bool]  # high parts, low parts, and whether there are low parts
 

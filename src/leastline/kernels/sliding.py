@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from leastline.kernels.bounds import find_bounds
 from leastline.kernels.finish import Rules, Table, as_rules, as_table, finish
 from leastline.kernels.jit import inline, subroutine
 from leastline.kernels.lanes import (
@@ -41,8 +40,6 @@ _ABREAST = 2 * NATIVE  # Windows that are finished together, so that their long 
 _ORIGINS, _ENDS = ROOM, ROOM + 4
 _LATER, _JOINED, _EARLIER = range(_ENDS + STEPS, _ENDS + 34 * STEPS, 16 * STEPS)
 assert _EARLIER <= 16 * (SPARE_ROWS - 3)
-
-bounds = subroutine(find_bounds)
 
 
 class Runs(NamedTuple):

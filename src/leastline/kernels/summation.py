@@ -28,7 +28,6 @@ from leastline.kernels.lanes import (
     on_cache_line,
     pointer,
     repeat,
-    select,
     smaller,
     smallest,
     store,
@@ -36,6 +35,7 @@ from leastline.kernels.lanes import (
 )
 from leastline.kernels.limbs import LIMBS, deposit, pack
 from leastline.kernels.one_line import DIGITS, ROOM
+from leastline.kernels.plain import select
 from leastline.kernels.slices import BITS, BLOCK, GRID_BITS, STEP, Block, cut, dot, multiply, power
 
 Floats = NDArray[np.float64]
