@@ -46,7 +46,7 @@ def test_constant_columns_are_found_in_long_windows(compiled, rng):
 
 FITS = {
     "groups": lambda x, y: ll.fit_groups(x, y, np.arange(len(x)) % 7),
-    "robust": lambda x, y: ll.fit_groups(x, y, np.arange(len(x)) % 7, stderr="hac"),
+    "robust": lambda x, y: ll.fit_groups(x, y, np.arange(len(x)) % 7, stderr="newey-west"),
     "leverage": lambda x, y: ll.fit(x, y, stderr="hc2", weights=y),
     "series": lambda x, y: ll.fit_along(x[:35], y.reshape(35, -1)),
     "windows": lambda x, y: ll.fit_rolling(x, y, 20),
