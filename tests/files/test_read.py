@@ -101,6 +101,23 @@ def test_columns_and_frames(path):
     assert data.frame("x")["x"].to_list() == [float(x) for x in X]
 
 
+@pytest.mark.parametrize(
+    ("text", "form"),
+    [
+        ("a,v,t\n5,1,01/02/2020\n3,2,02/02/2020\n", "%d/%m/%Y"),
+        ("t,v\n20200201,1\n20200202,2\n", "%Y%m%d"),
+        ("t,v\n2020-02-01 00:00:00:000,1\n2020-02-02 00:00:00:000,2\n", "%F %T:%f"),
+        ("n,t,v\na,2020-02-01 00:00:00:000,1\nb,2020-02-02 00:00:00:000,2\n", "%F %T:%f"),
+    ],
+)
+def test_a_frame_takes_the_date_format_for_its_column_of_dates(tmp_path, text, form):
+    (tmp_path / "a.csv").write_text(text)
+    data = ll.read(tmp_path / "a.csv", date_format=form)
+    for frame in data.frame(), data.frame("v", "t"), data.frame("t", "v"):
+        assert frame.select("t", "v").row(1) == (datetime(2020, 2, 2), 2)
+    assert data.frame("v")["v"].to_list() == [1, 2]
+
+
 def test_a_note_is_one_warning_however_often_the_file_is_read(tmp_path):
     (tmp_path / "a.csv").write_text("n,x,y\na,1,2\nb,2,3\nc,3,5\nd,4,9\nTotal,10,19\n")
     data = ll.read(tmp_path / "a.csv")

@@ -10,6 +10,7 @@ from typing import Any
 import polars as pl
 
 from leastline.errors import InputError
+from leastline.files.choice import Heading
 from leastline.files.dates import Clocks, Dates
 from leastline.files.forms import Form
 from leastline.files.grid import Row
@@ -46,6 +47,23 @@ def form_of(
         return Numbers(settings, separator, sample)
     clocks = 2 * western_cells(shown).str.contains(whole(CLOCK)).sum() > kinds["d"]
     return (Clocks if clocks else Dates)(replace(settings, date_format=None))
+
+
+def with_given_dates(heading: Heading, sample: Sequence[Row], settings: Settings) -> Heading:
+    """The heading, with the columns that mostly follow `date_format` as those of dates, if any."""
+    if settings.date_format in (None, SERIAL):
+        return heading
+    dated = []
+    for at in heading.filled:
+        shown = examples(pl.Series([row.cell(at) or None for row in sample], dtype=pl.String))
+        form = given_form(settings)
+        if (
+            len(shown)
+            and not form.study(shown)
+            and 2 * form.read(shown).values.count() > len(shown)
+        ):
+            dated.append(at)
+    return heading._replace(usable=sorted({*heading.usable, *dated}), dated=dated or heading.dated)
 
 
 def as_typed(values: pl.Series, digits: pl.Series | None) -> list[Any]:

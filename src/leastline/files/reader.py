@@ -137,7 +137,8 @@ class Reader(Chooser):
     def frame(self, *columns: Name, keys: Sequence[str | int] = ()) -> "pl.DataFrame":
         """These columns, or all, in memory. `keys` are further ones, read as `by` would be.
 
-        The first two of numbers or dates are read as x and y, and decide which rows are data.
+        Two are read as x and y, and decide which rows are data: the first of dates or else of
+        numbers, and the next.
         """
         import polars as pl
 
@@ -152,12 +153,14 @@ class Reader(Chooser):
         at = [position for position, _ in choose(heading, wanted, title, lang, silence)]
         text = set(heading.filled) - set(heading.usable)
         wanted = [replace(c, key=c.key or k in text) for c, k in zip(wanted, at, strict=True)]
-        order = sorted(range(len(at)), key=lambda i: (wanted[i].key, at[i] not in heading.usable))
+        order = sorted(range(len(at)), key=lambda i: at[i] not in heading.dated)
         # With fewer than two such columns, others of the table stand in, as they would in a fit.
         own = [i for i in order if not wanted[i].key and at[i] in heading.usable][:2]
         spare = [k for k in (*heading.usable, *at, *at) if k not in [at[i] for i in own]] + at
         pair = [Wanted(None, wanted[i].asked or labels[at[i]]) for i in own]
         pair += [Wanted(None, labels[k]) for k in spare[: 2 - len(pair)]]
+        if self._settings.date_format and heading.dated and not set(heading.dated) & set(at):
+            pair = [Wanted(None, labels[heading.dated[0]]), pair[0]]  # The format is for x.
         rest = [replace(c, asked=c.asked or labels[k]) for c, k in zip(wanted, at, strict=True)]
         plan = replace(self._plan((*pair, *rest)), exact_rows=0)
         stream = Selection(plan, self._note, self._progress or silence)
@@ -234,11 +237,13 @@ class Reader(Chooser):
         return Plan(self._origins, self._settings, wanted, self._note.lang)
 
     def _heading(self, asked: Sequence[str]) -> tuple["Heading", "Words"]:
+        from leastline.files.columns import with_given_dates
         from leastline.files.opening import open_grid
         from leastline.files.table import layout_of
 
         with open_grid(self._origins[0], self._settings, lambda _: None) as grid:
-            return layout_of(grid, self._settings, asked)[0].heading, grid.title
+            layout = layout_of(grid, self._settings, asked)[0]
+            return with_given_dates(layout.heading, layout.below, self._settings), grid.title
 
 
 class _Notes:
