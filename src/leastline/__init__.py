@@ -39,6 +39,8 @@ if TYPE_CHECKING:
     from leastline.results.fits import Fits
     from leastline.results.tabulation import Tabulation, tabulate
 
+    __version__: str
+
 __all__ = [
     "Fit",
     "Fits",

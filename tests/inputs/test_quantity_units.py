@@ -135,3 +135,8 @@ def test_units_inside_the_chunks_of_a_dask_array_are_honoured(q):
     ):
         assert last(np.asarray(line.slope_stderr)) == pytest.approx(0.5 / 5**0.5)
         assert last(np.asarray(line.predict(q(300, "cm")))) == pytest.approx(4.3)
+
+
+def test_a_table_of_answers_takes_one_quantity(q):
+    (answer,) = ll.tabulate(ll.fit(q(X, "m"), Y), "predict", q(300.0, "cm")).records()
+    assert answer["y"] == [pytest.approx(4.3)]

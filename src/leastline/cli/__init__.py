@@ -63,7 +63,7 @@ def _dispatch(words: list[str], lang: Lang) -> None:
     ahead = 0 if not words else 2 if words[0] == "--lang" else words[0].startswith("--lang=")
     name, *rest = words[ahead:] or ["--help"]
     if name == "--version":
-        print(f"leastline {ll.__version__}")  # type: ignore[attr-defined]
+        print(f"leastline {ll.__version__}")
     elif name in ("-h", "--help"):
         from leastline.cli.help_pages import program_help
 

@@ -173,6 +173,9 @@ class LazyFits(Keyed):
     def __repr__(self) -> str:
         return f"Fits: shape {self.shape}, lazy, in {self._blocks.npartitions} Dask blocks"
 
+    def _repr_html_(self) -> str:
+        return f"<pre>{self!r}</pre>"
+
     @property
     def _settings(self) -> FitSettings:
         return self._fitted_as

@@ -231,7 +231,11 @@ def tabulate(
     if not isinstance(fit, Keyed):
         check_fit(fit)
     lines = fit if isinstance(fit, Fit) else fit._in_memory
-    if isinstance(values, str) or not isinstance(values, Iterable):
+    if (
+        isinstance(values, str)
+        or not isinstance(values, Iterable)
+        or getattr(values, "ndim", 1) == 0
+    ):
         values = [values]
     if question == "derive":
         return _Quantities(lines, level, [_derived(lines, text, level) for text in values])
