@@ -22,6 +22,8 @@ def same_rows(tmp_path, monkeypatch):
     [
         "fit",
         "fit -x 2 -y 1 --weights 1/x --format json --predict 0.1 --inverse 5 --diagnose",
+        "fit -y y^2 --where row!=2 --sigma 0.1 --format json",
+        "fit -x x -y y -y 2*y --format csv",
         "fit --by x --format csv",
         "fit --log xy --residuals -",
         "fit --save-unknowns -",

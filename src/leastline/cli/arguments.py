@@ -27,11 +27,15 @@ class UsageError(InputError):
 
 @dataclass(frozen=True)
 class Option:
-    """In `Annotated`, it gives other flags than the parameter's name, or a number's range."""
+    """In `Annotated`, it gives other flags than the parameter's name, or a number's range.
+
+    `needs` are options of which one must be given with it, since it has no effect alone.
+    """
 
     flags: tuple[str, ...] = ()
     min: int | None = None
     max: int | None = None
+    needs: tuple[str, ...] = ()
     name: str = ""
     kind: type = str
     choices: tuple[str, ...] = ()
@@ -104,6 +108,10 @@ def parsed(words: Sequence[str], options: Sequence[Option]) -> dict[str, object]
             raise UsageError(say.OPTION_NEEDED(option="/".join(option.flags)))
         if not option.repeats and len({*map(repr, given.get(option, ()))}) > 1:
             raise UsageError(say.GIVEN_TWICE(option="/".join(option.flags)))
+        needs = [flag for flag in option.needs if flag in by_flag]
+        if needs and option in given and not any(by_flag[flag] in given for flag in needs):
+            others = say.OR(first=", ".join(needs[:-1]), last=needs[-1]) if needs[1:] else needs[0]
+            raise UsageError(say.NO_EFFECT(option=option.flags[-1], others=others))
     return {"files": files} | {o.name: each if o.repeats else each[0] for o, each in given.items()}
 
 

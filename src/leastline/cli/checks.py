@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Protocol
+from typing import Annotated, Protocol
 
 import leastline as ll
+from leastline.cli.arguments import Option
 from leastline.cli.options import check_share
 from leastline.messages import Lang
 from leastline.messages import analysis as say
@@ -28,7 +29,7 @@ class Checks:
     diagnose: bool = False
     lack_of_fit: bool = False
     detection_limits: bool = False
-    alpha: float = 0.01
+    alpha: Annotated[float, Option(needs=("--detection-limits",))] = 0.01
 
     def __post_init__(self) -> None:
         check_share("--alpha", self.alpha, 0.01)

@@ -46,16 +46,17 @@ def explain(
             return str(working)
         return working.markdown() if format == "markdown" else working.latex()
 
+    y = source.only_y("explain")
     with source.opened(display) as data:
         plotting.check(data.paths)
         try:
-            fit = ll.fit(source.x, source.y, data=data, **model.keywords)
+            fit = ll.fit(source.x, y, data=data, **model.keywords)
         except NoLineError as error:
             print(written(error))
             raise
         after_fitting(fit, data, model, display)
         text = written(fit)
-        plotting.save(fit, display)
+        plotting.save([fit], display)
         print(text)
 
 

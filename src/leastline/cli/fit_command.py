@@ -1,13 +1,14 @@
 """`leastline fit`."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import leastline as ll
-from leastline.cli.arguments import Option
+from leastline.cli.arguments import Option, UsageError
 from leastline.cli.checks import Checks
-from leastline.cli.line_output import print_line, print_lines
+from leastline.cli.line_output import Outcome, print_outcomes
 from leastline.cli.merge_command import SaveSums, fit_and_save
 from leastline.cli.options import Display, Format, Model
 from leastline.cli.output import STDOUT, write_csv
@@ -43,7 +44,15 @@ def fit(
         "--lack-of-fit": checks.lack_of_fit,
         "--plot-kind": plotting.plot_kind not in ("fit", "loss"),
     }
-    if compare and not by:
+    if len(source.ys) > 1:
+        files = {
+            "--residuals": residuals,
+            "--save-sums": sums_path,
+            "--save-unknowns": unknowns_path,
+        }
+        for option in filter(files.get, files):
+            raise UsageError(say.FOR_ONE_Y(option=option))
+    elif compare and not by:
         raise InputError(comparison.NEEDS_BY())
     if by:
         for_one = {"--detection-limits": checks.detection_limits, "--save-sums": sums_path}
@@ -63,32 +72,35 @@ def fit(
         saved = None if sums_path is None else ll.Output(sums_path, "JSON", data.paths)
         found = None if unknowns_path is None else ll.Output(unknowns_path, "CSV", data.paths)
 
-        def save(lines: "ll.Fit | ll.Fits") -> None:
-            if found is not None:
-                table = unknowns(
-                    lines, data, model.weights or model.sigma, questions, display.level
-                )
-                write_csv([table], found)
-            plotting.save(lines, display)
+        x = source.x_in(data, model, by or ())
 
-        if by:
-            fits = ll.fit_groups(source.x, source.y, by, data=data, **model.keywords)
-            after_fitting(fits, data, model, display)
-            answers = questions.answered(fits, data.read_x, model, display.level)
-            save(fits)
-            if STDOUT not in tables:
-                print_lines(fits, answers, format, display, compare=compare)
+        def outcome_for(y: str | None) -> Outcome | None:
+            lines: ll.Fit | ll.Fits | None
+            if by:
+                lines = ll.fit_groups(x, y, by, data=data, **model.keywords)
+                after_fitting(lines, data, model, display)
+                outcome = Outcome(lines, comparison=ll.compare(lines) if compare else None)
+            else:
+                line = partial(ll.fit, x, y, data=data, **model.keywords)
+                if (lines := fit_and_save(line, model.per, saved, display)) is None:
+                    return None
+                outcome = Outcome(lines, checked=checks.of(lines, questions.replicates))
+            answers = questions.answered(lines, data.read_x, model, display.level)
+            if rows is not None and isinstance(lines, ll.Fit):
+                write_csv(ll.residual_frames(lines), rows)
+            if found is not None:
+                rule = model.weights or model.sigma
+                write_csv([unknowns(lines, data, rule, questions, display.level)], found)
+            return replace(outcome, answers=answers)
+
+        if not (outcomes := list(filter(None, source.for_each_y(outcome_for)))):
             return
-        line = partial(ll.fit, source.x, source.y, data=data, **model.keywords)
-        if (result := fit_and_save(line, model.per, saved, display)) is None:
-            return
-        answers = questions.answered(result, data.read_x, model, display.level)
-        checked = checks.of(result, questions.replicates)
-        if rows is not None:
-            write_csv(ll.residual_frames(result), rows)
-        save(result)
+        if compare and not by:
+            across = ll.compare(ll.fit_along(x, source.ys, data=data, **model.keywords))
+            outcomes = [replace(outcome, comparison=across) for outcome in outcomes]
+        plotting.save([outcome.lines for outcome in outcomes], display)
         if STDOUT not in tables:
-            print_line(result, answers, checked, format, display, data.sheets)
+            print_outcomes(outcomes, format, display, {} if by else data.sheets)
 
 
 def _refuse(options: dict[str, object], words: Message) -> None:

@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from leastline.cli.arguments import REQUIRED, Option
 from leastline.messages import Lang, Message
@@ -35,7 +36,13 @@ def command_help(command: str, options: Sequence[Option], lang: Lang) -> str:
             if flag == "FILE...":
                 rows.append((flag, [words]))
             elif flag in by_flag:
-                rows.append(_row(by_flag[flag], placeholder, words, lang))
+                option = by_flag[flag]
+                once = f"{command} {flag}" in say.ONCE_ONLY
+                rows.append(
+                    _row(
+                        replace(option, repeats=False) if once else option, placeholder, words, lang
+                    )
+                )
         sections.append(_section(heading.say(lang), rows, 26))
     return _page(_opening(command, say.COMMANDS[command], lang), *sections)
 

@@ -1,6 +1,6 @@
 """Lines as rows of a table, for JSON and CSV."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from leastline.cli.output import write, write_csv
@@ -9,20 +9,24 @@ if TYPE_CHECKING:
     import polars as pl
 
 Records = dict[str, list[dict[str, list[object]]]]  # Those of each kind of question.
+Tables = Sequence[tuple["pl.DataFrame", Records]]  # The lines and the answers of each y.
 
 _PIECE_ROWS = 100_000
 _PREFIXES = {"predictions": "predict"}
 
 
-def print_json(frame: "pl.DataFrame", answers: Records) -> None:
+def print_json(tables: Tables) -> None:
     """A list with an object for each row, one to a line."""
     import polars as pl
 
-    nested = {
-        kind: _listed([pl.DataFrame(fields, strict=False) for fields in each])
-        for kind, each in answers.items()
-    }
-    frame = frame.with_columns(**nested).with_columns(_times_as_text())
+    def answered(frame: pl.DataFrame, answers: Records) -> pl.DataFrame:
+        nested = {
+            kind: _listed([pl.DataFrame(fields, strict=False) for fields in each])
+            for kind, each in answers.items()
+        }
+        return frame.with_columns(**nested).with_columns(_times_as_text())
+
+    frame = pl.concat([answered(*table) for table in tables], how="diagonal_relaxed")
     write([b"[\n"])
     for start in range(0, len(frame), _PIECE_ROWS):
         text = frame.slice(start, _PIECE_ROWS).write_ndjson().replace("\n", ",\n")
@@ -30,16 +34,18 @@ def print_json(frame: "pl.DataFrame", answers: Records) -> None:
     write([b"]\n"])
 
 
-def print_csv(frame: "pl.DataFrame", answers: Records) -> None:
+def print_csv(tables: Tables) -> None:
     """A row for each line, repeated beside each of its answers."""
     import polars as pl
 
-    blocks = [
-        frame.hstack(pl.DataFrame(_prefixed(fields, _PREFIXES.get(kind, kind)), strict=False))
-        for kind, each in answers.items()
-        for fields in each
-    ]
-    write_csv(_flat(pl.concat(blocks or [frame], how="diagonal_relaxed")))
+    blocks: list[pl.DataFrame] = []
+    for frame, answers in tables:
+        blocks += [
+            frame.hstack(pl.DataFrame(_prefixed(fields, _PREFIXES.get(kind, kind)), strict=False))
+            for kind, each in answers.items()
+            for fields in each
+        ] or [frame]
+    write_csv(_flat(pl.concat(blocks, how="diagonal_relaxed")))
 
 
 def _listed(answers: list["pl.DataFrame"]) -> "pl.Expr":

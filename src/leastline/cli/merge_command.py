@@ -10,7 +10,7 @@ from typing import Annotated
 import leastline as ll
 from leastline.cli.arguments import Option, UsageError
 from leastline.cli.checks import Checked
-from leastline.cli.line_output import print_line
+from leastline.cli.line_output import Outcome, print_outcomes
 from leastline.cli.options import (
     Display,
     Format,
@@ -55,7 +55,7 @@ def merge(
     if fit is not None and sums_path != STDOUT:
         read_x = typed_number if fit.x_kind == "number" else lambda text, _: text
         answers = questions.answered(fit, read_x, Model(), display.level)
-        print_line(fit, answers, Checked(fit, {}), format, display, {})
+        print_outcomes([Outcome(fit, answers, Checked(fit, {}))], format, display, {})
 
 
 def fit_and_save(

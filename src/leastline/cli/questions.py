@@ -12,6 +12,9 @@ from leastline.cli.options import Display, Format, Model, typed_number
 from leastline.errors import InputError
 from leastline.messages import analysis, cli
 
+_READINGS = "--inverse", "--save-unknowns"
+_OfNewPoint = Annotated[float | None, Option(needs=("--predict", *_READINGS))]
+
 
 @dataclass(frozen=True)
 class Questions:
@@ -19,9 +22,9 @@ class Questions:
     inverse: list[str] | None = None
     crossing: list[str] | None = None
     derive: list[str] | None = None
-    replicates: Annotated[int, Option(min=1)] = 1
-    new_weight: float | None = None
-    new_sigma: float | None = None
+    replicates: Annotated[int, Option(min=1, needs=(*_READINGS, "--detection-limits"))] = 1
+    new_weight: _OfNewPoint = None
+    new_sigma: _OfNewPoint = None
 
     def answered(
         self,

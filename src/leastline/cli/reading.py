@@ -1,16 +1,19 @@
 """The options that name files and columns, and say how to read them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 import leastline as ll
 from leastline.cli.arguments import Option, UsageError
 from leastline.cli.options import Display, Model, check_per
 from leastline.cli.progress import Bar
+from leastline.errors import InputError, LeastlineError
 from leastline.messages import Phrase, cli, files
-from leastline.messages.text import quoted
+from leastline.messages.text import quoted, split_unit
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,7 @@ class Source:
 
     files: list[str]
     x: str | None = None
-    y: str | None = None
+    y: list[str] | None = None
     points: str | None = None
     sheet: str | None = None
     table: Annotated[int | None, Option(min=1)] = None
@@ -42,6 +45,40 @@ class Source:
         if bool(self.files) == (self.points is not None):
             raise UsageError(files.POINTS_AND_FILES() if self.files else cli.DATA_NEEDED())
 
+    @property
+    def ys(self) -> list[str]:
+        return list(dict.fromkeys(self.y or ()))
+
+    def only_y(self, command: str) -> str | None:
+        if len(self.ys) > 1:
+            raise UsageError(cli.FOR_ONE_Y(option=f"leastline {command}"))
+        return next(iter(self.ys), None)
+
+    def x_in(self, data: "ll.Reader", model: Model, keys: Sequence[str | None]) -> str | None:
+        """Beside several y, an x that is not given is the one column that no option names."""
+        if len(self.ys) > 1 and model.y_label is not None:
+            raise UsageError(cli.FOR_ONE_Y(option="--y-label"))
+        if self.x is not None or len(self.ys) < 2:
+            return self.x
+        named = {*self.ys, model.weights, model.sigma, *keys}
+        columns = enumerate(data.columns, 1)
+        left = [name for at, name in columns if not named & {str(at), name, split_unit(name)[0]}]
+        if len(left) != 1:
+            raise InputError(cli.SEVERAL_Y_NEED_X())
+        return left[0]
+
+    def for_each_y(self, work: Callable[[str | None], T]) -> list[T]:
+        """Each is read and fitted as it would be alone, so that it gives the same bits."""
+        if len(self.ys) < 2:
+            return [work(next(iter(self.ys), None))]
+        results = []
+        for y in self.ys:
+            try:
+                results.append(work(y))
+            except LeastlineError as error:
+                raise InputError(cli.FOR_THIS_Y(y=quoted(y), problem=error.phrase)) from None
+        return results
+
     @contextmanager
     def opened(
         self, display: Display, *, keep_pipe: bool = True, scheduler: str | None = None
@@ -55,7 +92,7 @@ class Source:
                 lang=display.language,
                 notes=display.note,
                 progress=bar.update,
-                keep_pipe=keep_pipe,
+                keep_pipe=keep_pipe or len(self.ys) > 1,
                 scheduler=scheduler,
             )
 

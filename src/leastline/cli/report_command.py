@@ -18,9 +18,10 @@ def report(
     diagnose: bool = False,
 ) -> None:
     """Write one HTML file with the result, plots, a line to move, and the working."""
+    y = source.only_y("report")
     with source.opened(display) as data:
         ll.Output(output, "HTML", data.paths)
-        fit = ll.fit(source.x, source.y, data=data, **model.keywords)
+        fit = ll.fit(source.x, y, data=data, **model.keywords)
         after_fitting(fit, data, model, display)
         level, digits = display.level, display.digits
         ll.report(

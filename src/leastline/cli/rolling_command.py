@@ -6,10 +6,9 @@ from typing import Annotated
 
 import leastline as ll
 from leastline.cli.arguments import Option
-from leastline.cli.line_output import print_lines
+from leastline.cli.line_output import Outcome, print_outcomes
 from leastline.cli.options import Display, Format, Model
 from leastline.cli.plotting import Plotting
-from leastline.cli.questions import Answers
 from leastline.cli.reading import Source, after_fitting
 from leastline.errors import InputError
 from leastline.messages import fitting, inputs
@@ -41,9 +40,9 @@ def rolling(
     plotting = Plotting(plot)
     with source.opened(display, keep_pipe=False) as data:
         plotting.check(data.paths)
-        fits = ll.fit_rolling(
-            source.x, source.y, length, data=data, min_points=min_points, by=by, on=on, **options
-        )
-        after_fitting(fits, data, model, display)
-    plotting.save(fits, display)
-    print_lines(fits, Answers({}), format, display)
+        x = source.x_in(data, model, [on, *(by or ())])
+        options |= {"min_points": min_points, "by": by, "on": on}
+        each = source.for_each_y(lambda y: ll.fit_rolling(x, y, length, data=data, **options))
+        after_fitting(each[0], data, model, display)
+    plotting.save(each, display)
+    print_outcomes([Outcome(fits) for fits in each], format, display, {})

@@ -50,6 +50,19 @@ DATA_NEEDED = Message(
     'Name a file to read, or type the points: --points "(1,2) (2,4) (4,5)".',
     '読み込むファイルを指定するか、--points "(1,2) (2,4) (4,5)" のように点を入力してください。',
 )
+NO_EFFECT = Message(
+    "{option} has no effect without {others}.", "{option} は {others} と一緒に指定します。"
+)
+OR = Message("{first} or {last}", "{first} か {last}")
+FOR_ONE_Y = Message(
+    "{option} is for one -y. Run it once for each.",
+    "{option} で指定できる -y は 1 つだけです。1 列ずつ実行してください。",
+)
+SEVERAL_Y_NEED_X = Message(
+    "With several -y, name the column of x too: -x COL.",
+    "-y を複数指定するときは、-x COL で x の列も指定してください。",
+)
+FOR_THIS_Y = Message("-y {y}: {problem}", "-y {y}: {problem}")
 OPTION_NEEDED = Message("This command needs {option}.", "このコマンドには {option} が必要です。")
 VALUE_NEEDED = Message("{option} needs a value.", "{option} の後に値を指定してください。")
 TAKES_NO_VALUE = Message("{option} takes no value.", "{option} に値は指定できません。")

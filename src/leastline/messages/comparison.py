@@ -53,6 +53,6 @@ ONLY_CLASSICAL = Message(
     "残差に自己相関があれば、それを考慮した誤差を所見に示します。",
 )
 NEEDS_BY = Message(
-    "--compare compares the lines of groups. Name the column of groups too: --by COL.",
-    "--compare はグループごとの直線を比較します。--by COL でグループの列も指定してください。",
+    "--compare compares the lines of groups. Name their column with --by COL, or give several -y.",
+    "--compare はグループごとの直線を比較します。--by COL か、複数の -y も指定してください。",
 )

@@ -209,7 +209,8 @@ _GROUPS = {
         "Fit a line for each value of this column.", "この列の値ごとに直線をあてはめます。"
     ),
     "--compare": Message(
-        "Test whether the lines are one and the same.", "直線どうしに差があるかを検定します。"
+        "Test whether the lines of the groups, or of several -y, are the same.",
+        "グループごと、または -y ごとの直線に差があるかを検定します。",
     ),
 }
 _READING = {
@@ -280,6 +281,7 @@ SUBJECTS = {
     ): _READING,
     Message("Data in many places:", "分散したデータ:"): _BIG_DATA,
 }
+ONCE_ONLY = {"explain -y", "report -y"}
 IN_ONE_COMMAND = {
     "merge FILE...": Message("Files written by --save-sums.", "--save-sums で保存したファイル。"),
     "report --diagnose": Message(

@@ -89,3 +89,7 @@ NOT_AXES = Message(
     "ax must be one Matplotlib Axes, not {found}.",
     "ax には {found} ではなく、Matplotlib の Axes を 1 つ指定してください。",
 )
+TOO_MANY_PANELS = Message(
+    "One image holds up to {limit} plots. Choose fewer columns of y.",
+    "1 つの画像に描ける図は {limit} 枚までです。y の列を減らしてください。",
+)

@@ -1,9 +1,9 @@
 """`plot`: a fit, its residuals or its loss, on Matplotlib axes or in a file."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import get_args
+from typing import cast, get_args
 
 from matplotlib.axes import Axes
 from matplotlib.colors import is_color_like
@@ -15,7 +15,7 @@ from leastline.errors import InputError
 from leastline.inputs.keywords import check_choice, check_count, check_level, language
 from leastline.messages import Lang
 from leastline.messages import plots as say
-from leastline.messages.text import quoted
+from leastline.messages.text import quoted, split_unit
 from leastline.present.choices import PlotKind, image_format
 from leastline.present.plot_many import drawing_of_many
 from leastline.present.plots import canvas
@@ -23,9 +23,12 @@ from leastline.present.plots.diagnosis import draw_influence, draw_qq
 from leastline.present.plots.fitted import Parts, draw_fit, draw_residuals, draw_squares
 from leastline.present.plots.loss import draw_loss
 from leastline.present.plots.marks import Style
+from leastline.present.plots.overlay import placing
 from leastline.present.plots.scene import Scene
 from leastline.results.fit import Fit, check_fit, has_rows
 from leastline.results.fits import Fits
+
+_MOST_PANELS = 24
 
 
 def plot(
@@ -86,16 +89,36 @@ def plot(
 
 
 def save_plot(
-    fit: Fit | Fits,
+    fit: Fit | Fits | Sequence[Fit | Fits],
     path: str | os.PathLike[str],
     kind: PlotKind = "fit",
     lang: Lang | None = None,
     level: float = 0.95,
     digits: int = 2,
 ) -> None:
-    """Write a plot as PNG, SVG or PDF, whole or not at all, without pyplot or a screen."""
+    """Write a plot as PNG, SVG or PDF, whole or not at all, without pyplot or a screen.
+
+    A few fits in a list share the axes, if they have one unit of y. Others get a panel each.
+    """
     image_format(path)
-    canvas.save(plot(fit, kind, canvas.new_axes(), lang=lang, level=level, digits=digits), path)
+    each = list(fit) if isinstance(fit, list | tuple) and fit else [cast("Fit | Fits", fit)]
+    draw = partial(plot, kind=kind, lang=lang, level=level, digits=digits)
+    if len(each) > _MOST_PANELS:
+        raise InputError(say.TOO_MANY_PANELS(limit=_MOST_PANELS))
+    if len(each) == 1 or (kind == "fit" and _can_share(each, language(lang))):
+        axes = [canvas.new_axes()] * len(each)
+    else:
+        axes = canvas.new_panels([getattr(one, "y_name", None) or "y" for one in each])
+    for one, ax in zip(each, axes, strict=True):
+        draw(one, ax=ax)
+    canvas.save(axes[0], path)
+
+
+def _can_share(fits: Sequence[Fit | Fits], lang: Lang) -> bool:
+    if len(fits) > len(canvas.SERIES) or not all(isinstance(fit, Fit) for fit in fits):
+        return False
+    scenes = [Scene(cast(Fit, fit), lang, straightened=False, epoch=canvas.epoch()) for fit in fits]
+    return len({(placing(s), split_unit(s.fit.y_name or "")[1]) for s in scenes}) == 1
 
 
 def _axes(ax: Axes | None) -> Axes:

@@ -1,8 +1,9 @@
 """What every plot needs: a figure, lettering that has Japanese, date axes, and saving."""
 
+import math
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from importlib.metadata import distribution
@@ -40,6 +41,17 @@ _FOR_MATHTEXT = re.compile(r"[A-Za-z0-9Α-ω .,:=·×−+()⁻⁰¹²³⁴⁵⁶
 def new_axes(size: tuple[float, float] = SIZE) -> Axes:
     """Axes on a figure of their own, which needs no screen and which pyplot does not know of."""
     return Figure(size, layout="constrained").add_subplot()
+
+
+def new_panels(names: Sequence[str]) -> list[Axes]:
+    """As `new_axes`, but one under each name, in a grid on one figure."""
+    columns = math.ceil(math.sqrt(len(names)))
+    rows = math.ceil(len(names) / columns)
+    figure = Figure((SIZE[0] * columns, SIZE[1] * rows), layout="constrained")
+    panels = list(zip(figure.subfigures(rows, columns, squeeze=False).flat, names, strict=False))
+    for panel, name in panels:
+        panel.suptitle(_on_lines(name), **lettering())
+    return [panel.add_subplot() for panel, _ in panels]
 
 
 def lettering() -> dict[str, Any]:
