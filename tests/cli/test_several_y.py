@@ -10,6 +10,9 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
+import leastline as ll
+from leastline.files.origins import Origin
+
 ROWS = """g,t,a,b
 P,1,2.1,9
 P,2,3.9,
@@ -99,3 +102,14 @@ def test_what_takes_one_y_says_so(shell, line, status, words):
     result = shell(f"leastline {line} data.csv -y a -y b")
     assert (result.returncode, result.stdout, [*Path().glob("out*")]) == (status, "", [])
     assert words in result.stderr
+
+
+def test_a_small_file_is_opened_once_until_it_changes(cli, monkeypatch):
+    opened, real = [], Origin.open
+    monkeypatch.setattr(Origin, "open", lambda origin: opened.append(origin) or real(origin))
+    assert cli("fit", "data.csv", "-x", "t", "-y", "a", "-y", "b").exit_code == 0
+    assert len(opened) == 1
+    data = ll.read("data.csv")
+    assert ll.fit("t", "a", data=data).n == 7
+    Path("data.csv").write_text(ROWS + "Q,5,9,4\n")
+    assert ll.fit("t", "a", data=data).n == 8

@@ -44,6 +44,7 @@ class Delimited(Grid):
             spool = Spool[bytes]()
             self._again, pieces = chain(spool, pieces), spool.keeping(pieces)
         self._start(pieces)
+        self.in_memory = isinstance(self._pieces, list) and not settings.table
 
     def narrow(self, start: int, stop: int | None) -> None:
         pieces = _without_lines(self._again, start - self._first)
@@ -51,12 +52,11 @@ class Delimited(Grid):
         self._start(pieces if stop is None else _first_lines(pieces, stop - start))
 
     def _start(self, pieces: Iterator[bytes]) -> None:
-        head = b""
-        while line_count(head) < SAMPLE_LINES and len(head) < MAX_LINE_BYTES:
-            if (piece := next(pieces, None)) is None:
-                break
-            head += piece
-        self._pieces = chain([head], pieces)
+        head, ended = b"", False
+        while not ended and line_count(head) < SAMPLE_LINES and len(head) < MAX_LINE_BYTES:
+            piece = next(pieces, None)
+            head, ended = head + (piece or b""), piece is None
+        self._pieces: Iterable[bytes] = [head] if ended else chain([head], pieces)
         sample = head[: _after_lines(head, SAMPLE_LINES)]
         split = best_split(sample, self._first, self._given, self.title)
         self.separator: str = split.separator
@@ -263,7 +263,7 @@ def _after_lines(piece: bytes, count: int) -> int:
     return match.end() if match else 0
 
 
-def _without_lines(pieces: Iterator[bytes], count: int) -> Iterator[bytes]:
+def _without_lines(pieces: Iterable[bytes], count: int) -> Iterator[bytes]:
     for piece in pieces:
         if count > 0:
             present = line_count(piece)

@@ -127,6 +127,7 @@ class Grid(ABC):
     sheet: str | None = None
     other_sheets: Sequence[str] = ()
     typed_by_hand = True  # Whether its numbers are decimals, as opposed to binary floats.
+    in_memory = False  # Whether it holds the whole file, so that a copy can give the blocks again.
     row_word = say.LINE
 
     @abstractmethod

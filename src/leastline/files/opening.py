@@ -6,9 +6,11 @@ import tempfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from copy import copy
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from leastline.errors import InputError
 from leastline.files.delimited import Delimited
@@ -27,14 +29,23 @@ _FIRST_CHUNK, _LARGEST_CHUNK = MIB // 2, 8 * MIB
 _GZIP = b"\x1f\x8b"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _COLUMNAR = {b"PAR1\x15": "Parquet", b"ARROW1\0\0": "Arrow", b"\xff\xff\xff\xff": "Arrow stream"}
+_LATEST = WeakKeyDictionary[Origin, tuple[object, Grid]]()
 _JSON = re.compile(rb'\s*(?:\[\s*)?\{\s*"')
 
 
 @contextmanager
 def open_grid(origin: Origin, settings: Settings, report: Report) -> Iterator[Grid]:
+    """The latest grid is kept if it is in memory anyway, since each y or fit opens it again."""
+    state = origin.stamp(), settings
+    if (latest := _LATEST.get(origin)) and latest[0] == state:
+        yield copy(latest[1])
+        return
+    _LATEST.clear()
     whole = replace(settings, header_row=None, table=None) if settings.transpose else settings
-    with _as_stored(origin, whole, report) as grid:
-        yield oriented(grid, settings)
+    with _as_stored(origin, whole, report) as stored:
+        if (grid := oriented(stored, settings)).in_memory:
+            _LATEST[origin] = state, copy(grid)
+        yield grid
 
 
 @contextmanager
@@ -101,10 +112,10 @@ def _chunks(file: _Source | gzip.GzipFile, title: Words) -> Iterator[bytes]:
 
 def _copied(chunks: Iterator[bytes], stack: ExitStack, title: Words) -> Path:
     with _reading(title):
-        copy = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="leastline-")), "input")
-        with copy.open("wb") as file:
+        path = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="leastline-")), "input")
+        with path.open("wb") as file:
             file.writelines(chunks)
-    return copy
+    return path
 
 
 @contextmanager

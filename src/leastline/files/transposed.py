@@ -42,6 +42,8 @@ def may_lie_sideways(grid: Grid, layout: Layout, asked: Sequence[str]) -> bool:
 
 
 class Transposed(Grid):
+    in_memory = True
+
     def __init__(self, grid: Grid, settings: Settings) -> None:
         self.title, self.sheet, self.other_sheets = grid.title, grid.sheet, grid.other_sheets
         self.separator = grid.separator

@@ -36,7 +36,7 @@ _ISO_DURATION = re.compile(r"(-?)P(?:(\d+)D)?T(?=\d)(?:(\d+)H)?(?:(\d+)M)?(?:(\d
 
 
 class Workbook(Grid):
-    row_word = say.ROW
+    in_memory, row_word = True, say.ROW
     _columns: list[pl.Series]
 
     def __init__(self, chunks: Iterator[bytes], file: Words, settings: Settings) -> None:
