@@ -29,6 +29,7 @@ THREE = "Run 7\nt,1,2.5,4\nu,9,8,8\nv,2,4.1,5\n"
             "Table 2 of the 3 runs with a spring\nhung mass (g) 1 2.5 4\nlength 2 4.1 5\n",
             "hung mass (g) length",
         ),
+        ("Table 1 Spring data\nt / s 1 2.5 4\nv / (m/s) 2 4.1 5\n", "t / s v / (m/s)"),
         ("x: 1, 2.5, 4\ny: 2, 4.1, 5\n", "x y"),
         ("x = 1 2.5 4\ny = 2 4.1 5\n", "x y"),
         ("表1\n電流 I [A]，１，２．５，４\n電圧 V [V]，２，４．１，５\n", "電流 I [A] 電圧 V [V]"),
@@ -93,6 +94,7 @@ def test_an_upright_table_that_stops_does_not(fit):
 def test_rows_are_chosen_as_columns_are(fit):
     fit(THREE, "--transpose", "-x", "t", "-y", "v").is_line_of(X, Y)
     fit(THREE, "--transpose", "-x", 1, "-y", 3, "--header-row", 1).is_line_of(X, Y)
+    fit("Three plain words\nx 1 2.5 4\ny 2 4.1 5\n", "--transpose").is_line_of(X, Y)
     fit("1,2.5,4\n2,4.1,5\n", "--transpose").is_line_of(X, Y)
     assert fit("day,2024-01-01,2024-01-02,2024-01-04\ny,2,4,8\n").values["slope"] == 2
     groups = fit("k,P,P,Q,Q\nx,1,2,1,2\ny,1,3,1,4\n", "--transpose", "--by", "k").values
@@ -127,6 +129,7 @@ def test_what_cannot_be_turned_is_refused(fit):
     pl.DataFrame({"x": [1, 2], "y": [2, 4]}).write_parquet("data.parquet")
     fit(Path("data.parquet"), "--transpose").is_refusal("Leave out --transpose")
     fit("1,2\n" * 20_001, "--transpose").is_refusal("20,000 rows and 1,000,000 cells")
+    fit("x,1,2,3\ny,2,4,5\nx,4,5\ny,7,8\n", "--transpose").is_refusal("line 3 starts the rows'")
     fit("", "--transpose").is_refusal("empty")
 
 

@@ -326,10 +326,11 @@ def _find_shape(
         if not (turned or sideways):
             raise
         hint = say.WAS_TRANSPOSED if turned else say.TRY_TRANSPOSE
-        raise type(error)(hint(problem=error.phrase)) from None
+        gap = "\n" if "\n" in str(error) else " "  # A mistake in a formula ends with a pointer.
+        raise type(error)(hint(problem=error.phrase, gap=gap)) from None
     if sample and grid.names is None and not (settings.table or header_row):
         check_tables_above(grid, sample[0].line, chosen[0][1].name if layout.settled else None)
     if layout.header is None and not layout.settled and sample and not turned:
         words = say.NO_HEADER(file=grid.title, line=sample[0].line)
-        note(say.TRY_TRANSPOSE(problem=words) if sideways else words)
+        note(say.TRY_TRANSPOSE(problem=words, gap=" ") if sideways else words)
     return Shape(grid, chosen, layout.width, sample, layout.comments), layout.heading

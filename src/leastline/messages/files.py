@@ -101,18 +101,24 @@ CANNOT_TRANSPOSE = Message(
     "{file} は列の決まった形式です。--transpose はテキストとブックにだけ使えます。",
 )
 TRY_TRANSPOSE = Message(
-    "{problem} But if each row is a variable, give --transpose.",
-    "{problem}（各行が変数の横向きの表なら、--transpose を指定してください）",
+    "{problem}{gap}But if each row is a variable, give --transpose.",
+    "{problem}{gap}（各行が変数の横向きの表なら、--transpose を指定してください）",
 )
 WAS_TRANSPOSED = Message(
-    "{problem} The table is read as with --transpose, so these are its rows.",
-    "{problem}（横向きの表として --transpose で読んでいるため、ここでの列は表の行のことです）",
+    "{problem}{gap}The table is read as with --transpose, so these are its rows.",
+    "{problem}{gap}（横向きの表として --transpose で読んでいるため、ここでの列は表の行のことです）",
 )
 ROWS_OR_COLUMNS = Message(
     "{file} has two labelled rows of two numbers. Give --transpose if the rows are x and y, "
     "or --header-row 0 if each is a point.",
     "{file} は、名前と 2 つの数値からなる 2 行の表です。x の行と y の行なら --transpose、"
     "各行が 1 つの点なら --header-row 0 を指定してください。",
+)
+LABELS_AGAIN = Message(
+    "{place} starts the rows' labels again. If the table goes on there, join each row to the one "
+    "of its label above. If it is another table, give it a file of its own.",
+    "{place}から同じ名前の行が繰り返されています。表の続きなら上の同じ名前の行につなげ、"
+    "別の表なら別のファイルに分けてください。",
 )
 UNEVEN_ROWS = Message(
     "{place} has fewer cells than another row, so its values cannot be paired with theirs. "
