@@ -170,7 +170,11 @@ def test_a_unit_of_time_is_in_the_language_of_the_report(tmp_path):
     ],
 )
 def test_the_weights_are_named_and_the_residuals_weighted(options, name, tmp_path):
-    page = written(ll.fit("t", "v", data={"t": X, "v": Y, "count": X % 3 + 1}, **options), tmp_path)
+    data = {"t": X, "v": Y, "count": X % 3 + 1, "run": X % 2}
+    fit = ll.fit("t", "v", data=data, **options)
+    assert f"{name} (relative)" in str(fit)
+    assert f"{name} (relative)" in str(ll.fit_groups("t", "v", by="run", data=data, **options))
+    page = written(fit, tmp_path)
     assert f"<dt>weights</dt><dd>{name} (relative)</dd>" in page
     assert f" here {name}, which goes inside every sum" in page
     assert "the weighted residuals scatter evenly" in page

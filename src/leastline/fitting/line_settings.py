@@ -22,7 +22,10 @@ def settings_for(
 ) -> FitSettings:
     form = SumsForm(x.kind, request.weighting, request.log, x.calendar)
     unit, (names, headers) = time_unit(x.kind, per), request.names(x.name, y_name)
-    return FitSettings(bool(through_origin), form, units, unit, *names, x.zone, headers, method)
+    weights = request.weights if isinstance(request.weights, str) else None
+    return FitSettings(
+        bool(through_origin), form, units, unit, *names, x.zone, headers, method, weights=weights
+    )
 
 
 def rules_for(settings: FitSettings, x: Column, min_points: int = 1) -> LineRules:

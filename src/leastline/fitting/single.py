@@ -71,6 +71,8 @@ def fit(
     settings = FitSettings(
         bool(through_origin), sums.form, sums.units, unit, x_name, y_name, zone, headers, method
     )
+    if isinstance(request.weights, str):
+        settings.weights = request.weights
     if request.formulas or labels:
         settings.asked = tuple(
             v if isinstance(v, str) else None for v in (request.x, request.y, where)

@@ -49,7 +49,6 @@ WEIGHTED_CAPTION = Message(
     "If the line and the weights suit the data, the weighted residuals scatter evenly about 0.",
     "直線と重みがデータに合っていれば、重み付き残差は 0 のまわりに同じ幅で散らばります。",
 )
-WEIGHTS_BY = Message("{rule} (relative)", "{rule}（相対的な重み）")
 
 HOW_TO_TRY = Message(
     "Drag the handles on the line or the marker on the graph of S, or move the sliders, also with "

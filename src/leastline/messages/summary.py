@@ -22,6 +22,7 @@ WITH_DROPPED = Message("{n} ({dropped} dropped as missing)", "{n}（欠測の {d
 HELD_AT_ZERO = Message("0 (through the origin)", "0（原点を通る）")
 UNCENTRED = Message("{value} (uncentred)", "{value}（原点まわり）")
 RELATIVE_WEIGHTS = Message("relative", "相対的な重み")
+WEIGHTS_BY = Message("{rule} (relative)", "{rule}（相対的な重み）")
 KNOWN_SIGMA = Message("1/σ², from known σ", "1/σ²（σ は既知）")
 WEIGHTING = {"weights": RELATIVE_WEIGHTS, "sigma": KNOWN_SIGMA}
 NO_FREEDOM = Message(

@@ -12,7 +12,7 @@ from leastline.analysis import diagnostics
 from leastline.analysis.diagnostics import Diagnosis
 from leastline.inputs.formulas.derived import Derived, parse_derived
 from leastline.inputs.keywords import check_count, check_level, language
-from leastline.messages import Lang, analysis, summary
+from leastline.messages import Lang, analysis
 from leastline.messages import report as say
 from leastline.messages.numbers import measured
 from leastline.messages.text import printable
@@ -93,10 +93,7 @@ def page_of(
     steps = "\n".join(writer.blocks(working(sheet, "both", lang, digits, None, derived=derived)))
     rows = writer.table(with_names(table, fit, lang)) if table else ""
     result = summarise(fit, lang, level, digits)
-    facts = dict(result.lines)
-    if rule := sheet.weighted_by:
-        facts[summary.WEIGHTS.say(lang)] = say.WEIGHTS_BY.say(lang, rule=rule)
-    shown = [*facts.items()] + [
+    shown = result.lines + [
         (printable(q.name), f"{measured(q.value, q.stderr, digits)} {printable(q.unit or '')}")
         for q in (fit.derive(quantity.text) for quantity in derived)
     ]

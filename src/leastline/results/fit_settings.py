@@ -72,6 +72,7 @@ class FitSettings:
     headers: tuple[str | None, str | None] = (None, None)  # Names that can be trusted for a unit.
     method: ErrorMethod = CLASSICAL
     asked: tuple[str | None, ...] = (None, None, None)  # x, y and where, as formulas or names.
+    weights: str | None = None  # Their formula, or the name of their column.
 
     @property
     def days(self) -> Fraction:

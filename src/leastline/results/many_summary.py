@@ -22,6 +22,7 @@ from leastline.results.summary import (
     html_cell,
     html_facts,
     in_notebook,
+    kind_of_weights,
     method_of_errors,
     rows_used,
     said,
@@ -172,7 +173,7 @@ def _facts(fits: "Fits") -> list[tuple[Words, Words]]:
     facts: list[tuple[Words, Words]] = [("x", x_label(fits, x) or x), ("y", y)]
     facts.append((summary.PLUS_MINUS, method_of_errors(fits)))
     if fits.weighting is not None:
-        facts.append((summary.WEIGHTS, summary.WEIGHTING[fits.weighting]))
+        facts.append((summary.WEIGHTS, kind_of_weights(fits)))
     if fits.through_origin:
         facts += [(summary.INTERCEPT, summary.HELD_AT_ZERO), (summary.R2, say.UNCENTRED)]
     count, trailing = f"{len(fits):,}", fits._arrangement.trailing

@@ -92,7 +92,7 @@ def summarise(fit: "Fit", lang: Lang, level: float = 0.95, digits: int = 2) -> S
         (say.INTERCEPT, intercept),
         *_growth(fit, lang, digits),
         (say.PLUS_MINUS, kind_of_errors(fit)),
-        (say.WEIGHTS, say.WEIGHTING.get(fit.weighting or "")),
+        (say.WEIGHTS, kind_of_weights(fit)),
         (say.R, correlation(fit, fit.r)),
         (say.R2, correlation(fit, fit.r2)),
         _scatter(fit, units(fit, lang)[1]),
@@ -275,6 +275,17 @@ def _scatter(fit: "Fit", unit: str) -> tuple[Words, Words]:
         return say.CHI_SQUARE, f"{significant(fit.rss, 4)} / {fit.dof:,}"
     unit = unit if fit.weighting is None and fit.dof else ""
     return say.RESIDUAL_STD, f"{significant(fit.residual_std, 4)} {unit}".rstrip()
+
+
+def weight_rule(lines: Described) -> str | None:
+    """The formula that relative weights follow, such as 1/x², or the name of their column."""
+    name = lines._settings.weights
+    return name and re.sub(r"\^2(?![\d.^])", "²", printable(name))
+
+
+def kind_of_weights(lines: Described) -> Words:
+    rule = weight_rule(lines)
+    return say.WEIGHTS_BY(rule=rule) if rule else say.WEIGHTING.get(lines.weighting or "", "")
 
 
 def kind_of_errors(fit: "Fit") -> Words:

@@ -1,7 +1,6 @@
 """`Sheet`: the exact numbers that the working is done on, as a person would have written them."""
 
 import math
-import re
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from fractions import Fraction
@@ -18,7 +17,6 @@ from leastline.inputs.points import Points
 from leastline.inputs.ticks import Per, days_per, in_units
 from leastline.messages.dates import date_text, time_zone
 from leastline.messages.numbers import as_decimal
-from leastline.messages.text import printable
 from leastline.results.exact_sums import ExactSums
 from leastline.results.fit import Fit, exact_line, has_rows, solved_line
 
@@ -47,7 +45,6 @@ class Sheet:
     x_name: str | None = None
     y_name: str | None = None
     zone: str | None = None
-    weights_name: str | None = None  # Of the column of weights.
 
     @property
     def whole_numbers(self) -> bool:
@@ -60,12 +57,6 @@ class Sheet:
     def units(self) -> list[str]:
         """Those of x and y as they were given. Empty where there is none, or it is not certain."""
         return self.fit.unit_names if self.fit else ["", ""]
-
-    @property
-    def weighted_by(self) -> str | None:
-        """The formula that relative weights follow, such as 1/x², or the name of their column."""
-        name = self.weights_name if self.sums.form.weighting == "weights" else None
-        return name and re.sub(r"\^2(?![\d.^])", "²", printable(name))
 
     def dates(self, rows: list[SheetRow]) -> list[str] | None:
         """The rows' x as dates in their own zone, if they are dates of the years 1 to 9999."""
@@ -127,7 +118,7 @@ def _with_rows(sheet: Sheet, points: Points) -> Sheet:
         x = [ticks * in_units(points.x, sheet.per) for ticks in x]
     w = _as_reciprocals(weights[0]) if weights else [Fraction(1)] * len(x)
     rows = tuple(map(SheetRow, (points.in_input(indexes) + 1).tolist(), x, y, w))
-    sheet = replace(sheet, rows=rows, weights_name=points.w.name if points.w else None)
+    sheet = replace(sheet, rows=rows)
     if sheet.sums.n > DECIMAL_ROWS:
         return sheet
     totals = Sums.of(x, y, weights=w if weights else None).totals

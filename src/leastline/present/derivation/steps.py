@@ -18,7 +18,7 @@ from leastline.present.derivation.propagation import propagation
 from leastline.present.derivation.quantities import Quantities, Section, Statement, Step
 from leastline.present.derivation.sheet import Sheet
 from leastline.results.fit import Fit, exact_line
-from leastline.results.summary import correlation, equation, estimates, kind_of_errors
+from leastline.results.summary import correlation, equation, estimates, kind_of_errors, weight_rule
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ def _opening(q: Quantities) -> Iterator[Phrase]:
         yield q.say(counted, unit=summary.UNITS[sheet.per], calendar=form.calendar or "")
     if form.weighting == "sigma":
         yield q.say(say.FROM_SIGMA, rule=Equation((q.w, 1 / q.known_std**2)))
-    elif rule := sheet.weighted_by:
+    elif rule := sheet.fit and weight_rule(sheet.fit):
         yield q.say(say.WEIGHTED_BY, rule=rule)
     elif form.weighting:
         yield q.say(say.WEIGHTED)
