@@ -122,7 +122,8 @@ def test_dates_are_on_their_own_clock_and_counted_in_the_unit_of_the_slope(zone)
     table = tables(text(ll.fit(hours(zone), Y, per="hour")))[0]
     since_epoch = (dt.date(2024, 3, 1) - dt.date(1970, 1, 1)).days * 24
     assert table[1].split() == ["(hour)", "(hour²)"]
-    assert table[3].split()[:4] == ["1", "2024-03-01", "09:00", str(since_epoch)]
+    assert table[4].split()[:4] == ["2", "2024-03-01", "10:00", "1"]
+    assert f"x₀ = {since_epoch}\n" in text(ll.fit(hours(zone), Y, per="hour"))
 
 
 def test_logarithms_get_their_own_letters_beside_the_given_values():

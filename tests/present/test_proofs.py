@@ -1,6 +1,7 @@
 """SymPy checks the very formulas that are printed, against definitions written here."""
 
 import re
+from copy import copy
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise
@@ -110,11 +111,11 @@ def steps_of(explanation):
     return [step for section in explanation.working.sections for step in section.steps]
 
 
-def sample(seed, origin, weighting):
+def sample(seed, origin, weighting, far=1e6):
     """Random rows as decimals: small integers, tenths in a narrow range, or long and far from 0."""
     rng = np.random.default_rng(seed)
     count = int(rng.integers(4, 12))
-    offset, places = [(-3, 0), (20, 1), (1e6, 7)][seed % 3]
+    offset, places = [(-3, 0), (20, 1), (far, 7)][seed % 3]
     xs = np.round(
         offset + rng.permutation(12)[:count] * (1 if not places else rng.random()), places
     )
@@ -193,11 +194,28 @@ def test_a_derived_quantity_is_differentiated_and_propagated_rightly(weighting):
         assert sp.cancel(sp.together(left - right)) == 0, PLAIN.equation(equation)
 
 
+@pytest.mark.parametrize("weighting", [None, "weights", "sigma"])
+def test_the_way_back_from_another_origin_is_an_identity(weighting):
+    meaning, (fit, _) = meanings(False, weighting), sample(2, False, weighting)
+    names, origin = meaning.names, sp.Symbol("origin")
+    moved = {"B": b + a * origin, "X": names["mean_x"] - origin}
+    section = ll.explain(fit).working.sections[-1]
+    equations = [each for step in section.steps for each in step.general]
+    assert [PLAIN.term(each.sides[0]) for each in equations] == ["b", "x̄", "σ_b"]
+    seen = copy(meaning)
+    seen.names = names | {"origin": origin, "b": moved["B"]}
+    for equation, mean in zip(equations, [0, moved["X"], names["mean_x"]], strict=True):
+        seen.names["mean_x"] = mean
+        left, right = meaning.of(equation.sides[0]), seen.of(equation.sides[1])
+        assert sp.cancel(sp.together(left**2 - right**2)) == 0, PLAIN.equation(equation)
+
+
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(("origin", "weighting"), VARIANTS)
 def test_every_printed_calculation_is_true_and_can_be_redone(origin, weighting, seed):
     meaning = meanings(origin, weighting)
-    fit, rows = sample(seed + 3 * VARIANTS.index((origin, weighting)), origin, weighting)
+    far = 1e6 if origin else 100  # Further out the letters mean other things: see test_replay.py.
+    fit, rows = sample(seed + 3 * VARIANTS.index((origin, weighting)), origin, weighting, far)
     data = {n: len(rows)} | {
         name: sum(w * x**i * y**j for x, y, w in rows) for (i, j), name in MOMENTS.items()
     }

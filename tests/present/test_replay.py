@@ -92,6 +92,31 @@ def test_with_years_as_x_the_checks_give_zero_on_twelve_digits():
     assert max(len(number.replace(".", "")) for number in re.findall(r"[\d.]+", check)) <= 12
 
 
+@pytest.mark.parametrize("dated", [True, False])
+@pytest.mark.parametrize("options", [{}, {"sigma": [0.1, 0.2, 0.1, 0.4, 0.2]}])
+def test_a_loggers_times_are_counted_from_the_first_and_tied_back(dated, options):
+    seconds, y = np.array([10, 0, 20, 30, 40]), [21.9, 21.3, 22.2, 23.0, 23.4]
+    stamps = 1794492190 + seconds
+    fit = (
+        ll.fit(stamps.astype("M8[s]"), y, per="second", **options)
+        if dated
+        else ll.fit(stamps, y, **options)
+    )
+    text = str(ll.explain(fit, short=True, derive="-b/a", lang="en"))
+    assert replay(text) > 15
+    assert ("2026-11-12 14:03:10." if dated else "1794492190.") in " ".join(text.split())
+    by_hand = text.partition("The intercept at x = 0")[0].partition("\n1. ")[2]
+    assert max(map(len, re.findall(r"\b\d+(?=[ .²/\n])", by_hand))) <= 10
+    found = {sides[0]: sides[-1] for sides in worked_lines(text)}
+    w, scaled = 1 / np.array(options.get("sigma", [1] * 5)), "unscaled" if options else True
+    (a, height), cov = np.polyfit(seconds, y, 1, w=w, cov=scaled)
+    back = np.array([-1794492190, 1])
+    expected = {"B": height, "b": back @ [a, height], "σ_b": (back @ cov @ back) ** 0.5}
+    assert {name: float(keyed_in(found[name])) for name in expected} == pytest.approx(
+        expected, 1e-5
+    )
+
+
 @pytest.mark.parametrize("rows", [YEARS, ([20.1, 20.8, 21.5], [8.11, 8.3, 8.67])])
 def test_the_lines_in_a_and_b_hold_on_the_line_that_is_found(rows):
     slope, intercept = np.polyfit(*rows, 1)

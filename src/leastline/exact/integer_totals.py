@@ -39,6 +39,13 @@ class Totals(NamedTuple):
         sums = w * q * q, x * p * q, y * q * q, xx * p * p, xy * p * q, yy * q * q
         return Totals(n, dropped, *sums, denominator * q * q)
 
+    def with_x_less(self, origin: Fraction) -> "Totals":
+        """The totals with x counted from another origin."""
+        p, q = origin.numerator, origin.denominator
+        n, dropped, w, x, y, xx, xy, yy, denominator = self.with_x_times(Fraction(q))
+        sums = w, x - p * w, y, xx - 2 * p * x + p * p * w, xy - p * y, yy
+        return Totals(n, dropped, *sums, denominator).with_x_times(Fraction(1, q))
+
     def reduced(self) -> "Totals":
         """The one form that equal totals share."""
         divisor = math.gcd(*self[2:])

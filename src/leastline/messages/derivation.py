@@ -24,6 +24,18 @@ CALENDAR_DATES = Message(
     "{x} is the time since 1970-01-01 00:00 of the {calendar} calendar, in {unit}.",
     "{x} は暦 {calendar} の 1970-01-01 00:00 からの経過時間（単位：{unit}）です。",
 )
+FROM_THE_EARLIEST = Message(
+    "To keep the numbers short, count from the earliest time {origin}, {start}. With {shift}, "
+    "the line is {line}.",
+    "桁数を抑えるため、最初の時刻 {origin}（{start}）を起点にします。"
+    "{shift} とおくと、直線は {line} と書けます。",
+)
+FROM_THE_LEAST = Message(
+    "To keep the numbers short, count from the least value {origin}, {start}. With {shift}, "
+    "the line is {line}.",
+    "桁数を抑えるため、最小の値 {origin}（{start}）を起点にします。"
+    "{shift} とおくと、直線は {line} と書けます。",
+)
 DURATIONS = Message("{x} is a duration, in {unit}.", "{x} は時間の長さ（単位：{unit}）です。")
 WEIGHTED = Message(
     "Each point has a weight {w}, which goes inside every sum.",
@@ -412,6 +424,17 @@ OTHER_ERRORS = Message(
     "以上は通常の標準誤差ですが、下の結果には、指定された頑健な標準誤差を示します"
     "（これは合計だけからは計算できません）。",
 )
+
+BACK_TO_ZERO = Message("The intercept at {x} = 0", "{x} = 0 での切片")
+THE_WAY_BACK = Message(
+    "Put {shift} into the line. The slope stays the same, and the terms without {x} make up {b}.",
+    "直線の式に {shift} を代入します。傾きは変わらず、{x} を含まない項が切片 {b} になります。",
+)
+FAR_INTERCEPT_ERROR = Message(
+    "So far from the data, the slope's error makes that of {b} large.",
+    "データから遠く離れた点での値なので、傾きの誤差が効いて {b} の標準誤差は大きくなります。",
+)
+HEIGHT_AT_START = Message("height at {x} = 0,", "{x} = 0 での値")
 
 DERIVED = Message("Derived quantity: {name}", "不確かさの伝播：{name}")
 CALLED = Message("{symbol} = {name}", "{symbol} = {name}")

@@ -38,7 +38,7 @@ _SETTLED_DIGITS = 70  # Fewer than a root has, so that 0.5 does not come out as 
 
 def propagation(q: Quantities, fit: Fit, quantity: Derived, number: int) -> Section:
     """`appraisal.uncertainties` must have come first."""
-    free_letter = re.fullmatch("(?![abnwxy])[A-Za-z]", quantity.name)
+    free_letter = re.fullmatch("(?![abnwxyBX])[A-Za-z]", quantity.name)
     f = Symbol(f"derived_{number}", quantity.name if free_letter else "f")
     name = printable(quantity.name)
     formula = _as_term(q, quantity.tree)

@@ -52,14 +52,15 @@ class Statement(NamedTuple):
 
 
 class Quantities:
-    """Weights and logarithms change only what the symbols are, so the steps are written once."""
+    """Weights, logarithms and a new origin change only the symbols, so steps are written once."""
 
     def __init__(self, sheet: Sheet, lang: Lang = "en") -> None:
         self.sheet, self.lang, sums = sheet, lang, sheet.sums
         self.weighted = sums.form.weighting is not None
         u, v = (axis.upper() if axis in (sums.form.log or "") else axis for axis in "xy")
+        u, b = ("X", "B") if sheet.origin else (u, "b")
         x, y = self.x, self.y = Symbol("x", u), Symbol("y", v)
-        self.a, self.b = Symbol("a", "a"), Symbol("b", "b")
+        self.a, self.b = Symbol("a", "a"), Symbol("b", b)
         self.w, self.n, self.residual = Symbol("w", "w"), Symbol("n", "n"), Symbol("residual", "ε")
         self.fitted, self.known_std = Symbol("fitted", v, "", "hat"), Symbol("known_std", "σ")
         self.mean_x, self.mean_y = Symbol("mean_x", u, "", "bar"), Symbol("mean_y", v, "", "bar")
@@ -70,7 +71,7 @@ class Quantities:
         self.cov_xy, self.r = Symbol("cov_xy", "s", u + v), Symbol("r", "r")
         self.sigma = Symbol("residual_std", "σ")
         self.sigma_a = Symbol("slope_stderr", "σ", "a")
-        self.sigma_b = Symbol("intercept_stderr", "σ", "b")
+        self.sigma_b = Symbol("intercept_stderr", "σ", b)
         self.s, self.s_min = Symbol("loss", "S"), Symbol("rss", "S", "min")
         self.loss = Apply("of", (self.s, self.a, self.b)[: 2 if sheet.through_origin else 3])
         self.count: Term = Apply("total", (self.w,)) if self.weighted else self.n

@@ -25,6 +25,8 @@ END_ROWS = 500  # Of more, only this many at each end are kept, for the tables.
 
 _SMALL_SQUARES = 10_000  # Whole numbers are small while Σx² and Σy² are below this.
 _MOST_DIVISORS = 200  # The common denominator of more would be too long to work with.
+# Standard deviations of x from 0. Dates move sooner, since 1970 is no part of an experiment.
+_FAR, _FAR_DATES = 10_000, 100
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -45,6 +47,7 @@ class Sheet:
     x_name: str | None = None
     y_name: str | None = None
     zone: str | None = None
+    origin: Fraction = Fraction(0)  # What has been taken from each x.
 
     @property
     def whole_numbers(self) -> bool:
@@ -64,7 +67,7 @@ class Sheet:
             return None
         calendar = self.sums.form.calendar
         days = days_per(self.per, calendar)
-        microseconds = [math.floor(row.x * days * 86_400_000_000) for row in rows]
+        microseconds = [math.floor((self.origin + row.x) * days * 86_400_000_000) for row in rows]
         if calendar is not None:
             return list(map(date_text, as_dates(np.array(microseconds, "m8[us]"), calendar)))
         zone = time_zone(self.zone)
@@ -84,7 +87,23 @@ def of_fit(fit: Fit) -> Sheet:
     sheet = Sheet(sums, fit.through_origin, fit.per, fit, (), fit.x_name, fit.y_name, fit.zone)
     if not has_rows(fit):
         return sheet
-    sheet = _with_rows(sheet, solved_line(fit).points())
+    return _solved_again(_with_rows(sheet, solved_line(fit).points()), fit)
+
+
+def near_zero(sheet: Sheet) -> Sheet:
+    """The sheet with x counted from its least, if its sums would else be too long to work with."""
+    sums, far = sheet.sums, _FAR_DATES if sheet.sums.form.x == "date" else _FAR
+    if not (sheet.fit and sheet.rows) or sheet.through_origin or "x" in (sums.form.log or ""):
+        return sheet
+    if sums.mean_x**2 < far**2 * sums.var_x:
+        return sheet
+    origin = min(row.x for row in sheet.rows)
+    rows = tuple(row._replace(x=row.x - origin) for row in sheet.rows)
+    sums = ExactSums(sums.totals.with_x_less(origin), sums.form)
+    return _solved_again(replace(sheet, sums=sums, rows=rows, origin=origin), sheet.fit)
+
+
+def _solved_again(sheet: Sheet, fit: Fit) -> Sheet:
     line = Line(sheet.sums.totals, through_origin=fit.through_origin)
     solved = solved_line(fit)
     rewritten = replace(solved, line=line, robust=solved.robust if line.rss else None)

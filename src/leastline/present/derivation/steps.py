@@ -11,12 +11,12 @@ from leastline.messages import derivation as say
 from leastline.messages.numbers import measured
 from leastline.messages.text import printable
 from leastline.present.choices import Route
-from leastline.present.derivation import appraisal, groundwork, hand_tables, routes
+from leastline.present.derivation import appraisal, groundwork, hand_tables, new_origin, routes
 from leastline.present.derivation.formula import Equation, Symbol, lifted
 from leastline.present.derivation.numerals import Precision
 from leastline.present.derivation.propagation import propagation
 from leastline.present.derivation.quantities import Quantities, Section, Statement, Step
-from leastline.present.derivation.sheet import Sheet
+from leastline.present.derivation.sheet import Sheet, near_zero
 from leastline.results.fit import Fit, exact_line
 from leastline.results.summary import correlation, equation, estimates, kind_of_errors, weight_rule
 
@@ -43,17 +43,21 @@ def working(
     short: bool = False,
     derived: Sequence[Derived] = (),
 ) -> Working:
-    q, fit = Quantities(sheet, lang), sheet.fit
+    q, fit, moved = Quantities(sheet, lang), sheet.fit, near_zero(sheet)
+    near = Quantities(moved, lang) if moved.origin else q
     short = short and fit is not None
-    sections = [_in_short(q, fit)] if short and fit else list(_in_full(q, route))
-    result = list(_result(q, fit, digits, derived)) if fit else []
+    sections = [_in_short(near, moved.fit)] if short and moved.fit else list(_in_full(near, route))
+    if fit and moved.origin:
+        section = Section(q.say(say.BACK_TO_ZERO), tuple(new_origin.way_back(q, near, fit)))
+        sections.append(_as_one_step(section) if short else section)
+    result = list(_result(q, near, fit, digits, derived)) if fit else []
     for number, quantity in enumerate(derived if fit else (), 1):
         section = propagation(q, cast(Fit, fit), quantity, number)
         sections.append(_as_one_step(section) if short else section)
     if fit and guess is not None:
         sections.append(routes.a_guess(q, *guess))
     printed = _in_numerals(q, sections, max(6, digits + 2))
-    opening = [*_opening(q), *[say.ABOUT_DIGITS()] * (not short)]
+    opening = [*_opening(q, near), *[say.ABOUT_DIGITS()] * (not short)]
     return Working(tuple(opening), printed, tuple(result), lang, short)
 
 
@@ -118,7 +122,7 @@ def _in_numerals(q: Quantities, sections: Sequence[Section], least: int) -> tupl
     return tuple(Section(each.title, tuple(map(printed, each.steps))) for each in sections)
 
 
-def _opening(q: Quantities) -> Iterator[Phrase]:
+def _opening(q: Quantities, near: Quantities) -> Iterator[Phrase]:
     sheet, form = q.sheet, q.sheet.sums.form
     line = Equation((q.y, q.height(q.x)))
     yield q.say(say.THE_AIM_THROUGH_ORIGIN if sheet.through_origin else say.THE_AIM, line=line)
@@ -132,6 +136,8 @@ def _opening(q: Quantities) -> Iterator[Phrase]:
         dates = say.CALENDAR_DATES if form.calendar else say.DATES
         counted = dates if form.x == "date" else say.DURATIONS
         yield q.say(counted, unit=summary.UNITS[sheet.per], calendar=form.calendar or "")
+    if near is not q:
+        yield new_origin.announced(q, near)
     if form.weighting == "sigma":
         yield q.say(say.FROM_SIGMA, rule=Equation((q.w, 1 / q.known_std**2)))
     elif rule := sheet.fit and weight_rule(sheet.fit):
@@ -142,14 +148,20 @@ def _opening(q: Quantities) -> Iterator[Phrase]:
         yield say.DROPPED(dropped=f"{sheet.sums.dropped:,}")
 
 
-def _result(q: Quantities, fit: Fit, digits: int, derived: Sequence[Derived]) -> Iterator[Phrase]:
+def _result(
+    q: Quantities, near: Quantities, fit: Fit, digits: int, derived: Sequence[Derived]
+) -> Iterator[Phrase]:
     slope, intercept = estimates(fit, q.lang, digits)
-    line, own = equation(fit, digits, "xy"), equation(fit, digits)
+    moved = cast(Fit, near.sheet.fit)
+    line, own = equation(moved, digits, "xy" if near is q else "Xy"), equation(fit, digits)
     both = line if own == line else say.THAT_IS(line=line, own=own)
     yield say.LABELLED(label=say.CURVE if fit.log else say.LINE, value=both)
     yield say.ESTIMATE(label=summary.SLOPE, symbol=q.a, value=slope)
     if not fit.through_origin:
         yield say.ESTIMATE(label=summary.INTERCEPT, symbol=q.b, value=intercept)
+    if near is not q:
+        height = estimates(moved, q.lang, digits)[1]
+        yield say.ESTIMATE(label=near.say(say.HEIGHT_AT_START), symbol=near.b, value=height)
     for found in (fit.derive(quantity.text) for quantity in derived):
         value = f"{measured(found.value, found.stderr, digits)} {printable(found.unit or '')}"
         yield say.LABELLED(label=printable(found.name), value=value.rstrip())
