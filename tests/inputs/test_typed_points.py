@@ -23,6 +23,17 @@ from leastline.messages import Phrase
         "[(1, 2), (2, 4), (4, 5)]",
         "[[1,2],[2,4],\n[4,5]]",
         "（１，２）　（２，４）、（４、５）",
+        "（１、２）、（２、４）、（４、５）。",
+        "(1, 2), (2, 4), and (4, 5).",
+        "(x, y) = (1, 2), (2, 4), (4, 5)",
+        "点A(1,2)と点B(2,4)と点C(4,5)",
+        "P1(1, 2), P2(2, 4), P3(4, 5)",
+        "'(1,2) (2,4) (4,5)'",
+        "“1,2 2,4 4,5”",
+        "x=1,2,4 y=2,4,5",
+        "x = [1, 2, 4]; y = [2, 4, 5]",
+        "x: 1 2 4\ny: 2 4 5",
+        "ｘ＝１、２、４　ｙ＝２、４、５",
         "1,2 2,4 4,5",
         "1, 2  2, 4  4 , 5",
         "1,2, 2,4, 4,5,",
@@ -89,7 +100,11 @@ def test_names_and_units_are_found_either_way_round(text):
         ("(1,2) (2,4O) (4,5)", 'Point 2, "2, 4O": "4O" is not a number'),
         ("(1,2) (2) (4,5)", 'Point 2, "2": y is missing'),
         ("(1,2) (2,4) (4,5", 'Point 3, "(4,5"'),
-        ("(1,2) and (2,4)", 'Point 2, "and"'),
+        ("(1,2) to (2,4)", 'Point 2, "to"'),
+        ("x=1,2, 4 y=2,4, 5", "one number or a pair"),
+        ("x:\t1\t\t3\ny:\t2\t3\t", "x is missing"),
+        ("X(1,2) Y(2,4)", "Point 1"),
+        ("x = 1, 2, 4  y = 2, 4", 'Point 3, "4": y is missing'),
         ("(1,5,2) (2,5,3)", 'Point 1, "1, 5, 2": There are 3 values'),
         ("1,2 2,4 4", "Point 3"),
         ("1 2 2 4", "4 values"),
@@ -125,6 +140,10 @@ def test_every_bad_cell_is_marked_where_it_stands_and_kept_as_typed():
     assert [cell.text for cell in columns.x] == ["１", "２Ｏ", "3"]
     bad = [cell[1:3] for cell in columns.x + columns.y if isinstance(cell.value, Phrase)]
     assert (bad, columns.y[2].value) == ([(0, 2), (1, 1)], Decimal("1234.5"))
+
+
+def test_the_minus_of_a_japanese_keyboard_may_come_first():
+    assert read_points("（ー１，２）（２，ー４）")[:2] == ([-1, 2], [2, -4])
 
 
 def test_the_numbers_reach_the_line_unrounded():

@@ -9,6 +9,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from itertools import zip_longest
 from typing import NamedTuple
 
 from leastline.errors import InputError
@@ -33,6 +34,14 @@ _GAP = r"(?<![\s×])\s+(?![\s×])"  # Not the spaces of 2 × 10³.
 _SPACE = rf"(?<![{_COMMA}]){_GAP}(?![{_COMMA}])"
 _SPACED_COMMA = rf"[{_COMMA}]\s|\s[{_COMMA}]"
 _SPACED_NUMBERS = r"\d\s+[-+−.]?\d"
+# What a textbook puts around its points: (x, y) = …, A(1, 2) and B(2, 4).
+_PROSE = (
+    rf"^\s*[{_OPEN}]\s*[xｘ]\s*[{_COMMA}]\s*[yｙ]\s*[{_CLOSE}][\s=＝:：]*(?=[{_OPEN}])"
+    rf"|点?(?<![A-Za-z])[A-WＡ-Ｗ][0-9₀-₉]?(?=[{_OPEN}][^{_OPEN}{_CLOSE}]*[{_COMMA}{_SEMICOLON}])"
+    rf"|(?<=[{_CLOSE}])[\s{_COMMA}]*(?:and|と|・|[.。．]\s*$)"
+)
+_QUOTED = r"(?s)\s*['‘“「](.*)['’”」]\s*"  # Windows' cmd passes single quotes on.
+_LISTS = r"(?i)\s*[xｘ]\s?[=＝:：]([^\tyｙ]*)[yｙ]\s?[=＝:：]([^\t]*)"  # A tab may mark a gap.
 
 _POWER = r"(?:[eE]|\s?[×xX*]\s?10(?:\^|\*\*|(?=[⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹])))([-+⁺⁻]?[0-9⁰¹²³⁴⁵⁶⁷⁸⁹]+)"
 _DECIMAL = rf"([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))(?:{_POWER})?"
@@ -95,9 +104,17 @@ def grid_of(text: str) -> TypedGrid:
     ([['1', '2'], ['2', '4']], [['x', 'y'], ['1,5', '2']])
     """
     text = text.removeprefix("\ufeff")
+    if (inside := re.fullmatch(_QUOTED, text)) and "'" not in inside[1]:
+        text = inside[1]
     lines = [line for line in text.splitlines() if line.strip()]
-    if re.match(rf"[\s{_OPEN}]*[{_OPEN}]\s*[-+−－.]?\d", text):
-        return TypedGrid(_in_brackets(text.strip()), pairs=True)
+    bare = re.sub(_PROSE, " ", text)
+    if re.match(rf"[\s{_OPEN}]*[{_OPEN}]\s*[-+−－ー.]?\d", bare):
+        return TypedGrid(_in_brackets(bare.strip()), pairs=True)
+    if lists := re.fullmatch(_LISTS, text):
+        around = f"()[]{{}}（）［］｛｝{_COMMA}{_SEMICOLON} \r\n\u3000"
+        x, y = (_pair(each.strip(around)) for each in lists.groups())
+        unclear = any("," in _plain(cell) for cell in x + y)
+        return TypedGrid(list(zip_longest(x, y, fillvalue="")), pairs=True, unclear=unclear)
     if len(lines) == 1:
         return TypedGrid(list(map(_pair, _pairs_on(lines[0]))), pairs=True)
     if "\t" in text:
@@ -138,7 +155,7 @@ def columns_of(grid: TypedGrid) -> TypedColumns:
             value = say.TOO_MANY(count=len(point))
         elif not typed:
             value = say.MISSING(axis="xy"[axis])
-        elif grid.unclear:
+        elif grid.unclear and "," in _plain(typed):
             value = say.PAIR_OR_DECIMAL(cell=quoted(typed))
         return TypedCell(typed, *point[axis], value or _number(typed, comma=comma_is_point))
 
