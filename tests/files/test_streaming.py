@@ -1,5 +1,6 @@
 """A file of many blocks follows the rules of a small one."""
 
+import gc
 import json
 from datetime import date, datetime, timedelta
 from pathlib import Path
@@ -175,3 +176,21 @@ def test_a_file_that_changes_between_passes_is_refused(tmp_path, change):
     path.write_text(table(Y).replace(*change))
     with pytest.raises(ll.InputError, match="changed while it was being read"):
         list(ll.residual_frames(line))
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet", "ndjson"])
+def test_a_file_that_has_been_read_is_freed_without_the_collector(tmp_path, suffix):
+    """The command seldom collects, so its memory would grow with the number of files."""
+    path = tmp_path / f"a.{suffix}"
+    getattr(pl.DataFrame({"x": X, "y": Y}), f"write_{suffix}")(path)
+
+    def left_alive(files):
+        gc.collect()
+        gc.disable()
+        try:
+            ll.Sums.of("x", "y", data=ll.read(*[path] * files))
+            return sum(type(held) is pl.Series for held in gc.get_objects())
+        finally:
+            gc.enable()
+
+    assert left_alive(2) >= left_alive(6)

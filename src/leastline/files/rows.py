@@ -5,7 +5,6 @@ Blank rows, comments, summaries and repeats of the header are left out wherever 
 row is a footnote if no data follows it, and else is missing, at fault, or the start of a new table.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -60,15 +59,14 @@ class Sifter:
         self._labels = {at: str(column.label) for at, column in shape.chosen}
         self._x, self._y = (at for at, _ in shape.chosen[:2])
         self._waiting: list[pl.DataFrame] = []  # The rows since the last one of data.
-        self._left_out: Counter[Message] = Counter()
-        self._first_left_out: dict[Message, int] = {}
+        self._left_out = _LeftOut()
         self._last_line = 0  # Of data.
         self._ended = False
         self._step = usual_step(shape.sample)
         start = shape.sample[0].line
         self._stack = Stack(self._step, [row for row in shape.grid.sample if row.line < start])
         columns = self._labels[self._x], self._labels[self._y]
-        leave_out = partial(self._leave_out, say.TOTALS)
+        leave_out = partial(self._left_out.add, say.TOTALS)
         self._summaries = Summaries(shape.grid, columns, settings, leave_out, earlier)
 
     def parse(self, cells: Cells) -> dict[int, Parsed]:
@@ -120,11 +118,11 @@ class Sifter:
         if self._waiting:
             rows = pl.concat(self._waiting, how="diagonal_relaxed")
             footnote = self._is_footnote(rows)
-            self._leave_out(say.FOOTNOTES, rows.filter(footnote)["line"])
+            self._left_out.add(say.FOOTNOTES, rows.filter(footnote)["line"])
             yield from self._batches(rows.filter(~footnote))
         yield from self._summaries.finish()
-        for reason, count in self._left_out.items():
-            first = self._shape.grid.place(self._first_left_out[reason])
+        for reason, (count, line) in self._left_out.items():
+            first = self._shape.grid.place(line)
             place = say.AND_MORE(place=first, more=count - 1) if count > 1 else first
             note(reason(place=place, first=first, count=count))
 
@@ -186,7 +184,7 @@ class Sifter:
                 raise InputError(say.ANOTHER_TABLE(place=place, above=above, below=above + 1))
         if not (repeats or self._ended):
             return rows
-        self._leave_out(say.REPEATED_HEADER, pl.Series(repeats))
+        self._left_out.add(say.REPEATED_HEADER, pl.Series(repeats))
         keep &= ~pl.col("line").is_in(repeats)
         self._waiting = [waiting.filter(keep) for waiting in self._waiting]
         return rows.filter(keep)
@@ -220,7 +218,7 @@ class Sifter:
             )
         else:
             summary = pl.repeat(value=False, n=rows.height, eager=True)
-        self._leave_out(say.TOTALS, lines.filter(summary & data))
+        self._left_out.add(say.TOTALS, lines.filter(summary & data))
         if self._shape.grid.names is not None:
             return rows.filter(~summary)
 
@@ -236,7 +234,7 @@ class Sifter:
             # "#####" beside a value is how a spreadsheet shows a number that is too wide.
             hidden = first.str.contains(whole("###+")) & data
             comment = first.str.contains(r"^\s*#") & ~first.str.contains(whole(MISSING)) & ~hidden
-            self._leave_out(say.COMMENTS, lines.filter(keep & comment & data))
+            self._left_out.add(say.COMMENTS, lines.filter(keep & comment & data))
             keep &= ~comment.fill_null(value=False)
         return rows.filter(keep)
 
@@ -272,7 +270,7 @@ class Sifter:
     def _refuse(self, faulty: pl.DataFrame) -> None:
         if faulty.height and not self._settings.skip_bad_rows:
             raise InputError(self._fault(faulty))
-        self._leave_out(say.SKIPPED, faulty["line"])
+        self._left_out.add(say.SKIPPED, faulty["line"])
 
     def _fault(self, faulty: pl.DataFrame) -> Phrase:
         at, place = faulty["fault"][0], self._shape.grid.place(faulty["line"][0])
@@ -287,10 +285,17 @@ class Sifter:
         problem = say_cells.BAD_VALUE(cell=quoted(cell), fault=fault)
         return say.BAD_CELL(place=place, column=quoted(self._labels[at]), problem=problem)
 
-    def _leave_out(self, reason: Message, lines: pl.Series) -> None:
+
+class _LeftOut(dict[Message, tuple[int, int]]):
+    """For each reason, the count of rows and the first one's line.
+
+    It stands apart, since a cycle from `Summaries` to the sifter would keep each file's rows alive.
+    """
+
+    def add(self, reason: Message, lines: pl.Series) -> None:
         if len(lines):
-            self._left_out[reason] += len(lines)
-            self._first_left_out[reason] = min(lines[0], self._first_left_out.get(reason, lines[0]))
+            count, first = self.get(reason, (0, lines[0]))
+            self[reason] = count + len(lines), min(first, lines[0])
 
 
 def _keys(cells: Cells, position: int) -> Parsed:
