@@ -226,3 +226,15 @@ def test_a_unit_is_written_only_where_it_is_certain(model):
     assert units(None, model.tas, weights=model.pr) == ["K day-1", "K", None]
     assert units(None, model.pr, log="y", per="decade") == ["decade-1", "1", "1"]
     assert units(model.pr.assign_attrs(units="days since 2000-01-01"), model.tas)[0] is None
+
+
+@pytest.mark.parametrize("gap", [np.s_[:, 3], np.s_[2, 3]])
+@pytest.mark.parametrize("order", "CF")
+def test_a_cubes_residuals_keep_nanoseconds_with_and_without_gaps(gap, order):
+    steps, y = np.arange(9) ** 2, np.random.default_rng(5).normal(size=(9, 20)).copy(order)
+    y[gap] = np.nan
+    residuals = ll.fit_along(np.datetime64("2025-01-01", "ns") + steps, y).residuals
+    for k in np.flatnonzero(~np.isnan(y[0])):
+        expected = y[:, k] - np.polyval(polyfit(steps, y[:, k]), steps)
+        assert_allclose(residuals[:, k], expected, atol=1e-14)
+    assert_array_equal(np.isnan(residuals), np.isnan(y))

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from leastline.results.line_table import LineRules, LineTable
     from leastline.results.rows_again import RowsOfLine, RowsOfLines
 
-_BLOCK_VALUES, _BLOCK_SERIES = 1 << 17, 1 << 15
+_BLOCK_VALUES, _BLOCK_SERIES = 1 << 18, 1 << 14
 
 OfRows = Literal["fitted", "residual"]
 _OfLines = Callable[[int], Floats]  # One slot of the table, to broadcast against the rows.
@@ -134,8 +134,8 @@ class SolvedLines:
     def _at(self, name: OfRows, piece: Piece, of_lines: _OfLines) -> Floats:
         x, (y, y_low), w = piece
         with np.errstate(all="ignore"):
-            rise = self._runs(x, of_lines, np.empty_like(y))
-            rise *= of_lines(slots.SLOPE)
+            rise = np.empty_like(y)
+            np.multiply(self._runs(x, of_lines, rise), of_lines(slots.SLOPE), out=rise)
             if w is not None:
                 np.copyto(rise, np.nan, where=np.isnan(w[0]))
             if name == "fitted":
@@ -149,8 +149,14 @@ class SolvedLines:
             return np.subtract(distance, rise, out=distance)
 
     def _runs(self, x: Pair, of_lines: _OfLines, out: Floats) -> Floats:
-        np.subtract(x[0], of_lines(slots.MEAN_X), out=out)
-        out += (0.0 if x[1] is None else x[1]) - of_lines(slots.MEAN_X_LOW)
+        """In `out`, unless all the series of a block share their x and its mean."""
+        mean, mean_low = of_lines(slots.MEAN_X), of_lines(slots.MEAN_X_LOW)
+        if x[0].ndim < out.ndim:
+            least = [np.fmin.reduce(part) for part in (mean, mean_low)]  # NaN has no line.
+            if least == [np.fmax.reduce(part) for part in (mean, mean_low)]:
+                (mean, mean_low), out = least, np.empty(len(x[0]))
+        np.subtract(x[0], mean, out=out)
+        out += -mean_low if x[1] is None else np.subtract(x[1], mean_low, out=np.empty_like(out))
         return out if self.rules.unit == 1 else np.multiply(out, float(self.rules.unit), out=out)
 
     def _of_rows(self, numbers: np.ndarray, slot: int) -> Floats:
