@@ -201,6 +201,12 @@ def test_every_kind_of_fit_is_described_in_plain_json_with_its_points_in_view():
             assert len({text for _, text in data[axis]["ticks"]}) >= 2
 
 
+def test_an_s_beyond_float64_is_plain_json_also_through_the_origin():
+    fit = ll.fit([1, 2, 4], [2e200, 4e200, 5e200], through_origin=True)
+    described = json.loads(json.dumps(describe(fit, "en"), allow_nan=False))
+    assert described["lines"]["loss"]["leastText"] == "2.1429 × 10⁴⁰⁰"  # 45 − 30²/21
+
+
 def test_a_description_needs_numpy_alone():
     code = """
 import sys

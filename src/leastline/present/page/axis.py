@@ -1,6 +1,7 @@
 """An axis of the interactive figure: its name, its ends and its ticks."""
 
 import math
+import sys
 from fractions import Fraction
 from typing import TypedDict
 
@@ -36,8 +37,9 @@ def figure_axis(scale: Scale, low: float, high: float) -> FigureAxis:
         "label": label,
         "limits": (float(low), float(high)),
         "ticks": ticks[:: math.ceil(needed / _ROOM)],
-        "origin": rounded(scale.origin),
-        "unit": rounded(scale.unit),
+        # Those of S can pass float64, which JSON cannot hold. No place on that axis is read off.
+        "origin": min(rounded(scale.origin), sys.float_info.max),
+        "unit": min(rounded(scale.unit), sys.float_info.max),
     }
 
 
