@@ -13,10 +13,10 @@ from leastline.inputs.convert import as_column
 from leastline.inputs.formulas.over_columns import Formula, parse_formula
 from leastline.inputs.typed_points import TypedGrid, columns_of
 from leastline.messages import Phrase, typed_points
+from leastline.messages.numbers import Real
 from leastline.messages.text import split_unit
-from leastline.present.derivation.sheet import as_written
 
-Values = dict[int, Fraction]  # By row, from 0.
+Values = dict[int, Real]  # By row, from 0. Only a formula gives floats.
 
 
 @dataclass
@@ -126,7 +126,7 @@ def _apply(
         column = formula.column(batch)
         if column.kind != "number":
             raise InputError(say.NO_DATES())
-        return dict(zip(rows, map(as_written, column.fetch(slice(None))[0]), strict=True))
+        return dict(zip(rows, column.fetch(slice(None))[0].tolist(), strict=True))
 
     needed = [*(named[name] for name in formula.uses), *(typed[a] for a in axes)]
     rows = sorted(set.intersection(*map(set, needed or [typed["x"]])))

@@ -9,10 +9,10 @@ from answering import words as say
 from answering.reading import Reading, read
 from answering.tables import Axis, Table, View
 from leastline.messages import Lang, Message, Phrase, derivation, summary
-from leastline.messages.numbers import measured, proportion, significant
+from leastline.messages.numbers import Real, measured, proportion, significant
 from leastline.messages.text import printable
 from leastline.present.explain import Explanation
-from leastline.present.page.figure import Json, describe, describe_points
+from leastline.present.page.figure import Json, Point, describe, describe_points
 from leastline.results.derived_quantity import DerivedQuantity
 from leastline.results.fit import exact_line
 from leastline.results.summary import Words, equation, estimates, kind_of_errors, said
@@ -33,7 +33,7 @@ class Solution:
     problem: Phrase | None = None  # Why there is no line.
     keys: dict[Axis, str] = field(default_factory=dict)
 
-    def data(self) -> dict[str, list[Fraction | None]]:
+    def data(self) -> dict[str, list[Real | None]]:
         """With gaps for the unused rows, so that the working numbers its rows as the table does."""
         values, used = self.reading.values, set(self.used)
         return {
@@ -41,7 +41,7 @@ class Solution:
             for axis, key in self.keys.items()
         }
 
-    def points(self, rows: list[int]) -> list[tuple[Fraction, Fraction]]:
+    def points(self, rows: list[int]) -> list[Point]:
         return [(self.reading.values["x"][row], self.reading.values["y"][row]) for row in rows]
 
 

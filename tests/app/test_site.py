@@ -100,8 +100,14 @@ def test_the_examples_give_the_commands_numbers(page, command):
     assert ohm == command(rows, *options, header="x,y,s")
     assert page.locator(".bars").get_attribute("d").count("V") == len(rows)
     pendulum = digits(example(page, 5))
-    assert pendulum == command([(x, f"{float(y) ** 2:.4f}") for x, y in cells(page)])
+    assert pendulum == command(cells(page), "-x", "x", "-y", "y^2")
     assert "9.84 ± 0.11 m/s²" in page.inner_text("#facts")
+
+
+@pytest.mark.parametrize(("x", "y"), [("1/x", "ln(y)"), ("sqrt(x)", "y/3"), ("x - 0.1", "x*y")])
+def test_formulas_give_the_commands_numbers(page, command, x, y):
+    follow(page, f"x=0.3,0.7,1.1,2.9&y=2.2,3.1,4.7,5.3&fx={x}&fy={y}&fsigma=0.1")
+    assert digits(page) == command(cells(page), "-x", x, "-y", y, "--sigma", "0.1")
 
 
 def test_norris_gives_the_commands_numbers(page, command, reference):
