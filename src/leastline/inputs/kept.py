@@ -53,6 +53,9 @@ def _span(indexes: Indexes) -> tuple[slice, Indexes]:
 
 
 def _gathered(column: Column, indexes: Indexes, rows: slice) -> Stored:
-    span, places = (slice(None), indexes[rows]) if column.in_place else _span(indexes[rows])
+    places = indexes[rows]
+    if len(places) and places[-1] - places[0] == len(places) - 1:  # None is left out here.
+        return column.fetch(slice(int(places[0]), int(places[-1]) + 1))
+    span, places = (slice(None), places) if column.in_place else _span(places)
     values, gaps = column.fetch(span)
     return values.take(places, mode="clip"), None if gaps is None else gaps[places]

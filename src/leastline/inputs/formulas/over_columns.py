@@ -27,6 +27,7 @@ from leastline.inputs.formulas.tree import (
     value_of,
 )
 from leastline.inputs.names import answering, comparable, narrow, nearest
+from leastline.kernels.pool import in_parallel, spans
 from leastline.messages import Phrase
 from leastline.messages import formulas as say
 from leastline.messages.text import listed, quoted, split_unit
@@ -113,10 +114,14 @@ class Formula:
     def keeps(self, batch: BoundFormula, *, negated: bool = False) -> Truths:
         """The rows for which a condition holds."""
         rows, kept = range(len(batch.numbers)), np.empty(len(batch.numbers), bool)
-        with pointing(self.text):
-            for start in rows[::PIECE]:
-                piece = rows[start : start + PIECE]
-                kept[start : start + PIECE] = batch.holds(self.tree, piece, None, negated=negated)
+
+        def fill(span: slice) -> None:
+            with pointing(self.text):
+                kept[span] = batch.holds(self.tree, rows[span], None, negated=negated)
+
+        pieces = spans(len(rows), 4 * PIECE)
+        for some in pieces[:1], pieces[1:]:  # The first compares any text, for all of them.
+            in_parallel(fill, some)
         return kept
 
 
