@@ -57,7 +57,16 @@ def files(tmp_path, rng):
     return tmp_path / "*.parquet", "-x", "x", "-y", "y"
 
 
-@pytest.mark.parametrize("options", [[], ["--by", "k"], ["--weights", "1/x", "--through-origin"]])
+@pytest.mark.parametrize(
+    "options",
+    [
+        [],
+        ["--by", "k"],
+        ["--weights", "1/x", "--through-origin"],
+        ["--where", "k == 'a' and y > 0", "--sigma", "sqrt(y)"],
+        ["--by", "k", "--where", "y > 2"],
+    ],
+)
 def test_a_cluster_gives_the_same_output(cli, shell, scheduler, files, options):
     arguments = shlex.join(map(str, [*files, *options, *JSON]))
     there = shell(f"leastline fit {arguments} --scheduler {scheduler}")
@@ -74,6 +83,11 @@ def test_a_cluster_gives_the_same_robust_errors(cli, shell, scheduler, files, by
         for run in (there, cli("fit", *arguments))
     )
     assert found == pytest.approx(expected, rel=1e-12)
+
+
+def test_a_cluster_cannot_count_rows(cli, scheduler, files):
+    there = cli("fit", *files, "--where", "row > 3", "--scheduler", scheduler)
+    assert (there.exit_code, "no partition knows" in there.stderr) == (1, True)
 
 
 @pytest.mark.parametrize("keys", [["1.1", "1.10", "a"], ["1", "2.5", "1.0"], ["2020-01-05", "b"]])

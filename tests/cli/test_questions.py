@@ -98,7 +98,8 @@ def test_json_times_have_the_form_that_jq_reads(run, offset):
 def test_a_season_is_named_with_the_command_that_removes_it(run):
     fit = "leastline fit reservoir.csv -x date -y level --per year"
     assert '\n  --by "month(date)" --compare\n' in run(fit)
-    comparison = json.loads(run(f"{fit} --by month --compare --format json"))[0]["comparison"]
+    groups = json.loads(run(f"{fit} --by 'month(date)' --compare --format json"))
+    comparison = groups[0]["comparison"]
     assert comparison["common_slope"] == pytest.approx(0.2, abs=0.03)
 
 

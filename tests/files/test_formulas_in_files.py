@@ -131,7 +131,7 @@ def test_the_header_is_found_by_the_names_in_a_formula(fit):
 
 
 def test_no_row_kept_is_no_line(fit):
-    fit(PENDULUM, "--where", "L > 99").is_refusal()
+    fit(PENDULUM, "--where", "L > 99").is_refusal("No row meets")
     assert "Traceback" not in fit(PLATE, "--by", "kind", "--where", "row > 99").said
 
 

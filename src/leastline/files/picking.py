@@ -29,4 +29,8 @@ def picked(
     holds = applied.holds() if where else np.ones(count, bool)
     holds = table.settle(batch.lines, holds, used, lambda: applied.holds(negated=True))
     kept = Kept(np.flatnonzero(holds), count, locate)
-    return (batch if len(kept.indexes) == count else batch.filter(pl.Series(holds))), kept
+    if len(kept.indexes) == count:
+        return batch, kept
+    mask = pl.Series(holds)
+    values, digits = ({name: c.filter(mask) for name, c in part.items()} for part in batch[:2])
+    return Batch(values, digits, range(len(kept.indexes))), kept  # `kept` has their places.

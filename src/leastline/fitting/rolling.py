@@ -117,7 +117,7 @@ def fit_rolling(
         request.library,
         places=places,
         labels=points.labels,
-        trailing=Trailing(window, clock, tuple(keys), wide.margins if wide else None),
+        trailing=Trailing(window, clock, tuple(keys), wide.margins if wide else None, points.kept),
     )
     if wide is not None:
         windows, ordinary, arrangement = _widened(wide, windows, arrangement)

@@ -15,7 +15,9 @@ from leastline.inputs.points import Points
 from leastline.inputs.request import Request
 from leastline.inputs.source import Rows, source_of
 from leastline.inputs.ticks import DAYS_PER, Per
+from leastline.messages import formulas
 from leastline.messages import inputs as say
+from leastline.messages.text import quoted
 from leastline.results.exact_sums import ExactSums, SumsForm
 from leastline.results.fit import Fit
 from leastline.results.fit_settings import FitSettings
@@ -83,9 +85,11 @@ def solved(sums: Sums, settings: FitSettings, rows: RowsOfLine | None = None) ->
         totals = totals.with_x_times(1 / settings.days)
     try:
         line = Line(totals, through_origin=settings.through_origin)
-    except NoLineError as error:
+    except NoLineError as fault:
+        where = None if totals.n or totals.dropped else settings.asked[2]
+        error = NoLineError(formulas.NONE_KEPT(where=quoted(where))) if where else fault
         error.sums, error.unsolved = sums, Unsolved(settings, rows)
-        raise
+        raise error from None
     return SolvedLine(settings, sums, line, rows)
 
 

@@ -144,9 +144,9 @@ BARE_SIGMA = Message(
     "--sigma {number} could be a constant or a column's position. Write {number}.0 for the "
     "constant{column}.",
     "--sigma {number} は定数とも列の番号とも読めます。"
-    "定数なら {number}.0 {column}と書いてください。",
+    "定数なら {number}.0{column} と書いてください。",
 )
-OR_THE_COLUMN = Message(", or {name} for the column", "、列なら {name} ")
+OR_THE_COLUMN = Message(", or {name} for the column", "、列なら {name}")
 X_FOR_FORMULA = Message(
     "{file} leaves no one column for {option} beside those in the formula. Choose from {names}.",
     "{file} では、式に使った列のほかに {option} にする列が決まりません。"
@@ -156,3 +156,4 @@ WHERE_NEEDS_TABLE = Message(
     "where picks rows of a table, given as data=. In an array, set what is not wanted to NaN.",
     "where は data= で渡した表の行を選びます。配列では、使わない値を NaN にしてください。",
 )
+NONE_KEPT = Message("No row meets the condition {where}.", "条件 {where} に合う行がありません。")

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -15,6 +15,7 @@ from leastline.inputs.column import ALL, Column
 from leastline.inputs.convert import library
 from leastline.inputs.frames import Values, as_frame
 from leastline.inputs.group_keys import Key
+from leastline.inputs.kept import Kept
 from leastline.inputs.wide import Margins
 from leastline.kernels.pool import in_parallel, spans
 from leastline.messages import many as say
@@ -30,6 +31,7 @@ class Trailing:
     row_clock: Column  # Each row's time: `on`, an index of times, or else x before any logarithm.
     row_keys: tuple[Key, ...] = ()  # Each row's group.
     margins: Margins | None = None  # For a wide y, which has a line for each row and column.
+    kept: Kept | None = None
 
     @property
     def width(self) -> int:
@@ -39,6 +41,11 @@ class Trailing:
     def rows(self) -> np.ndarray:
         """Each line's row, from 0."""
         return np.arange(self.row_clock.length).repeat(self.width)
+
+    def input_rows(self, lines: Sequence[int] | slice = ALL) -> np.ndarray:
+        """The same for some lines, counting the rows that `where` left out too."""
+        rows = self.rows[lines] if isinstance(lines, slice) else np.array(lines, int) // self.width
+        return rows if self.kept is None else self.kept.indexes[rows]
 
     @cached_property
     def clock(self) -> Column:
@@ -83,7 +90,7 @@ class Arrangement:
         """The columns that tell the lines apart in a frame, where their order does not."""
         if self.trailing is not None and self.margins is not None:
             return {
-                "row": self.trailing.rows,
+                "row": self.trailing.input_rows(),
                 self.margins.key.name: self.trailing.keys[-1].plain(),
             }
         if len(self.shape) > 1:

@@ -52,7 +52,7 @@ def _names(fits: "Fits") -> dict[str, Values]:
         return fits._arrangement.names()
     keys = {f"{k.name}_key" if k.name in ("row", "at") else k.name: k for k in trailing.keys}
     groups = {name: key.plain() for name, key in keys.items()}
-    return {"row": trailing.rows + 1, **groups, "at": _values(trailing.clock)}
+    return {"row": trailing.input_rows() + 1, **groups, "at": _values(trailing.clock)}
 
 
 def _values(column: Column) -> "pl.Series":

@@ -92,9 +92,10 @@ def line_names(fits: "Fits", lines: list[int], lang: Lang) -> tuple[list[str], l
     keys, trailing = fits._arrangement.keys, fits._arrangement.trailing
     if trailing is not None:
         keys, clock = trailing.keys, trailing.clock
-        cells = zip(lines, key_texts(keys, lines, lang), _clock_texts(clock, lines), strict=True)
+        rows = trailing.input_rows(lines) + 1
+        cells = zip(rows, key_texts(keys, lines, lang), _clock_texts(clock, lines), strict=True)
         heading = [say.ROW.say(lang), *(printable(key.name) for key in keys)]
-        names = [[f"{line // trailing.width + 1}", *key, time] for line, key, time in cells]
+        names = [[str(row), *key, time] for row, key, time in cells]
         return [*heading, printable(clock.name or clock.argument)], names
     if keys:
         return [printable(key.name) for key in keys], key_texts(keys, lines, lang)
