@@ -132,7 +132,7 @@ def test_the_header_is_found_by_the_names_in_a_formula(fit):
 
 def test_no_row_kept_is_no_line(fit):
     fit(PENDULUM, "--where", "L > 99").is_refusal("No row meets")
-    assert "Traceback" not in fit(PLATE, "--by", "kind", "--where", "row > 99").said
+    fit(PLATE, "-x", "2", "-y", "3", "--by", "kind", "--where", "row > 99").is_refusal("No row")
 
 
 @pytest.mark.usefixtures("small_blocks")
@@ -167,3 +167,14 @@ def test_groups_by_a_formula(cli):
         cli("fit", "-", "--by", "month(day)", "--format", "json", input=table).stdout
     )
     assert [line["slope"] for line in lines] == pytest.approx([1 / 366, 3 / 365])
+
+
+def test_unknowns_hold_a_group_that_where_left_out(cli):
+    options = "-x", "conc", "-y", "signal", "--by", "kind", "--where", "kind == 'std'"
+    found = cli("fit", "-", *options, "--save-unknowns", "-", input=PLATE)
+    rows = list(csv.DictReader(io.StringIO(found.stdout)))
+    assert [bool(row["x_found"]) for row in rows] == [True, False, True, False, True]
+
+
+def test_a_label_keeps_a_name_with_signs_together(fit):
+    assert fit("L / cm,T / s\n1,2\n2,3\n4,5\n", "-y", "`T / s`²").values["y"] == "(T / s)²"

@@ -9,8 +9,8 @@ import leastline as ll
 from leastline.cli.arguments import Option, UsageError
 from leastline.cli.options import Display, Model, check_per
 from leastline.cli.progress import Bar
-from leastline.errors import InputError, LeastlineError
-from leastline.messages import Phrase, cli, files
+from leastline.errors import InputError, LeastlineError, NoLineError
+from leastline.messages import Phrase, cli, files, formulas
 from leastline.messages.text import quoted, split_unit
 
 T = TypeVar("T")
@@ -108,5 +108,7 @@ def after_fitting(
 ) -> None:
     """What can be checked and said only once the files have been read."""
     check_per(model.per, fit.x_kind)
+    if model.where is not None and not isinstance(fit, ll.Fit) and not len(fit):
+        raise NoLineError(formulas.NONE_KEPT(where=quoted(model.where)))
     for sheet in sheets_read(data.sheets):
         display.note(sheet)

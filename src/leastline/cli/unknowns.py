@@ -62,5 +62,5 @@ def _each_line(
         yield lines, slice(None)
         return
     for *key, rows in keys.with_row_index().group_by(keys.columns).agg("index").iter_rows():
-        with suppress(NoLineError):  # A group of unknowns alone.
+        with suppress(NoLineError, KeyError):  # Unknowns alone, which --where may have left out.
             yield lines[key[0] if len(key) == 1 else tuple(key)], np.array(rows)

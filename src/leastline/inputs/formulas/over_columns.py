@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any, Literal, cast
 
 import numpy as np
@@ -49,7 +49,7 @@ class Formula:
     label: str
     unit: str | None
 
-    @property
+    @cached_property
     def counts_rows(self) -> bool:
         return any(node.op == "row" for node in self.tree.walk())
 
@@ -156,9 +156,15 @@ def parse_formula(text: str, names: Sequence[str], role: Role) -> Formula:
         if role in ("x", "y", "by", "on") and not uses and all(n.op != "row" for n in leaves):
             raise MistakeError(0, say.NO_COLUMN_USED(hint=_hint(text, names)))
     fitted = frozenset(node.value for node in leaves if node.op == "fitted")
-    label = re.sub("[`｀](.*?)[`｀]", lambda name: split_unit(name[1])[0], text.strip())
+    label = re.sub("[`｀](.*?)[`｀]", lambda name: _in_label(name[1]), text.strip())
     label = split_unit(tree.value)[0] if tree.op == "name" else label
     return Formula(text, role, tree, uses, fitted, label, _unit(tree))
+
+
+def _in_label(name: str) -> str:
+    """A column without its unit, in brackets if it could be misread: (T / s)², and not T / s²."""
+    quantity = split_unit(name)[0]
+    return f"({quantity})" if re.search(r"[-+*/^]| \d+$|^[\d.]+$", quantity) else quantity
 
 
 def _column(asked: str, names: Sequence[str], at: int) -> str | None:
