@@ -235,4 +235,5 @@ def _fetch_polars(series: "pl.Series", rows: slice) -> Stored:
     if part.dtype.is_float():  # Four times as quick as letting `to_numpy` put in the NaN.
         nan = type(part)([np.nan], dtype=part.dtype)
         return part.zip_with(part.is_not_null(), nan).to_numpy(), None
+    part = part.alias("")  # Polars would take a name such as ^x$ for a pattern.
     return part.fill_null(strategy="zero").to_numpy(), part.is_null().to_numpy()
