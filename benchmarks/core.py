@@ -96,7 +96,8 @@ print(time.perf_counter() - start)
 
 
 def run():
-    line(*SHAPES["normal"](10**6))
+    x = np.arange(4e6)  # Enough to be worth compiling for.
+    ll.fit(x, x).predict(x), ll.fit(x, x, weights=x)
     for power in 7, 8:
         for name, make in SHAPES.items():
             if wanted(title := f"1e{power} {name}"):

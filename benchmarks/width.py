@@ -216,7 +216,7 @@ def commands(size, frame, folder):
 
 
 def run():
-    ll.fit(*np.random.default_rng(0).random((2, 10**6))).residuals.sum()
+    ll.fit(*np.random.default_rng(0).random((2, 4 * 10**6))).residuals.sum()
     for size, n in SIZES.items():
         frame = table(n)
         with warnings.catch_warnings(action="ignore"):

@@ -188,6 +188,10 @@ def test_small_jobs_of_every_kind_never_compile(tmp_path):
     assert run(absent, tmp_path, LEASTLINE_KERNELS="").startswith("{2.0}")
 
 
+def test_numbas_own_switch_turns_the_kernels_off(tmp_path):
+    assert run(PREDICT, tmp_path, NUMBA_DISABLE_JIT="1") == "41.0 plain"
+
+
 def test_every_kind_of_kernel_can_be_loaded_without_numba():
     usual = os.environ.get("NUMBA_CACHE_DIR", "")
     assert run(MANY, usual).startswith("{2.0}")

@@ -5,7 +5,6 @@ by name, as in `kernel("summation.sums")(x, y, ...)`.
 """
 
 import os
-import struct
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
@@ -35,6 +34,8 @@ _COMPILING_SECONDS = {
     "windows": 3,
 }
 _POLICY = os.environ.get("LEASTLINE_KERNELS")
+if os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
+    _POLICY = "never"
 
 _in_use: set[Job] = set()
 _unrecorded: defaultdict[Job, float] = defaultdict(
@@ -84,7 +85,7 @@ def kernel(name: str) -> Callable[..., int]:
 
     Each dtype, number of dimensions and None among the arguments is compiled on its own.
     """
-    known: dict[loading.Signature, Callable[[bytes], int]] = {}
+    known: dict[loading.Signature, Callable[..., int]] = {}
 
     def call(*given: Argument) -> int:
         kinds = tuple(
@@ -93,8 +94,7 @@ def kernel(name: str) -> Callable[..., int]:
         if (code := known.get(kinds)) is None:
             with loading.lock:
                 code = known[kinds] = known.get(kinds) or loading.machine_code(name, kinds)
-        words = [id(a) if isinstance(a, np.ndarray) else a or 0 for a in given]
-        result = code(struct.pack("q" * len(words), *words))
+        result = code(*given)
         assert result != loading.FAILED, name
         return result
 

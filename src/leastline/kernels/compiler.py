@@ -25,12 +25,12 @@ _WORD = ir.IntType(64)
 
 # Numba's functions return a status. Its own C wrapper reports that through Numba, so it is no use.
 _WRAPPER = """
-declare i32 @"{entry}"(i64*, i8**, i64)
-define i64 @kernel(i64 %words) {{
+declare i32 @"{entry}"(i64*, i8**, {words})
+define i64 @kernel({words}) {{
   %result = alloca i64
   %exception = alloca i8*
   store i64 0, i64* %result
-  %status = call i32 @"{entry}"(i64* %result, i8** %exception, i64 %words)
+  %status = call i32 @"{entry}"(i64* %result, i8** %exception, {words})
   %raised = icmp sgt i32 %status, 0
   %value = load i64, i64* %result
   %answer = select i1 %raised, i64 {failed}, i64 %value
@@ -49,7 +49,7 @@ def compile_kernel(name: str, signature: Signature) -> tuple[llvm.ModuleRef, boo
     @instruction
     def unpacked(typer: Typer, words: Type) -> Lowered:
         def generate(context: Target, builder: Builder, _: Call, values: Values) -> ir.Value:
-            given = (_word(builder, values[0], k) for k in range(len(kinds)))
+            given = cgutils.unpack_tuple(builder, values[0])
             arguments = [
                 _argument(context, builder, *each) for each in zip(kinds, given, strict=True)
             ]
@@ -58,13 +58,15 @@ def compile_kernel(name: str, signature: Signature) -> tuple[llvm.ModuleRef, boo
         return kinds(words), generate
 
     @subroutine
-    def leastline_entry(words: int) -> Any:
+    def leastline_entry(words: tuple[int, ...]) -> Any:
         return run(*unpacked(words))
 
-    leastline_entry.compile((types.int64,))  # type: ignore[attr-defined]
-    module = llvm.parse_assembly(leastline_entry.inspect_llvm((types.int64,)))  # type: ignore[attr-defined]
+    taken = (types.UniTuple(types.int64, len(kinds)),)  # Numba passes each member on its own.
+    leastline_entry.compile(taken)  # type: ignore[attr-defined]
+    module = llvm.parse_assembly(leastline_entry.inspect_llvm(taken))  # type: ignore[attr-defined]
     (entry,) = (each.name for each in module.functions if "leastline_entry" in each.name)
-    module.link_in(llvm.parse_assembly(_WRAPPER.format(entry=entry, failed=FAILED)))
+    listed = ", ".join(f"i64 %word{k}" for k in range(len(kinds)))
+    module.link_in(llvm.parse_assembly(_WRAPPER.format(entry=entry, words=listed, failed=FAILED)))
     symbols = *module.functions, *module.global_variables
     return module, all(each.name.startswith("llvm.") for each in symbols if each.is_declaration)
 

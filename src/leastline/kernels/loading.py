@@ -6,7 +6,6 @@ Files are renamed into place whole, and are read only where no other user could 
 """
 
 import ctypes
-import hashlib
 import logging  # noqa: F401  Numba logs, so logging must take its lock for a fork after we take ours.
 import os
 import sys
@@ -23,8 +22,7 @@ Signature = tuple[tuple[Any, int] | bool, ...]
 FAILED = -(2**63)  # What a kernel returns if it raised an exception.
 
 _HERE = Path(__file__).parent
-_SOURCE = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(_HERE.glob("*.py"))))).hexdigest()
-_ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)  # Calling one releases the GIL.
+_SOURCE = b"".join(map(Path.read_bytes, sorted(_HERE.glob("*.py"))))
 _engines: list[object] = []  # They own the memory that the code lies in.
 
 # A fork waits for this, since the child would find LLVM half way through a change, and locked.
@@ -54,8 +52,8 @@ def processor() -> Processor:
     return Processor(name or llvm.get_host_cpu_name(), features or "", 8 if wide else 4)
 
 
-def machine_code(name: str, signature: Signature) -> Callable[[bytes], int]:
-    """The kernel "module.function", as a function of its packed arguments. Hold `lock`."""
+def machine_code(name: str, signature: Signature) -> Callable[..., int]:
+    """The kernel "module.function", for arguments of this signature. Hold `lock`."""
     import llvmlite.binding as llvm
 
     llvm.initialize_native_target()
@@ -75,7 +73,9 @@ def machine_code(name: str, signature: Signature) -> Callable[[bytes], int]:
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     _engines.append(engine)
-    return _ENTRY(engine.get_function_address("kernel"))
+    words = (ctypes.c_int64 if kind is False else ctypes.py_object for kind in signature)
+    prototype = ctypes.CFUNCTYPE(ctypes.c_int64, *words)  # Such a function releases the GIL.
+    return prototype(engine.get_function_address("kernel"))
 
 
 def read(label: tuple[str, object]) -> bytes | None:
@@ -124,11 +124,17 @@ def _private(status: os.stat_result) -> bool:
 def _file_name(label: tuple[str, object]) -> str:
     """Without the source, so that a new release replaces the files of the old."""
     place = label, processor(), str(_HERE), sys.implementation.cache_tag
-    return f"{label[0]}-{hashlib.sha256(ascii(place).encode()).hexdigest()[:16]}"
+    return f"{label[0]}-{_hash(place, b'').hex()[:16]}"
 
 
 def _digest(label: tuple[str, object], content: bytes) -> bytes:
     import llvmlite.binding as llvm
 
     system = llvm.get_process_triple(), llvm.llvm_version_info, object.__basicsize__
-    return hashlib.sha256(ascii((label, processor(), system, _SOURCE)).encode() + content).digest()
+    return _hash((label, processor(), system), _SOURCE + content)
+
+
+def _hash(facts: object, content: bytes) -> bytes:
+    import hashlib  # A small job never gets here, and would notice the import.
+
+    return hashlib.sha256(ascii(facts).encode() + content).digest()
