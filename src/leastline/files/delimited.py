@@ -12,7 +12,12 @@ import polars as pl
 
 from leastline.errors import InputError
 from leastline.files.grid import SAMPLE_LINES, Block, Cells, Grid, Row, Words
-from leastline.files.records import (
+from leastline.files.row_labels import CLOSING_WORDS, SUMMARY_WORDS
+from leastline.files.settings import MAX_LINE_BYTES, Settings
+from leastline.files.spelling import MISSING, whole
+from leastline.files.spool import Spool
+from leastline.files.text import byte_count, line_count, mentions
+from leastline.files.text_records import (
     REMARK,
     SCALE,
     OpenQuote,
@@ -21,11 +26,6 @@ from leastline.files.records import (
     one_byte,
     records,
 )
-from leastline.files.row_labels import CLOSING_WORDS, SUMMARY_WORDS
-from leastline.files.settings import MAX_LINE_BYTES, Settings
-from leastline.files.spelling import MISSING, whole
-from leastline.files.spool import Spool
-from leastline.files.text import byte_count, line_count, mentions
 from leastline.messages import files as say
 
 _BLOCK_CELLS = 1 << 20

@@ -10,8 +10,8 @@ from itertools import chain
 from leastline.errors import InputError
 from leastline.files.choice import Heading, Note, is_position, spellings
 from leastline.files.grid import Grid, Row
-from leastline.files.records import is_aligned
 from leastline.files.spelling import RAISED_POINT, is_unsplit
+from leastline.files.text_records import is_aligned
 from leastline.inputs.names import comparable, names_in
 from leastline.messages import files as say
 from leastline.messages.text import quoted

@@ -87,7 +87,7 @@ def read(
         keep_fill_values=keep_fill_values,
     ).checked()
     if points is not None:
-        from leastline.files.points import in_place_of_files
+        from leastline.files.given_points import in_place_of_files
 
         typed, settings = in_place_of_files(points, settings, paths, scheduler)
         return Reader((typed,), settings, _Notes(notes, language(lang)), progress, None)

@@ -9,9 +9,9 @@ import polars as pl
 from leastline.errors import InputError, NoDataError
 from leastline.files.grid import Block, Cells, Grid, Row, check_width, rows_of, sampled
 from leastline.files.layout import Layout
-from leastline.files.records import is_aligned
 from leastline.files.settings import MAX_COLUMNS, MAX_TURNED_CELLS, Settings
 from leastline.files.spelling import kind_of
+from leastline.files.text_records import is_aligned
 from leastline.files.units import stated_unit
 from leastline.messages import files as say
 

@@ -14,13 +14,13 @@ from leastline.kernels.jit import inline
 from leastline.kernels.lanes import NATIVE, Pointer, Vector, load, pointer, repeat, store
 from leastline.kernels.offsets import Offsets, weighted
 from leastline.kernels.plain import fma
-from leastline.kernels.records import Sums
+from leastline.kernels.records import Moments
 
 _DX, _DX_LOW, _DY, _DY_LOW, _W, _KEPT = range(0, 6 * NATIVE, NATIVE)
 
 
 class Sizes(NamedTuple):
-    """What the first pass finds: Σw, Σw|dx| and so on, and the rest of `Sums`."""
+    """What the first pass finds: Σw, Σw|dx| and so on, and the rest of `Moments`."""
 
     w: Vector
     x: Vector
@@ -61,7 +61,7 @@ def keep(row: Offsets, step: int, sizes: Sizes, weights: Any, room: Pointer) -> 
 
 
 @inline
-def summed(steps: int, sizes: Sizes, weights: Any, room: Pointer) -> Sums:
+def summed(steps: int, sizes: Sizes, weights: Any, room: Pointer) -> Moments:
     """The second pass."""
     w, x, y = started(sizes.w), started(sizes.x), started(sizes.y)
     xx, xy, yy = started(sizes.xx), started(sizes.xy), started(sizes.yy)
@@ -76,7 +76,7 @@ def summed(steps: int, sizes: Sizes, weights: Any, room: Pointer) -> Sums:
             w = total, w[1] + (weight - (total - w[0]))
         x, y = plus_multiple(x, dx, weight), plus_multiple(y, dy, weight)
         xx, xy, yy = plus_product(xx, wx, dx), plus_product(xy, wx, dy), plus_product(yy, wy, dy)
-    return Sums(
+    return Moments(
         (sizes.used, w[1]) if weights is None else ended(w, sizes.w),
         ended(x, sizes.x),
         ended(y, sizes.y),

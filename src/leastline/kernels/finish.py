@@ -23,7 +23,7 @@ from leastline.kernels.lanes import (
     smaller,
 )
 from leastline.kernels.plain import fma, select, sqrt
-from leastline.kernels.records import Origin, Sums, origin_of, sums_of
+from leastline.kernels.records import LineOrigin, Moments, origin_of, sums_of
 from leastline.kernels.slots import LARGE, RECORD, SMALL
 
 Floats = NDArray[np.float64]
@@ -37,7 +37,7 @@ class Rules(NamedTuple):
     factor: Double  # It turns a slope per stored unit of x into the caller's.
 
 
-class Table(NamedTuple):
+class TableRows(NamedTuple):
     first: Pointer
     stride: int
     values: int
@@ -62,12 +62,12 @@ def as_rules(rules: Floats) -> Rules:
 
 
 @inline
-def as_table(table: Floats, columns: Pointer) -> Table:
-    return Table(pointer(table, 0), table.strides[0] // 8, len(table), columns)
+def as_table(table: Floats, columns: Pointer) -> TableRows:
+    return TableRows(pointer(table, 0), table.strides[0] // 8, len(table), columns)
 
 
 @inline
-def finish(origin: Origin, sums: Sums, rules: Rules, table: Table, in_full: Any) -> None:
+def finish(origin: LineOrigin, sums: Moments, rules: Rules, table: TableRows, in_full: Any) -> None:
     """Write the lines to a table.
 
     If `in_full` is None, that is the coefficients alone, with no check: the caller vouches that
@@ -114,7 +114,7 @@ def finish(origin: Origin, sums: Sums, rules: Rules, table: Table, in_full: Any)
 
 
 @inline
-def _put(table: Table, slot: int, value: Vector) -> None:
+def _put(table: TableRows, slot: int, value: Vector) -> None:
     scatter(pointer(table.first, slot * table.stride), table.columns, value)
 
 

@@ -9,7 +9,7 @@ from leastline.kernels.jit import inline
 from leastline.kernels.lanes import NATIVE, Pointer, Vector, flags, load, pointer, repeat, store
 from leastline.kernels.offsets import Wide, is_wide, offset
 from leastline.kernels.plain import fma, sqrt
-from leastline.kernels.records import Sums, origin_of
+from leastline.kernels.records import Moments, origin_of
 from leastline.kernels.slots import BATCH, SHARED_ROOM, USED, WIDE_X
 from leastline.kernels.views import View, at_time, fetch_ahead
 
@@ -42,7 +42,7 @@ def prepare(
 @inline
 def sum_gapless(
     shared: Pointer, start: int, view: View, steps: int, origin: Vector, values: Pointer
-) -> tuple[bool, Sums]:
+) -> tuple[bool, Moments]:
     """Whether a batch of y, and its x, have no gap; and if so, their sums."""
     kept = pointer(shared, start // BATCH * SHARED_ROOM)
     moved = squares = zero = repeat(0.0, NATIVE)
@@ -63,4 +63,4 @@ def sum_gapless(
         xy = plus_product(xy, dy, (kept[2 * t], kept[2 * t + 1]))
     x, xx = (zero + kept[_X], zero + kept[_X_LOW]), (zero + kept[_XX], zero + kept[_XX_LOW])
     y, xy, yy, n = ended(y, moved), ended(xy, products), ended(yy, squares), zero + steps
-    return complete, Sums((n, zero), x, y, xx, xy, yy, n, zero, zero + kept[_MOVED], moved)
+    return complete, Moments((n, zero), x, y, xx, xy, yy, n, zero, zero + kept[_MOVED], moved)

@@ -24,10 +24,10 @@ from leastline.kernels.lanes import (
     repeat,
     total,
 )
-from leastline.kernels.offsets import Row, Wide, as_origin, is_wide, offsets, usable
+from leastline.kernels.offsets import RowValues, Wide, as_origin, is_wide, offsets, usable
 from leastline.kernels.records import (
-    Origin,
-    Sums,
+    LineOrigin,
+    Moments,
     moved,
     origin_of,
     plus,
@@ -113,12 +113,12 @@ def _empty(
     for i in range(0, 0 if record[USED] or through_origin else 2 * count, 2):
         lows = (buffer[plane + i], buffer[plane + i + 1]) if wide is not None else (0.0, 0.0)
         weight = 1.0 if weights is None else buffer[2 * plane + i]
-        first = Row((buffer[i], lows[0]), (buffer[i + 1], lows[1]), weight)
+        first = RowValues((buffer[i], lows[0]), (buffer[i + 1], lows[1]), weight)
         if usable(first):
             set_origin(record, None, as_origin(first))
             break
     x0, y0 = origin_of(record, None)
-    origin = Origin(_repeated(x0), _repeated(y0))
+    origin = LineOrigin(_repeated(x0), _repeated(y0))
     sizes, steps, zero = no_sizes(), (count + NATIVE - 1) // NATIVE, repeat(0.0, NATIVE)
     for step in range(steps):
         at = 2 * NATIVE * step
@@ -126,7 +126,10 @@ def _empty(
         x_low, y_low = load_pairs(buffer, plane + at) if wide is not None else (zero, zero)
         w = zero + 1.0 if weights is None else load_pairs(buffer, 2 * plane + at)[0]
         row = offsets(
-            Row((x, x_low), (y, y_low), w), origin, wide, lane_numbers() < count - step * NATIVE
+            RowValues((x, x_low), (y, y_low), w),
+            origin,
+            wide,
+            lane_numbers() < count - step * NATIVE,
         )
         sizes = keep(row, step, sizes, weights, room)
 
@@ -134,7 +137,7 @@ def _empty(
     shared = _all(w), _all(x), _all(y), _all(xx), _all(xy), _all(yy)
     a = summed(steps, Sizes(*shared, used, missing, x_moved, y_moved), weights, room)
     sums = _total(a.w), _total(a.x), _total(a.y), _total(a.xx), _total(a.xy), _total(a.yy)
-    new = Sums(*sums, total(used), total(missing), total(x_moved), total(y_moved))
+    new = Moments(*sums, total(used), total(missing), total(x_moved), total(y_moved))
     set_sums(record, None, tidied(plus(sums_of(record, None), new)))
 
 
@@ -167,7 +170,7 @@ def merge(parts: Floats, codes: Codes, through_origin: bool, records: Floats) ->
             origin, sums = origin_of(heavier, None), sums_of(heavier, None)
             if not through_origin:
                 x, y = origin.x[0] + sums.x[0] / sums.w[0], origin.y[0] + sums.y[0] / sums.w[0]
-                origin = Origin((x, origin.x[1]), (y, origin.y[1]))
+                origin = LineOrigin((x, origin.x[1]), (y, origin.y[1]))
             a, b = (
                 moved(a, origin_of(record, None), origin),
                 moved(b, origin_of(part, None), origin),

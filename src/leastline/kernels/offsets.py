@@ -10,7 +10,7 @@ from leastline.kernels.double_double import Double, scaled, two_sum
 from leastline.kernels.jit import inline
 from leastline.kernels.lanes import Vector
 from leastline.kernels.plain import select
-from leastline.kernels.records import Origin
+from leastline.kernels.records import LineOrigin
 from leastline.kernels.slots import WIDE_X, WIDE_Y
 
 Wide = int | None  # `WIDE_X`, `WIDE_Y` or both, as bits.
@@ -21,7 +21,7 @@ def is_wide(wide: Wide, which: int) -> bool:
     return False if wide is None else wide & which != 0
 
 
-class Row(NamedTuple):
+class RowValues(NamedTuple):
     x: Double  # The low part counts only if the column is wide.
     y: Double
     w: Vector  # 1 without weights.
@@ -38,12 +38,12 @@ class Offsets(NamedTuple):
 
 
 @inline
-def usable(row: Row) -> Any:
+def usable(row: RowValues) -> Any:
     return (row.x[0] == row.x[0]) & (row.y[0] == row.y[0]) & (row.w > 0)
 
 
 @inline
-def offsets(row: Row, origin: Origin, wide: Wide, active: Any) -> Offsets:
+def offsets(row: RowValues, origin: LineOrigin, wide: Wide, active: Any) -> Offsets:
     """Lanes that are not `active` count for nothing."""
     used = usable(row) & active
     missing = ((row.x[0] != row.x[0]) | (row.y[0] != row.y[0]) | (row.w != row.w)) & active
@@ -57,8 +57,8 @@ def offsets(row: Row, origin: Origin, wide: Wide, active: Any) -> Offsets:
 
 
 @inline
-def as_origin(row: Row) -> Origin:
-    return Origin(two_sum(row.x[0], row.x[1]), two_sum(row.y[0], row.y[1]))
+def as_origin(row: RowValues) -> LineOrigin:
+    return LineOrigin(two_sum(row.x[0], row.x[1]), two_sum(row.y[0], row.y[1]))
 
 
 @inline

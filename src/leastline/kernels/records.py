@@ -11,13 +11,13 @@ from leastline.kernels.jit import inline
 from leastline.kernels.lanes import Pointer, Vector, gather, pointer, scatter
 
 
-class Origin(NamedTuple):
+class LineOrigin(NamedTuple):
     x: Double
     y: Double
 
 
-class Sums(NamedTuple):
-    """Σw, Σw dx, Σw dy, Σw dx² and so on, where dx and dy are measured from an `Origin`."""
+class Moments(NamedTuple):
+    """Σw, Σw dx, Σw dy, Σw dx² and so on, where dx and dy are measured from a `LineOrigin`."""
 
     w: Double
     x: Double
@@ -32,8 +32,8 @@ class Sums(NamedTuple):
 
 
 @inline
-def plus(a: Sums, b: Sums) -> Sums:
-    return Sums(
+def plus(a: Moments, b: Moments) -> Moments:
+    return Moments(
         add(a.w, b.w),
         add(a.x, b.x),
         add(a.y, b.y),
@@ -48,14 +48,14 @@ def plus(a: Sums, b: Sums) -> Sums:
 
 
 @inline
-def tidied(a: Sums) -> Sums:
+def tidied(a: Moments) -> Moments:
     """Doing this every few dozen additions keeps a sum's error near √n · 2**-103 of its terms."""
     w, x, y, xx, xy, yy = tidy(a.w), tidy(a.x), tidy(a.y), tidy(a.xx), tidy(a.xy), tidy(a.yy)
-    return Sums(w, x, y, xx, xy, yy, a.used, a.missing, a.x_moved, a.y_moved)
+    return Moments(w, x, y, xx, xy, yy, a.used, a.missing, a.x_moved, a.y_moved)
 
 
 @inline
-def moved(a: Sums, old: Origin, new: Origin) -> Sums:
+def moved(a: Moments, old: LineOrigin, new: LineOrigin) -> Moments:
     """The same rows' sums about another origin.
 
     With δ = old − new: Σd′ = Σd + δΣw, and Σd′e′ = Σde + δΣe′ + εΣd for a second column's e and ε.
@@ -66,7 +66,7 @@ def moved(a: Sums, old: Origin, new: Origin) -> Sums:
     xy = add(a.xy, add(times(dx, y), times(dy, a.x)))
     yy = add(a.yy, times(dy, tidy(add(a.y, y))))
     x_moved, y_moved = a.x_moved + abs(dx[0]), a.y_moved + abs(dy[0])
-    return Sums(a.w, x, y, tidy(xx), tidy(xy), tidy(yy), a.used, a.missing, x_moved, y_moved)
+    return Moments(a.w, x, y, tidy(xx), tidy(xy), tidy(yy), a.used, a.missing, x_moved, y_moved)
 
 
 @inline
@@ -78,19 +78,19 @@ def _difference(a: Double, b: Double) -> Double:
 
 
 @inline
-def origin_of(record: Pointer, places: Pointer | None) -> Origin:
-    return Origin(_get(record, slots.X0, places), _get(record, slots.Y0, places))
+def origin_of(record: Pointer, places: Pointer | None) -> LineOrigin:
+    return LineOrigin(_get(record, slots.X0, places), _get(record, slots.Y0, places))
 
 
 @inline
-def set_origin(record: Pointer, places: Pointer | None, origin: Origin) -> None:
+def set_origin(record: Pointer, places: Pointer | None, origin: LineOrigin) -> None:
     _set(record, slots.X0, places, origin.x)
     _set(record, slots.Y0, places, origin.y)
 
 
 @inline
-def sums_of(record: Pointer, places: Pointer | None) -> Sums:
-    return Sums(
+def sums_of(record: Pointer, places: Pointer | None) -> Moments:
+    return Moments(
         _get(record, slots.W, places),
         _get(record, slots.X, places),
         _get(record, slots.Y, places),
@@ -105,7 +105,7 @@ def sums_of(record: Pointer, places: Pointer | None) -> Sums:
 
 
 @inline
-def set_sums(record: Pointer, places: Pointer | None, sums: Sums) -> None:
+def set_sums(record: Pointer, places: Pointer | None, sums: Moments) -> None:
     _set(record, slots.W, places, sums.w)
     _set(record, slots.X, places, sums.x)
     _set(record, slots.Y, places, sums.y)

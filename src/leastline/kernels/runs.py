@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 from leastline.kernels.double_double import Double, two_sum
 from leastline.kernels.jit import inline
 from leastline.kernels.lanes import Pointer, floor, gather, pointer, repeat_like
-from leastline.kernels.offsets import Row, Wide, as_origin, is_wide, usable
-from leastline.kernels.records import Origin
+from leastline.kernels.offsets import RowValues, Wide, as_origin, is_wide, usable
+from leastline.kernels.records import LineOrigin
 from leastline.kernels.slots import WIDE_X, WIDE_Y
 
 _GROWTH = 8192
@@ -29,14 +29,16 @@ class Columns(NamedTuple):
 
 
 @inline
-def row_at(columns: Columns, weights: Any, wide: Wide, places: Pointer | None, row: int) -> Row:
+def row_at(
+    columns: Columns, weights: Any, wide: Wide, places: Pointer | None, row: int
+) -> RowValues:
     """One row or, given places, the row at each lane's."""
     x, y = gather(pointer(columns.x, row), places), gather(pointer(columns.y, row), places)
     zero = repeat_like(0.0, x)
     x_low = gather(pointer(columns.x_low, row), places) if is_wide(wide, WIDE_X) else zero
     y_low = gather(pointer(columns.y_low, row), places) if is_wide(wide, WIDE_Y) else zero
     w = zero + 1.0 if weights is None else gather(pointer(columns.w, row), places)
-    return Row((x, x_low), (y, y_low), w)
+    return RowValues((x, x_low), (y, y_low), w)
 
 
 @inline
@@ -48,12 +50,12 @@ def run_from(
     w: Any,
     wide: Wide,
     free: float,
-) -> tuple[int, Origin]:
+) -> tuple[int, LineOrigin]:
     """The row after the run that starts at `pivot`, and its origin.
 
     The limits are the row that it must stop at, and how many rows may leave its windows.
     """
-    start, origin, held, earliest = start_of[pivot], Origin((0.0, 0.0), (0.0, 0.0)), 0, pivot
+    start, origin, held, earliest = start_of[pivot], LineOrigin((0.0, 0.0), (0.0, 0.0)), 0, pivot
     if free:
         origin, held, earliest = _mean_of_latest(start, pivot, columns, w, wide)
     latest_start = min(earliest, start + limits[1] - 1)
@@ -80,10 +82,10 @@ def run_from(
 @inline
 def _mean_of_latest(
     start: int, pivot: int, columns: Columns, w: Any, wide: Wide
-) -> tuple[Origin, int, int]:
+) -> tuple[LineOrigin, int, int]:
     """The mean of a window's last few usable rows, how many they are, and the first of them."""
     wanted = 1 if pivot - start < _GROWTH else (pivot - start) // _ROWS_FOR_EACH
-    origin, held, earliest = Origin((0.0, 0.0), (0.0, 0.0)), 0, pivot
+    origin, held, earliest = LineOrigin((0.0, 0.0), (0.0, 0.0)), 0, pivot
     weight = x = y = 0.0
     for row in range(pivot, start - 1, -1):
         values = row_at(columns, w, wide, None, row)
@@ -97,7 +99,7 @@ def _mean_of_latest(
             if held == wanted:
                 break
     if held:
-        origin = Origin(
+        origin = LineOrigin(
             _shifted(origin.x, x / weight, is_wide(wide, WIDE_X)),
             _shifted(origin.y, y / weight, is_wide(wide, WIDE_Y)),
         )

@@ -24,9 +24,17 @@ from leastline.kernels.lanes import (
     pointer,
     repeat,
 )
-from leastline.kernels.offsets import Row, Wide, as_origin, is_wide, offsets, usable
+from leastline.kernels.offsets import RowValues, Wide, as_origin, is_wide, offsets, usable
 from leastline.kernels.plain import select
-from leastline.kernels.records import Origin, origin_of, plus, set_origin, set_sums, sums_of, tidied
+from leastline.kernels.records import (
+    LineOrigin,
+    origin_of,
+    plus,
+    set_origin,
+    set_sums,
+    sums_of,
+    tidied,
+)
 from leastline.kernels.slots import BATCH, BATCH_ROOM, RECORD, USED, WIDE_X, WIDE_Y
 from leastline.kernels.views import View, at_time, fetch_ahead, lane_places, view_of
 
@@ -94,15 +102,15 @@ def _find_origin(
         row = _row(x, y, w, t, wide, weights)
         old, new, found = origin_of(record, places), as_origin(row), unset & usable(row)
         set_origin(
-            record, places, Origin(_either(found, new.x, old.x), _either(found, new.y, old.y))
+            record, places, LineOrigin(_either(found, new.x, old.x), _either(found, new.y, old.y))
         )
         unset = unset & ~found
 
 
 @inline
-def _row(x: Any, y: Any, w: View, t: int, wide: Wide, weights: Any) -> Row:
+def _row(x: Any, y: Any, w: View, t: int, wide: Wide, weights: Any) -> RowValues:
     zero = repeat(0.0, NATIVE)
-    return Row(
+    return RowValues(
         (at_time(x[0], t), at_time(x[1], t) if is_wide(wide, WIDE_X) else zero),
         (at_time(y[0], t), at_time(y[1], t) if is_wide(wide, WIDE_Y) else zero),
         zero + 1.0 if weights is None else at_time(w, t),

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from leastline.kernels.finish import Rules, Table, as_rules, as_table, finish
+from leastline.kernels.finish import Rules, TableRows, as_rules, as_table, finish
 from leastline.kernels.jit import inline, subroutine
 from leastline.kernels.lanes import (
     NATIVE,
@@ -25,7 +25,7 @@ from leastline.kernels.lanes import (
     tile,
 )
 from leastline.kernels.offsets import Wide
-from leastline.kernels.records import Origin, Sums, origin_of, plus, set_origin
+from leastline.kernels.records import LineOrigin, Moments, origin_of, plus, set_origin
 from leastline.kernels.runs import Columns, run_from
 from leastline.kernels.slots import LARGE, SMALL, SPARE_ROWS
 from leastline.kernels.walks import ROOM, STEPS, kept_size, load_sums, store_sums, walk
@@ -150,12 +150,12 @@ def _join(runs: Runs, done: int, count: int, room: Pointer, in_full: Any) -> Non
 
 @inline
 def _finish(
-    origin: Origin,
+    origin: LineOrigin,
     count: int,
     coming: tuple[Pointer, Pointer],
     room: Pointer,
     rules: Rules,
-    table: Table,
+    table: TableRows,
     w: Any,
     in_full: Any,
 ) -> None:
@@ -170,6 +170,6 @@ def _finish(
             prefetch(coming[1], at + line)
         sums = load_sums(pointer(room, _JOINED * NATIVE + at), _WINDOWS, xs[0])
         if w is None:  # The count serves for Σw, which then need not be summed.
-            sums = Sums((sums.used, repeat(0.0, _ABREAST)), *sums[1:])
-        out = Table(table.first, table.stride, table.values, pointer(table.columns, at))
-        finish(Origin(xs, ys), sums, rules, out, in_full)
+            sums = Moments((sums.used, repeat(0.0, _ABREAST)), *sums[1:])
+        out = TableRows(table.first, table.stride, table.values, pointer(table.columns, at))
+        finish(LineOrigin(xs, ys), sums, rules, out, in_full)

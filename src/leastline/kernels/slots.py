@@ -1,6 +1,6 @@
 """The arrays through which the many-lines kernels talk to Python. No Numba is needed here.
 
-A **record** is one line's `records.Origin` and `records.Sums`, as a row of floats.
+A **record** is one line's `records.LineOrigin` and `records.Moments`, as a row of floats.
 A **table** holds finished lines, a row for each value and a column for each line.
 """
 

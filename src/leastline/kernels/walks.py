@@ -19,7 +19,7 @@ from leastline.kernels.lanes import (
     store,
 )
 from leastline.kernels.offsets import Wide, offsets, weighted
-from leastline.kernels.records import Origin, Sums, plus, tidied
+from leastline.kernels.records import LineOrigin, Moments, plus, tidied
 from leastline.kernels.runs import Columns, row_at
 
 STEPS = 32  # Sums are tidied after this many.
@@ -31,7 +31,7 @@ def walk(
     firsts: Pointer,
     lengths: Pointer,
     steps: tuple[int, int, int],
-    origin: Origin,
+    origin: LineOrigin,
     columns: Columns,
     w: Any,
     wide: Wide,
@@ -76,7 +76,7 @@ def walk(
         used, (missing, weight) = _get(at, 4, NATIVE, zero)[0], _get(at, 5, NATIVE, zero)
         wx, wy = weighted(dx, weight, w), weighted(dy, weight, w)
         products, moved = (times(wx, dx), times(wx, dy), times(wy, dy)), (abs(dx[0]), abs(dy[0]))
-        sums = plus(sums, Sums((weight, zero), wx, wy, *products, used, missing, *moved))
+        sums = plus(sums, Moments((weight, zero), wx, wy, *products, used, missing, *moved))
         store_sums(pointer(kept, min(i, last_kept) * kept_size(in_full)), NATIVE, sums, in_full)
     store_sums(room, NATIVE, tidied(sums), in_full)
 
@@ -87,7 +87,7 @@ def kept_size(in_full: Any) -> int:
 
 
 @inline
-def store_sums(memory: Pointer, gap: int, sums: Sums, in_full: Any) -> None:
+def store_sums(memory: Pointer, gap: int, sums: Moments, in_full: Any) -> None:
     """Write the vectors `gap` floats apart."""
     _put(memory, 0, gap, sums.x)
     _put(memory, 2, gap, sums.y)
@@ -102,12 +102,14 @@ def store_sums(memory: Pointer, gap: int, sums: Sums, in_full: Any) -> None:
 
 
 @inline
-def load_sums(memory: Pointer, gap: int, places: Any) -> Sums:
+def load_sums(memory: Pointer, gap: int, places: Any) -> Moments:
     """The reverse, with `places` as for `gather`."""
     x, y = _get(memory, 0, gap, places), _get(memory, 2, gap, places)
     xx, xy = _get(memory, 4, gap, places), _get(memory, 6, gap, places)
     yy, w = _get(memory, 10, gap, places), _get(memory, 12, gap, places)
-    return Sums(w, x, y, xx, xy, yy, *_get(memory, 8, gap, places), *_get(memory, 14, gap, places))
+    return Moments(
+        w, x, y, xx, xy, yy, *_get(memory, 8, gap, places), *_get(memory, 14, gap, places)
+    )
 
 
 @inline

@@ -28,7 +28,7 @@ _FOR_FILES = (
 _DIGITS = Context(prec=250)  # Enough to tell any two fractions that can be typed apart.
 
 
-class Points(Origin, Grid):
+class GivenPoints(Origin, Grid):
     row_word = say.POINT
 
     def __init__(self, text: str) -> None:
@@ -48,7 +48,7 @@ class Points(Origin, Grid):
 
 def in_place_of_files(
     text: object, settings: Settings, paths: Sequence[object], scheduler: object
-) -> tuple[Points, Settings]:
+) -> tuple[GivenPoints, Settings]:
     """The points, and how to read them: whoever types a point means it, however odd it looks."""
     if not isinstance(text, str):
         raise InputError(say.POINTS_ARE_TEXT(found=type(text).__name__))
@@ -58,7 +58,7 @@ def in_place_of_files(
     for name in (name for name in _FOR_FILES if given[name] is not None):
         raise InputError(say.NOT_FOR_POINTS(option=flag(name)))
     plain = replace(settings, decimal=".", keep_totals=not settings.drop_totals)
-    return Points(text), replace(plain, keep_fill_values=True)
+    return GivenPoints(text), replace(plain, keep_fill_values=True)
 
 
 def _cell(value: Exact) -> str:
