@@ -28,9 +28,9 @@ def picked(
     applied = Application(request, columns, start, locate, exact)
     holds = applied.holds() if where else np.ones(count, bool)
     holds = table.settle(batch.lines, holds, used, lambda: applied.holds(negated=True))
-    kept = Kept(np.flatnonzero(holds), count, locate)
-    if len(kept.indexes) == count:
+    kept = Kept(holds, locate)
+    if kept.count == count:
         return batch, kept
     mask = pl.Series(holds)
     values, digits = ({name: c.filter(mask) for name, c in part.items()} for part in batch[:2])
-    return Batch(values, digits, range(len(kept.indexes))), kept  # `kept` has their places.
+    return Batch(values, digits, range(kept.count)), kept  # `kept` has their places.

@@ -16,10 +16,24 @@ Indexes = NDArray[np.intp]
 
 @dataclass(frozen=True, eq=False)
 class Kept:
-    indexes: Indexes  # Rising.
-    total: int
+    flags: NDArray[np.bool_]  # For all the rows.
     locate_any: Locate  # Takes an index among all the rows.
     all_labels: Any = None
+
+    @cached_property
+    def count(self) -> int:
+        return int(np.count_nonzero(self.flags))
+
+    @cached_property
+    def indexes(self) -> Indexes:
+        return np.flatnonzero(self.flags)
+
+    @cached_property
+    def _run(self) -> range | None:
+        """The rows, if none is left out between them."""
+        first = int(self.flags.argmax()) if self.count else 0
+        unbroken = self.flags[first : first + self.count].all()
+        return range(first, first + self.count) if unbroken else None
 
     def locate(self, index: int) -> Phrase:
         return self.locate_any(int(self.indexes[index]))
@@ -31,9 +45,13 @@ class Kept:
 
     def column(self, column: Column) -> Column:
         """The kept rows of a column, which are gathered only as they are read."""
-        fetch, length = partial(_gathered, column, self.indexes), len(self.indexes)
+        column, run = replace(column, labels=None), self._run
+        fetch = (
+            partial(_gathered, column, self.indexes) if run is None else partial(_cut, column, run)
+        )
+        in_place = column.in_place and run is not None
         return replace(
-            column, length=length, fetch=fetch, in_place=False, labels=None, locate=self.locate
+            column, length=self.count, fetch=fetch, in_place=in_place, locate=self.locate
         )
 
     def span(self, rows: slice) -> tuple[slice, Indexes]:
@@ -42,9 +60,7 @@ class Kept:
 
 
 def joined_kept(batches: Sequence[Kept]) -> Kept:
-    starts = np.cumsum([0, *(kept.total for kept in batches)]).tolist()
-    indexes = np.concatenate([k.indexes + start for k, start in zip(batches, starts, strict=False)])
-    return Kept(indexes, starts[-1], batches[0].locate_any)
+    return Kept(np.concatenate([kept.flags for kept in batches]), batches[0].locate_any)
 
 
 def _span(indexes: Indexes) -> tuple[slice, Indexes]:
@@ -52,10 +68,12 @@ def _span(indexes: Indexes) -> tuple[slice, Indexes]:
     return slice(first, last + 1), indexes - first
 
 
+def _cut(column: Column, run: range, rows: slice) -> Stored:
+    part = run[rows]
+    return column.fetch(slice(part.start, part.stop, part.step))
+
+
 def _gathered(column: Column, indexes: Indexes, rows: slice) -> Stored:
-    places = indexes[rows]
-    if len(places) and places[-1] - places[0] == len(places) - 1:  # None is left out here.
-        return column.fetch(slice(int(places[0]), int(places[-1]) + 1))
-    span, places = (slice(None), places) if column.in_place else _span(places)
+    span, places = (slice(None), indexes[rows]) if column.in_place else _span(indexes[rows])
     values, gaps = column.fetch(span)
     return values.take(places, mode="clip"), None if gaps is None else gaps[places]

@@ -43,7 +43,7 @@ class Points:
 
     @property
     def input_rows(self) -> int:
-        return self.y.length if self.kept is None else self.kept.total
+        return self.y.length if self.kept is None else len(self.kept.flags)
 
     @property
     def labels(self) -> Any:
@@ -88,8 +88,8 @@ class Points:
         """A value for each of these rows, labelled, with NaN for those that `where` left out."""
         if self.kept is None:
             return labelled(values, self.labels, name)
-        spread = np.full(self.kept.total, np.nan)
-        spread[self.kept.indexes] = values
+        spread = np.full(self.input_rows, np.nan)
+        spread[self.kept.flags] = values
         return labelled(spread, self.kept.all_labels, name)
 
     def taken(self, rows: slice | np.ndarray) -> "Points":

@@ -49,8 +49,7 @@ class Application:
         anchor = self._anchor()
         if self.request.where is None or self.gathered:
             return self
-        indexes = np.flatnonzero(self.holds())
-        return replace(self, kept=Kept(indexes, anchor.length, self.locate, anchor.labels))
+        return replace(self, kept=Kept(self.holds(), self.locate, anchor.labels))
 
     def holds(self, *, negated: bool = False) -> Truths:
         """Where `where` is true, or false. It is neither where it lacks a value."""
@@ -92,7 +91,7 @@ class Application:
         (key,) = keys_of(given, self.table, self._anchor())
         if self.kept is None or self.gathered:
             return key
-        return replace(key, length=len(self.kept.indexes), fetch=partial(_keys_at, key, self.kept))
+        return replace(key, length=self.kept.count, fetch=partial(_keys_at, key, self.kept))
 
     def _bound(self, formula: Formula) -> BoundFormula:
         raw = {name: self._named(name) for name in formula.uses}
@@ -108,8 +107,8 @@ class Application:
             raise InputError(say.UNLIKE_QUANTITIES(formula=quoted(formula.text)))
         first = self.start + 1
         numbers: Any = range(first, first + self._anchor().length)
-        if self.kept is not None:  # Adding to every index takes time.
-            numbers = self.kept.indexes + first if formula.counts_rows else self.kept.indexes
+        if self.kept is not None:  # Only `row` needs more than their count.
+            numbers = self.kept.indexes + first if formula.counts_rows else range(self.kept.count)
         batch = formula.bound(
             columns,
             numbers,
