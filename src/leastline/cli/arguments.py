@@ -4,11 +4,12 @@ A parameter is the option of its name: a `bool` is a switch, a `list` repeats, a
 choices, and a dataclass stands for its fields. `files` takes the words that are no option.
 `messages/help.py` describes each one.
 
-Typer takes as long to load as NumPy, and `argparse` takes a value such as -1e3 for an option.
+`getopt` splits the line: Click adds a tenth to a short run, and `argparse` takes -1e3 for a flag.
 """
 
+import getopt
 import inspect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, is_dataclass, replace
 from types import UnionType
 from typing import Annotated, Literal, Union, get_args, get_origin
@@ -59,6 +60,9 @@ class Option:
         return value
 
 
+_HELP = Option(("-h", "--help"), kind=bool)
+
+
 def options_of(function: Callable[..., object]) -> Iterator[Option]:
     for name, parameter in inspect.signature(function).parameters.items():
         kind, option = parameter.annotation, Option()
@@ -86,23 +90,13 @@ def options_of(function: Callable[..., object]) -> Iterator[Option]:
 def parsed(words: Sequence[str], options: Sequence[Option]) -> dict[str, object] | None:
     """The values that are given, by their parameters' names; or None, if help is asked for."""
     by_flag = {flag: option for option in options for flag in option.flags}
-    files: list[str] = []
+    pairs, files = _split(words, by_flag | dict.fromkeys(_HELP.flags, _HELP))
+    if any(flag in _HELP.flags for flag, _ in pairs):
+        return None
     given: dict[Option, list[object]] = {}
-    for word in (rest := iter(words)):
-        if word in ("-h", "--help"):
-            return None
-        if word == "--":
-            files += rest
-        elif word == "-" or not word.startswith("-"):
-            files.append(word)
-        else:
-            flag, joined, text = (
-                word.partition("=") if word[1] == "-" else (word[:2], word[2:], word[2:])
-            )
-            if (option := by_flag.get(flag)) is None:
-                typed = flag if word[1] == "-" else word
-                raise UsageError(unknown(say.UNKNOWN_OPTION, typed, [*by_flag, "--help"]))
-            given.setdefault(option, []).append(_value(option, text if joined else None, rest))
+    for flag, text in pairs:
+        option = by_flag[flag]
+        given.setdefault(option, []).append(option.kind is bool or option.value_of(text))
     for option in options:
         if option.default is REQUIRED and option not in given:
             raise UsageError(say.OPTION_NEEDED(option="/".join(option.flags)))
@@ -115,14 +109,27 @@ def parsed(words: Sequence[str], options: Sequence[Option]) -> dict[str, object]
     return {"files": files} | {o.name: each if o.repeats else each[0] for o, each in given.items()}
 
 
-def _value(option: Option, joined: str | None, rest: Iterator[str]) -> object:
-    if option.kind is bool:
-        if joined is not None:
-            raise UsageError(say.TAKES_NO_VALUE(option=option.flags[-1]))
-        return True
-    if (text := next(rest, None) if joined is None else joined) is None:
-        raise UsageError(say.VALUE_NEEDED(option="/".join(option.flags)))
-    return option.value_of(text)
+def _split(
+    words: Sequence[str], by_flag: Mapping[str, Option]
+) -> tuple[list[tuple[str, str]], list[str]]:
+    """Each flag with its text, and the files."""
+    short = "".join(f[1] + ":" * (o.kind is not bool) for f, o in by_flag.items() if len(f) == 2)
+    long = [f[2:] + "=" * (o.kind is not bool) for f, o in by_flag.items() if len(f) > 2]
+    typed = [word.partition("=")[0] for word in words]
+    try:
+        pairs, files = getopt.gnu_getopt(words, short, long)
+        # No name may be cut short, or --x would pass for --x-label.
+        wrong = next((flag for flag, _ in pairs if len(flag) > 2 and flag not in typed), None)
+        if wrong is None:
+            return pairs, files
+    except getopt.GetoptError as error:
+        wrong = f"-{error.opt}" if f"-{error.opt}" in typed else f"--{error.opt}"
+    if wrong in by_flag and wrong in typed:
+        problem = say.TAKES_NO_VALUE if by_flag[wrong].kind is bool else say.VALUE_NEEDED
+        raise UsageError(problem(option="/".join(by_flag[wrong].flags)))
+    strays = (word for word in typed if word.startswith("-") and word not in (*by_flag, "-"))
+    stray = next((word for word in strays if wrong.lstrip("-")[:1] == word.lstrip("-")[:1]), wrong)
+    raise UsageError(unknown(say.UNKNOWN_OPTION, stray, [*by_flag]))
 
 
 def unknown(words: Message, typed: str, known: Sequence[str]) -> Phrase:
