@@ -115,7 +115,8 @@ def _records(
     points: Points, rows: slice, codes: Codes, count: int, *, through_origin: bool
 ) -> Floats:
     # Long buffers are summed more quickly, but many groups need short ones, to stay in the cache.
-    size = max(min(slots.BATCH, _BUFFERED_ROWS // count) & -slots.MOST_LANES, slots.MOST_LANES)
+    room = min(_BUFFERED_ROWS, 2 * len(codes))
+    size = max(min(slots.BATCH, room // count) & -slots.MOST_LANES, slots.MOST_LANES)
     # A gap after each keeps groups that fill in step from contending for the same cache lines.
     buffers = np.zeros((3, count, 2 * size + 8 * (size % 16 == 0)))[:, :, : 2 * size]
     records, operands = slots.blank_records(count), Operands()

@@ -95,7 +95,7 @@ class _Numbering:
             self._least = max(int(keys[0, 0]) - len(self._near) // 2, -(2**63))
         while True:
             # Small tables are kept nearly empty, since a second probe is a mispredicted branch.
-            room = len(self._slots) >> (4 if len(self._slots) < 1 << 16 else 1)
+            room = len(self._slots) >> (3 if len(self._slots) < 1 << 16 else 1)
             new = np.full(min(room - self._count, len(keys)), -1)
             tables = self._slots, self._near, self._least
             done = kernel("codes.number")(keys, *tables, self._count, self.codes[start:], new)

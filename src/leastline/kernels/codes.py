@@ -18,6 +18,7 @@ Codes = NDArray[np.int32]
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing spreads consecutive keys evenly.
 _MIXER = np.uint64(0xD6E8FEB86659FD93)
 _AHEAD = 16
+_CACHED_KEYS = 4096
 
 
 @subroutine
@@ -54,7 +55,7 @@ def _number(
     firsts: Integers,
 ) -> int:
     table, size, code, new = pointer(slots, 0), len(slots), pointer(codes, 0), 0
-    fetch_until = np.uint64(max(len(keys) - _AHEAD, 0) * (size > 1 << 14))
+    fetch_until = np.uint64(max(len(keys) - _AHEAD, 0) * (known > _CACHED_KEYS))
     for i in range(len(keys)):
         key = pointer(keys, i * words)
         distance = np.uint64(key[0]) - np.uint64(least)
