@@ -227,3 +227,8 @@ def test_the_advice_on_seasons_runs_with_formulas_and_labels():
     call = call[: call.rindex("))") + 2]
     compared = eval(call, {"ll": ll, "data": data})
     assert (compared.common_slope, compared.dof) == (pytest.approx(2.4, abs=0.1), 48 - 12 - 1)
+
+
+def test_the_symbol_after_a_japanese_name_stands_for_its_column():
+    data = {"長さ L [m]": [1, 4, 9], "時間 t [s]": [20, 40, 60], "T": [5, 5, 6]}
+    assert ll.fit("L", "(t/10)^2", data=data).slope == 4

@@ -8,6 +8,7 @@ from functools import lru_cache
 from leastline.messages.text import split_unit
 
 _NAME = r"""`([^`]*)`|'[^']*'|"[^"]*"|(?<![\w.])([^\W\d][\w.]*+)(?! ?\()"""
+_BEFORE_SYMBOL = r"^[ぁ-鿿]+ ?(?=[A-Za-zΑ-ω][A-Za-z0-9_]{0,2}$)"  # 電圧 V is also called V.
 _OWN_WORDS = "and", "or", "not", "in", "row", "pi", "x", "y", "true", "false"
 
 
@@ -52,8 +53,10 @@ def names_in(formula: str) -> list[str]:
 def _spellings(names: tuple[str, ...]) -> list[tuple[Callable[[str], str], dict[str, list[int]]]]:
     """The positions by each way to write a name: whole, without a unit, or as in a comment."""
     ways: list[tuple[Callable[[str], str], dict[str, list[int]]]] = []
+    bare = [split_unit(n)[0] for n in names]
+    symbols = [re.sub(_BEFORE_SYMBOL, "", narrow(n)) for n in bare]
     for fold in narrow, comparable:
-        for forms in names, [split_unit(n)[0] for n in names], [n.lstrip("#") for n in names]:
+        for forms in names, bare, [n.lstrip("#") for n in names], symbols:
             ways.append((fold, {}))
             for at, form in enumerate(forms):
                 ways[-1][1].setdefault(fold(form), []).append(at)
