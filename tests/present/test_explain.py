@@ -111,7 +111,7 @@ def test_undefined_values_are_said_to_be():
 
 def test_robust_errors_are_reported_but_not_passed_off_as_the_formula():
     x, y = np.delete(X, 2), np.delete(Y, 2)
-    working = text(CASES["robust, dropped"]())
+    working = text(CASES["robust, dropped"](), digits=5)
     assert result_of("σ_a", working) ** 2 == pytest.approx(exact_line(x, y)["slope_variance"], 1e-4)
     assert "classical calculation" in working
     assert "HC3" in working
@@ -213,7 +213,12 @@ def test_the_latex_compiles_and_names_come_out_as_they_went_in(lang, tmp_path):
         subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, input=b"")
     log, pages = ((tmp_path / f"working.{kind}").read_text("utf-8") for kind in ("log", "txt"))
     assert not re.search("Missing character|Overfull", log)
+    pages = pages.replace("\u2126", "Ω")  # TeX's font gives its omega the code of the ohm sign.
     assert all("".join(name.split()) in "".join(pages.split()) for name in names)
+
+
+def test_greek_letters_in_names_are_set_as_mathematics():
+    assert r"$\rho$ ($\Omega$" in ll.explain(named("t", "ρ (Ω·m)")).latex()
 
 
 def test_a_small_explanation_loads_nothing_heavy():
@@ -333,9 +338,10 @@ def test_a_derived_quantity_has_its_own_steps_and_a_place_in_the_result():
     working = text(ll.fit(*TEXTBOOK), derive=["g (m/s²) = 4*pi^2/a", "x0 = b/a"])
     assert "∂g/∂a = −4π²/a²" in working
     assert "- g: 26.3 ± 5.1 m/s²\n" in working  # 4π²/1.5, and that times √(1/12)/1.5.
+    working = text(ll.fit(*TEXTBOOK), derive="x0 = b/a", digits=5)
     assert result_of("σ_f", working) == pytest.approx(ll.fit(*TEXTBOOK).derive("b/a").stderr, 1e-5)
     robust = CASES["robust, dropped"]()
-    found = result_of("σ_f", text(robust, derive="b/a"))
+    found = result_of("σ_f", text(robust, derive="b/a", digits=5))
     assert found == pytest.approx(robust.derive("b/a").stderr, 1e-5)
 
 

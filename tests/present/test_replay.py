@@ -92,6 +92,22 @@ def test_with_years_as_x_the_checks_give_zero_on_twelve_digits():
     assert max(len(number.replace(".", "")) for number in re.findall(r"[\d.]+", check)) <= 12
 
 
+def test_a_decay_curve_is_worked_on_a_calculator_of_twelve_digits():
+    fit = ll.fit(range(0, 60, 10), [4.98, 3.31, 2.26, 1.47, 1.01, 0.66], log="y")
+    text = str(ll.explain(fit, short=True, derive=["-1/a", "exp(b)"]))
+    assert max(len(each.replace(".", "").lstrip("0")) for each in re.findall(r"[\d.]+", text)) <= 12
+
+
+def test_the_working_gives_every_digit_that_the_result_has():
+    x, y = [1, 2, 3, 4, 6, 7], [1002.0011, 1004.0022, 1006.0009, 1008.0017, 1012.0013, 1014.0023]
+    text = str(ll.explain(ll.fit(x, y), short=True, derive="k = 7*b", lang="en"))
+    found = {sides[0]: float(keyed_in(sides[-1])) for sides in worked_lines(text)}
+    slope, intercept = np.polyfit(x, y, 1)
+    assert f"b: {intercept:.5f} ± 0.000" in text
+    assert [found[name] for name in "ab"] == pytest.approx([slope, intercept], abs=1e-6)
+    assert found["k"] == pytest.approx(7 * intercept, abs=1e-5)
+
+
 @pytest.mark.parametrize("dated", [True, False])
 @pytest.mark.parametrize("options", [{}, {"sigma": [0.1, 0.2, 0.1, 0.4, 0.2]}])
 def test_a_loggers_times_are_counted_from_the_first_and_tied_back(dated, options):

@@ -1,5 +1,6 @@
 """How many digits the working shows: enough to redo each line on a calculator, and few more."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import ROUND_DOWN, Context
@@ -13,6 +14,7 @@ from leastline.present.derivation.formula import (
     Equation,
     Number,
     Numeral,
+    Symbol,
     Term,
     evaluated,
     is_a,
@@ -37,15 +39,25 @@ class Precision:
     A side with a or b in it is made to hold on the line `best`.
     """
 
-    def __init__(self, least: int, best: Mapping[Term, Fraction], *, fractions: bool) -> None:
-        self._least, self._best, self._fractions = least, best, fractions
+    def __init__(self, digits: int, best: Mapping[Term, Fraction], *, fractions: bool) -> None:
+        """`digits` are those of an uncertainty in the result."""
+        self._digits, self._best, self._fractions = digits, best, fractions
+        self._least = max(6, digits + 2)
         self._needed: dict[Fraction, int] = {}
+
+    def reported(self, value: Fraction, error: float) -> None:
+        """Show this value to one place more than it has beside its error in the result."""
+        if value and 0 < error < math.inf:
+            certain = magnitude(value) - magnitude(Fraction(error))
+            self._needed[abs(value)] = certain + self._digits + 1
 
     def printed(self, equation: Equation) -> Equation:
         """The equation in numerals. A result that is a fraction is given as a decimal too."""
         name, last = equation.sides[0], equation.sides[-1]
         result = last.value if isinstance(last, Number) else None
-        digits = self._needed.get(abs(result or Fraction(0)), self._least)
+        # Each digit of an uncertainty costs one in every sum, on top of those that cancel.
+        least = self._digits + 1 if _is_uncertainty(name) else self._least
+        digits = max(least, self._needed.get(abs(result or Fraction(0)), 0))
         sides = [
             self._numeral(side.value, digits)
             if isinstance(side, Number)
@@ -64,7 +76,7 @@ class Precision:
             return with_numbers(side, partial(self._numeral, digits=self._least))
         worked_out = result is not None and is_numeric(side)
         true = result if result is not None and worked_out else evaluated(exact)
-        for digits in range(self._least, _MOST):
+        for digits in range(min(self._least, result_digits), _MOST):
             shown = with_numbers(side, partial(self._numeral, digits=digits))
             try:
                 again = evaluated(substituted(shown, self._best))
@@ -94,6 +106,12 @@ class Precision:
             return _decimal(value, digits)
         size = lifted(abs(value.numerator)) / lifted(value.denominator)
         return -size if value < 0 else size
+
+
+def _is_uncertainty(name: Term) -> bool:
+    """Whether this is σ, a standard error or its square, or a derivative or covariance for one."""
+    first = next(iter(leaves(name)))
+    return isinstance(first, Symbol) and (first.letter in ("σ", "cov") or is_a(name, "∂"))
 
 
 def _decimal(value: Fraction, digits: int) -> Term:

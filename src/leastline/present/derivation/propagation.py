@@ -36,10 +36,15 @@ from leastline.results.inference import uncertainty_of
 _SETTLED_DIGITS = 70  # Fewer than a root has, so that 0.5 does not come out as 0.4999….
 
 
+def symbol_for(quantity: Derived, number: int) -> Symbol:
+    free = re.fullmatch("(?![abnwxyBX])[A-Za-z]", quantity.name)
+    return Symbol(f"derived_{number}", quantity.name if free else "f")
+
+
 def propagation(q: Quantities, fit: Fit, quantity: Derived, number: int) -> Section:
     """`appraisal.uncertainties` must have come first."""
-    free_letter = re.fullmatch("(?![abnwxyBX])[A-Za-z]", quantity.name)
-    f = Symbol(f"derived_{number}", quantity.name if free_letter else "f")
+    f = symbol_for(quantity, number)
+    free_letter = f.letter == quantity.name
     name = printable(quantity.name)
     formula = _as_term(q, quantity.tree)
     sentence = q.say(say.THE_QUANTITY if free_letter else say.THE_NAMED_QUANTITY, f=f, name=name)

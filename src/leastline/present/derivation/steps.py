@@ -14,11 +14,18 @@ from leastline.present.choices import Route
 from leastline.present.derivation import appraisal, groundwork, hand_tables, new_origin, routes
 from leastline.present.derivation.formula import Equation, Symbol, lifted
 from leastline.present.derivation.numerals import Precision
-from leastline.present.derivation.propagation import propagation
+from leastline.present.derivation.propagation import propagation, symbol_for
 from leastline.present.derivation.quantities import Quantities, Section, Statement, Step
 from leastline.present.derivation.sheet import Sheet, near_zero
 from leastline.results.fit import Fit, exact_line
-from leastline.results.summary import correlation, equation, estimates, kind_of_errors, weight_rule
+from leastline.results.summary import (
+    correlation,
+    equation,
+    estimates,
+    kind_of_errors,
+    looks_perfect,
+    weight_rule,
+)
 
 
 @dataclass(frozen=True)
@@ -56,7 +63,10 @@ def working(
         sections.append(_as_one_step(section) if short else section)
     if fit and guess is not None:
         sections.append(routes.a_guess(q, *guess))
-    printed = _in_numerals(q, sections, max(6, digits + 2))
+    precision = Precision(digits, near.best | q.best, fractions=near.sheet.whole_numbers)
+    for value, error in _reported(q, near, derived):
+        precision.reported(value, error)
+    printed = _in_numerals(sections, precision)
     opening = [*_opening(q, near), *[say.ABOUT_DIGITS()] * (not short)]
     return Working(tuple(opening), printed, tuple(result), lang, short)
 
@@ -111,9 +121,21 @@ def _in_chains(sentence: Phrase, steps: Sequence[Step]) -> Step:
     return Step(sentence, worked=tuple(chains))
 
 
-def _in_numerals(q: Quantities, sections: Sequence[Section], least: int) -> tuple[Section, ...]:
+def _reported(
+    q: Quantities, near: Quantities, derived: Sequence[Derived]
+) -> Iterator[tuple[Fraction, float]]:
+    """Each value of the result, with its error."""
+    fit, moved = q.sheet.fit, near.sheet.fit
+    if fit and moved and not looks_perfect(fit):
+        yield q.best[q.a], fit.slope_stderr
+        yield q.best[q.b], fit.intercept_stderr
+        yield near.best[near.b], moved.intercept_stderr
+        for number, quantity in enumerate(derived, 1):
+            yield q.values[symbol_for(quantity, number)], fit.derive(quantity.text).stderr
+
+
+def _in_numerals(sections: Sequence[Section], precision: Precision) -> tuple[Section, ...]:
     worked = [each for section in sections for step in section.steps for each in step.worked]
-    precision = Precision(least, q.best, fractions=q.sheet.whole_numbers)
     backwards = [precision.printed(each) for each in reversed(worked)]
 
     def printed(step: Step) -> Step:

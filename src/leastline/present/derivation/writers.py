@@ -26,6 +26,11 @@ _TERMINAL = 80
 _PAGE = 76  # The characters of plain text that, typeset, fill the width of a page.
 _INDENT = "    "
 _NO_BREAK = "\u00a0"  # Keeps a formula in a sentence on one line.
+_GREEK = re.findall(
+    r"(\w)(\w+)",
+    "αalpha βbeta γgamma δdelta ζzeta ηeta θtheta κkappa λlambda νnu ξxi ρrho τtau φvarphi ψpsi "
+    "ωomega ΓGamma ΘTheta ΛLambda ΦPhi ΨPsi ΩOmega",
+)
 
 
 class Writer(ABC):
@@ -190,6 +195,8 @@ class Latex(Writer):
     _ESCAPES = str.maketrans(
         {char: f"\\{char}" for char in "#$%&_{}"}
         | {char: f"{{{char}}}" for char in "[]-"}  # Not an optional argument, and not a dash.
+        | {char: f"$\\{name}$" for char, name in _GREEK}  # LuaTeX-ja would set them full-width.
+        | {"μ": "µ", "\u2126": r"$\Omega$"}
         | {char: f"${command}$" for char, command in TEX_SIGNS.items()}
         | {"±": r"$\pm$", "∞": r"$\infty$", "…": r"\ldots{}", "—": "---"}
         | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
