@@ -216,3 +216,12 @@ from leastline.present.page.figure import describe
 assert len(describe(ll.fit([1, 2, 4], [2, 4, 5], weights="1/x"), "en")["data"]["points"]) == 3
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_long_numbers_are_written_with_powers_and_do_not_meet(opened):
+    with opened(ll.fit(X * 1e14, Y * 1e-19), lang="en") as page:
+        assert page.inner_text(".height span") == "height at x = 6 × 10¹⁴"
+        boxes = [label.bounding_box() for label in page.locator(".level").all()]
+        tops = sorted(box["y"] for box in boxes if box and box["width"])
+        assert len(tops) > 2
+        assert min(np.diff(tops)) > 12

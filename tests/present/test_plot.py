@@ -332,3 +332,11 @@ def test_many_lines_take_a_marker_and_go_without_bands():
     assert len(ax.collections[0].get_paths()[0].vertices) == 5
     ax = drawn(ll.fit_rolling(X, wide, 3), bands=False, title=False)
     assert (len(ax.lines), list(ax.collections), ax.get_title()) == (2, [], "")
+
+
+@pytest.mark.parametrize("step", [10_000, 200])
+def test_a_few_minutes_or_seconds_have_several_ticks(step):
+    times = np.datetime64("2026-11-12T14:03:10", "ms") + step * np.arange(40)
+    ax = ll.plot(ll.fit(times, np.arange(40) % 7))
+    low, high = ax.get_xlim()
+    assert sum(low <= tick <= high for tick in ax.get_xticks()) >= 3

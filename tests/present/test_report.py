@@ -94,7 +94,7 @@ def test_no_line_starts_with_punctuation_or_ends_inside_a_number(lang, opened):
     script = """all => all.flatMap(outer => {
         const texts = document.createTreeWalker(outer, NodeFilter.SHOW_TEXT), found = [];
         for (let text; text = texts.nextNode();) {
-            for (const { 0: part, index } of text.data.matchAll(/^[,.、。]|\\S+ × 10\\S+/g)) {
+            for (const { 0: part, index } of text.data.matchAll(/^[,.、。）]|\\S+ × 10\\S+/g)) {
                 const range = new Range();
                 range.setEnd(text, index + part.length);
                 range.setStart(text, index);
@@ -105,7 +105,7 @@ def test_no_line_starts_with_punctuation_or_ends_inside_a_number(lang, opened):
         }
         return found;
     })"""
-    with opened(ll.fit(X, Y / 1000), lang=lang) as page:
+    with opened(ll.fit(X, Y / 1e5 - X / 700), lang=lang) as page:
         for width in range(340, 440, 10):
             page.set_viewport_size({"width": width, "height": 900})
             found = page.locator("dd, .step, .working li").evaluate_all(script)

@@ -90,7 +90,7 @@ class Html(Writer):
 def unbroken(markup: str) -> str:
     """No line ends between a formula and its punctuation, or a number and its power of ten."""
     formula = "<math>(?:(?!</math>).)*</math>[,.:、。：]"
-    number = r"(?<![\d.])(?:\(−?[\d.]+ ± [\d.]+\)|−?[\d.]+) × 10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+"
+    number = r"(?<![\d.])(?:\(−?[\d.]+ ± [\d.]+\)|−?[\d.]+) × 10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+[)）]?"
     return re.sub(f"{formula}|{number}", r'<span class="unbroken">\g<0></span>', markup)
 
 

@@ -160,13 +160,15 @@ def _map(lines: TrialLines, size: Fraction) -> Json:
         tall = up.length(height.reach + slope.reach * abs(shift))
         turns = np.linspace(0, 2 * np.pi, _CURVE_POINTS)
         lean = up.length(slope.reach * (bowl.pivot - line.centre_x))
+        long = max(map(len, bowl.levels().values())) > 5
         for ring, (share, text) in enumerate(bowl.levels().items()):
             radius = float(square_root(Fraction(share)) / MARGIN)
             tilts, lifts = radius * np.cos(turns), radius * np.sin(turns)
             heights = y + lifts * up.length(height.reach) + tilts * lean
             label = text if ring else ""  # The smallest ring has no room for one.
             side = (ring + (line.slope >= 0)) % 2  # In turn, and clear of where the marker starts.
-            curves.append(_curve(x + tilts * wide, heights, label, side * (_CURVE_POINTS // 2)))
+            quarter = 2 * side + long  # Long labels would meet side by side, so go above and below.
+            curves.append(_curve(x + tilts * wide, heights, label, quarter * (_CURVE_POINTS // 4)))
         limits = y - 1.05 * tall, y + 1.05 * tall
         moves = [up.length(slope.step * shift), up.length(height.step), 0.0]
     return {

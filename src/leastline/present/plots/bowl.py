@@ -9,7 +9,7 @@ from leastline.exact.rounding import rounded
 from leastline.inputs.ticks import DAYS_PER
 from leastline.messages import Lang, Message, summary
 from leastline.messages import plots as say
-from leastline.messages.numbers import round_near, significant
+from leastline.messages.numbers import magnitude, round_near, significant
 from leastline.present.plots.round_times import roundest_time
 from leastline.present.plots.scales import Scale, for_numbers, square_root
 from leastline.present.plots.scene import Scene
@@ -50,7 +50,8 @@ class Bowl:
         if abs(centre) <= reach:
             return Fraction(0), self.label(say.INTERCEPT, 1)
         x = round_near(centre, reach)
-        place = f"{'ln x' if 'x' in (fit.log or '') else 'x'} = {significant(x, 40)}"
+        digits = magnitude(x) - magnitude(reach) + 2  # All that it has: 6.6 × 10¹⁴, not 13 zeros.
+        place = f"{'ln x' if 'x' in (fit.log or '') else 'x'} = {significant(x, digits)}"
         return x, say.HEIGHT_AT.say(self.lang, height=height, place=place)
 
     @cached_property

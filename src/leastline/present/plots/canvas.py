@@ -132,6 +132,8 @@ def date_axis(ax: Axes, zone: str | None, lang: Lang) -> None:
     ticks, firsts, corners = formats
     ax.xaxis.axis_date(clock)
     locator = dates.AutoDateLocator(clock, minticks=3, maxticks=7)  # type: ignore[no-untyped-call]
+    for unit in dates.MINUTELY, dates.SECONDLY:  # Without 2, a span of eight has a single tick.
+        locator.intervald[unit] = [1, 2, 5, 10, 15, 30]
     ax.xaxis.set_major_locator(locator)
     ax.xaxis.set_major_formatter(
         _DateTicks(  # type: ignore[no-untyped-call]
