@@ -364,3 +364,18 @@ def test_the_working_prints_on_a_cp932_terminal(lang, monkeypatch):
     working = ll.explain(ll.fit([1, 2, 3], [2, 3, 5]), lang=lang)
     print(working, repr(working))
     assert b"a = 3/2 = 1.5" in terminal.buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "shown"),
+    [
+        ([1, 2, 3, 4], [2.73, 4.68, 6.7, 8.67], "0.74 ± 0.02"),  # b is 0.735.
+        ([0.1, 0.2, 0.3, 0.4, 0.5], [1.2, 1.28, 1.28, 1.55, 1.79], "1.4 ± 0.3"),  # a is 1.45.
+        ([0.5, 1, 1.5, 2], [2.3, 3.2, 4.1, 5], " 1.4 ± 0\n"),
+        ([1, 2, 3], [0.1, 0.2, 0.3], "y = 0.1x + 0\n"),
+    ],
+)
+def test_float64_does_not_make_the_summary_round_otherwise_than_the_working(x, y, shown):
+    fit = ll.fit(x, y)
+    assert shown in str(fit.summary("en", digits=1))
+    assert shown in text(fit, digits=1)

@@ -12,6 +12,7 @@ Real = float | Fraction
 
 UNDEFINED = "—"
 
+_GUARD_DIGITS = 9
 _EXACT = Context(prec=MAX_PREC, rounding=ROUND_HALF_EVEN)
 _SUPERSCRIPTS = str.maketrans("-−0123456789", "⁻⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -151,7 +152,10 @@ def _notation(value: Real, uncertainty: float, digits: int) -> tuple[int, int]:
 
 
 def _rounded(value: Real, place: int) -> Decimal:
-    return _EXACT.quantize(_decimal(value), Decimal((0, (1,), place)))
+    number = _decimal(value)
+    if not isinstance(value, Fraction):  # A tie in decimal data stays one, in spite of float64.
+        number = _EXACT.quantize(number, Decimal((0, (1,), place - _GUARD_DIGITS)))
+    return _EXACT.quantize(number, Decimal((0, (1,), place)))
 
 
 def _positional(number: Decimal, exponent: int) -> str:

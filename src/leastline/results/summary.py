@@ -15,6 +15,7 @@ from leastline.messages import summary as say
 from leastline.messages.numbers import (
     Real,
     alongside,
+    as_decimal,
     magnitude,
     measured,
     percent,
@@ -69,7 +70,7 @@ def summarise(fit: "Fit", lang: Lang, level: float = 0.95, digits: int = 2) -> S
     line, tested = fit._solved.line, has_scipy()
 
     def with_interval(text: str, exact: Fraction, error: float, which: int) -> str:
-        if not (tested and 0 < error < math.inf):
+        if not (tested and 0 < error < math.inf) or _decimal_line(fit):
             return text
         value = _resolved(exact, error)
         ends: Sequence[Real] = fit.conf_int(level)[which]
@@ -133,10 +134,26 @@ def estimates(fit: "Fit", lang: Lang, digits: int = 2) -> tuple[str, str]:
         return f"{measured(_resolved(exact, error), error, digits)} {unit}".rstrip()
 
     slope_unit, intercept_unit = units(fit, lang)
-    return (
-        estimate(fit._solved.line.slope, fit.slope_stderr, slope_unit),
-        estimate(fit._solved.line.intercept, fit.intercept_stderr, intercept_unit),
-    )
+    line, errors = fit._solved.line, (fit.slope_stderr, fit.intercept_stderr)
+    meant = _decimal_line(fit)
+    slope, intercept = meant or (line.slope, line.intercept)
+    slope_error, error = (0 * each if meant else each for each in errors)  # NaN stays NaN.
+    return estimate(slope, slope_error, slope_unit), estimate(intercept, error, intercept_unit)
+
+
+def _decimal_line(fit: "Fit") -> tuple[Fraction, Fraction] | None:
+    """The slope and intercept, if the points miss a line of short decimals only by being floats."""
+    if fit.weighting == "sigma" or not looks_perfect(fit):
+        return None
+    line = fit._solved.line
+    divisor = line.totals.reduced().denominator
+    if divisor == 1 or divisor.bit_count() > 1 or not line.syy:  # No float has been rounded.
+        return None
+    reach = Fraction(10) ** (magnitude(line.syy / line.sum_w) // 2 - 13)
+    slope = round_near(line.slope, abs(line.slope) / 10**13)
+    intercept = round_near(line.intercept, reach) if abs(line.intercept) > reach else Fraction(0)
+    short = all(as_decimal(each, 9) == each for each in (slope, intercept))
+    return (slope, intercept) if short else None
 
 
 def equation(fit: "Fit", digits: int = 2, letters: Sequence[str] = ()) -> str:
@@ -227,8 +244,9 @@ def _coefficient(exact: Fraction, error: float, digits: int) -> str:
 def _linear(fit: "Fit", digits: int, letters: Sequence[str]) -> str:
     line, pivot = fit._solved.line, _pivot(fit)
     slope_error, error = _errors_shown(fit, pivot)
-    slope = _coefficient(line.slope, slope_error, digits)
-    height = "" if fit.through_origin else _added(_coefficient(line.at(pivot), error, digits))
+    a, b = _decimal_line(fit) or (line.slope, line.intercept)
+    slope = _coefficient(a, slope_error, digits)
+    height = "" if fit.through_origin else _added(_coefficient(a * pivot + b, error, digits))
     x, y = (
         f"ln {letter}" if axis in (fit.log or "") else letter
         for axis, letter in zip("xy", letters, strict=True)
