@@ -12,7 +12,6 @@ from leastline.errors import InputError
 from leastline.fitting.accumulate import SECONDS_A_ROW
 from leastline.fitting.fallback import SECONDS_A_LINE, finite_totals
 from leastline.fitting.kernel_rows import Operands, needs_exact_sums, read_checked
-from leastline.fitting.line_settings import rules_for, settings_for
 from leastline.fitting.second_pass import (
     PassLines,
     Scores,
@@ -40,9 +39,9 @@ from leastline.messages import fitting, formulas, many
 from leastline.results.arrangement import Arrangement, with_units
 from leastline.results.by_variable import FitsByVariable
 from leastline.results.fit import Fit
-from leastline.results.fit_settings import ErrorMethod, FitSettings
+from leastline.results.fit_settings import ErrorMethod, FitSettings, settings_for
 from leastline.results.fits import Fits
-from leastline.results.line_table import OF_ROWS, LineRules, LineTable
+from leastline.results.line_table import OF_ROWS, LineRules, LineTable, rules_for
 from leastline.results.rows_again import RowsOfLines
 from leastline.results.solved import OfRows, SolvedLines
 

@@ -9,7 +9,6 @@ import numpy as np
 from leastline.errors import InputError
 from leastline.fitting.extent import group_extents
 from leastline.fitting.group_sums import EachGroup, GroupSums
-from leastline.fitting.line_settings import rules_for, settings_for
 from leastline.fitting.second_pass import (
     pass_lines,
     scattered_pass,
@@ -27,9 +26,9 @@ from leastline.inputs.ticks import Per
 from leastline.messages import fitting, many
 from leastline.results.arrangement import Arrangement
 from leastline.results.fit import Fit
-from leastline.results.fit_settings import ErrorMethod, FitSettings
+from leastline.results.fit_settings import ErrorMethod, FitSettings, settings_for
 from leastline.results.fits import Fits
-from leastline.results.line_table import OF_ROWS, OF_X, LineRules, LineTable
+from leastline.results.line_table import OF_ROWS, OF_X, LineRules, LineTable, rules_for
 from leastline.results.rows_again import RowsOfLines
 from leastline.results.solved import SolvedLines
 

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from leastline.errors import InputError, NoLineError
 from leastline.fitting.extent import window_extents
-from leastline.fitting.line_settings import rules_for, settings_for
 from leastline.fitting.single import fit_points
 from leastline.fitting.window_table import Windows, snapshot
 from leastline.inputs.column import ALL, Column, Floats, Stored, fetch_array
@@ -33,8 +32,9 @@ from leastline.messages import fitting
 from leastline.messages import many as say
 from leastline.results.arrangement import Arrangement, Trailing
 from leastline.results.fit import Fit
-from leastline.results.fit_settings import FitSettings
+from leastline.results.fit_settings import FitSettings, settings_for
 from leastline.results.fits import Fits
+from leastline.results.line_table import rules_for
 from leastline.results.rows_again import RowsOfLines
 from leastline.results.solved import OfRows, SolvedLines
 

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 from leastline.errors import InputError
 from leastline.fitting.extent import extent_of
-from leastline.fitting.sums import ONE_LINE, Sums, solved, time_unit
+from leastline.fitting.sums import ONE_LINE, Sums, solved
 from leastline.inputs.column import Column
 from leastline.inputs.keywords import Log, Missing, Stderr
 from leastline.inputs.points import Points
@@ -14,8 +14,9 @@ from leastline.inputs.request import Names, Request
 from leastline.inputs.source import InMemory, Rows, RowSource, source_of
 from leastline.inputs.ticks import Per
 from leastline.messages import fitting as say
+from leastline.results.exact_sums import SumsForm
 from leastline.results.fit import Fit
-from leastline.results.fit_settings import CLASSICAL, ErrorMethod, FitSettings
+from leastline.results.fit_settings import CLASSICAL, ErrorMethod, FitSettings, settings_for
 
 
 def fit(
@@ -65,14 +66,17 @@ def fit(
     if method is not CLASSICAL:
         method.check_rows(source)
     sums, sample = ONE_LINE.over(source)
-    unit = time_unit(sums.form.x if sums.totals.n else "date", per)
-    (x_name, y_name), headers = request.names(sample.x.name, sample.y.name)
-    zone = sample.x.zone
-    settings = FitSettings(
-        bool(through_origin), sums.form, sums.units, unit, x_name, y_name, zone, headers, method
+    form = sums.form if sums.totals.n else SumsForm("date")  # With no rows, any `per` will do.
+    settings = settings_for(
+        request,
+        sample.x,
+        sample.y.name,
+        sums.units,
+        per,
+        method,
+        form,
+        through_origin=through_origin,
     )
-    if isinstance(request.weights, str):
-        settings.weights = request.weights
     if request.formulas or labels:
         settings.asked = tuple(
             v if isinstance(v, str) else None for v in (request.x, request.y, where)

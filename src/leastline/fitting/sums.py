@@ -5,22 +5,20 @@ from functools import cache, reduce
 from operator import add
 from typing import Self
 
-from leastline.errors import InputError, NoLineError
+from leastline.errors import NoLineError
 from leastline.exact.line import Line
 from leastline.fitting.accumulate import totals_of
 from leastline.fitting.driver import Summing
-from leastline.inputs.column import Kind
-from leastline.inputs.keywords import Log, Missing, check_choice
+from leastline.inputs.keywords import Log, Missing
 from leastline.inputs.points import Points
 from leastline.inputs.request import Request
 from leastline.inputs.source import Rows, source_of
-from leastline.inputs.ticks import DAYS_PER, Per
+from leastline.inputs.ticks import Per
 from leastline.messages import formulas
-from leastline.messages import inputs as say
 from leastline.messages.text import quoted
 from leastline.results.exact_sums import ExactSums, SumsForm
 from leastline.results.fit import Fit
-from leastline.results.fit_settings import FitSettings
+from leastline.results.fit_settings import FitSettings, time_unit
 from leastline.results.rows_again import RowsOfLine, Unsolved
 from leastline.results.solved import SolvedLine
 
@@ -91,12 +89,3 @@ def solved(sums: Sums, settings: FitSettings, rows: RowsOfLine | None = None) ->
         error.sums, error.unsolved = sums, Unsolved(settings, rows)
         raise error from None
     return SolvedLine(settings, sums, line, rows)
-
-
-def time_unit(kind: Kind, per: Per | None) -> Per | None:
-    """`per` for times, by default the day; and None for numbers, which have no unit to change."""
-    if per is not None and per != "day":
-        check_choice("per", per, tuple(DAYS_PER))
-        if kind == "number":
-            raise InputError(say.PER_NEEDS_TIME(per=per))
-    return None if kind == "number" else per or "day"

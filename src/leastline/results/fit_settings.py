@@ -7,12 +7,13 @@ from typing import Any, get_args
 import numpy as np
 
 from leastline.errors import InputError
-from leastline.inputs.column import Floats
+from leastline.inputs.column import Column, Floats, Kind
 from leastline.inputs.keywords import Stderr, check_choice, check_count
 from leastline.inputs.quantity_units import Units
+from leastline.inputs.request import Request
 from leastline.inputs.source import RowSource
-from leastline.inputs.ticks import Per, as_times, days_per
-from leastline.messages import Lang
+from leastline.inputs.ticks import DAYS_PER, Per, as_times, days_per
+from leastline.messages import Lang, inputs
 from leastline.messages import fitting as say
 from leastline.messages.dates import date_text
 from leastline.messages.numbers import significant
@@ -101,3 +102,32 @@ class FitSettings:
             return significant(x, 10)
         amount = x / np.timedelta64(1, "D") / float(self.days)
         return f"{significant(amount)} {UNITS[self.per].say(lang)}"
+
+
+def settings_for(
+    request: Request,
+    x: Column,
+    y_name: str | None,
+    units: Units,
+    per: Per | None,
+    method: ErrorMethod = CLASSICAL,
+    form: SumsForm | None = None,
+    *,
+    through_origin: bool,
+) -> FitSettings:
+    """Sums that know their `form` give it, since a batch with no values may hide the kind of x."""
+    form = form or SumsForm(x.kind, request.weighting, request.log, x.calendar)
+    unit, (names, headers) = time_unit(form.x, per), request.names(x.name, y_name)
+    settings = FitSettings(bool(through_origin), form, units, unit, *names, x.zone, headers, method)
+    if isinstance(request.weights, str):
+        settings.weights = request.weights
+    return settings
+
+
+def time_unit(kind: Kind, per: Per | None) -> Per | None:
+    """`per` for times, by default the day; and None for numbers, which have no unit to change."""
+    if per is not None and per != "day":
+        check_choice("per", per, tuple(DAYS_PER))
+        if kind == "number":
+            raise InputError(inputs.PER_NEEDS_TIME(per=per))
+    return None if kind == "number" else per or "day"

@@ -12,8 +12,10 @@ from leastline.errors import NoLineError
 from leastline.exact.integer_totals import Totals
 from leastline.exact.line import Line
 from leastline.exact.rounding import quotient, quotient_pair, quotient_root, rounded_pair
-from leastline.inputs.column import ONE, Floats
+from leastline.inputs.column import ONE, Column, Floats
+from leastline.inputs.ticks import in_units
 from leastline.kernels import slots
+from leastline.results.fit_settings import FitSettings
 
 # What tells whether a line's rows have changed.
 OF_X = slots.N, slots.MEAN_X, slots.ROOT_SXX
@@ -111,3 +113,7 @@ def _ordinary(column: list[float], *, rss: int, sxy: int) -> bool:
     sizes = [column[slots.ROOT_SXX]] + [column[slots.RSS]] * bool(rss)
     sizes += [abs(column[slots.STORED_SLOPE]), abs(column[slots.SLOPE])] * bool(sxy)
     return all(1e-70 < size < 1e70 for size in sizes)
+
+
+def rules_for(settings: FitSettings, x: Column, min_points: int = 1) -> LineRules:
+    return LineRules(settings.through_origin, x.tick, in_units(x, settings.per), int(min_points))

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leastline.exact.line import Line
-from leastline.fitting.sums import Sums, time_unit
+from leastline.fitting.sums import Sums
 from leastline.inputs.calendars import as_dates
 from leastline.inputs.column import ALL, Column
 from leastline.inputs.points import Points
@@ -19,6 +19,7 @@ from leastline.messages.dates import date_text, time_zone
 from leastline.messages.numbers import as_decimal
 from leastline.results.exact_sums import ExactSums
 from leastline.results.fit import Fit, exact_line, has_rows, solved_line
+from leastline.results.fit_settings import time_unit
 
 DECIMAL_ROWS = 10_000  # Up to this many rows, each float is taken as its shortest decimal.
 END_ROWS = 500  # Of more, only this many at each end are kept, for the tables.
