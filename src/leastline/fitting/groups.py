@@ -1,6 +1,6 @@
 """`fit_groups`: a line for each group of rows."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -9,12 +9,7 @@ import numpy as np
 from leastline.errors import InputError
 from leastline.fitting.extent import group_extents
 from leastline.fitting.group_sums import EachGroup, GroupSums
-from leastline.fitting.second_pass import (
-    pass_lines,
-    scattered_pass,
-    second_pass,
-    with_robust_errors,
-)
+from leastline.fitting.second_pass import pass_lines, second_pass, with_robust_errors
 from leastline.fitting.single import fit_points
 from leastline.inputs.column import Floats
 from leastline.inputs.keywords import Log, Missing, Stderr
@@ -75,13 +70,8 @@ def fit_groups(
     rows = _GroupRows(source, summing, settings, rules, lines.table)
     lines.rows = rows if source.repeatable else None
     if method.stderr != "classical":
-        series = pass_lines(lines.table, len(sums), rules)
-        if source.repeatable:
-            read = source.batches if source.in_memory else rows.checked
-            scores = second_pass(read, settings, series, sums.keys)
-        else:
-            same = partial(rows.same, OF_ROWS)
-            scores = scattered_pass(source, summing, same, sample.x, settings, series, sums.keys)
+        series, same = pass_lines(lines.table, len(sums), rules), partial(rows.same, OF_ROWS)
+        scores = second_pass(source, summing, same, sample.x, settings, series, sums.keys)
         lines = with_robust_errors(lines, scores, series)
     return Fits(lines)
 
@@ -107,14 +97,14 @@ class _GroupRows(RowsOfLines):
     def extents(self) -> tuple[Floats, Floats] | None:
         if self.source.in_memory:
             try:
-                list(self.checked(OF_X))
+                self._checked(OF_X)
             except InputError:
                 return None
         return group_extents(self.source.batches(), self.settings.per)
 
-    def checked(self, values: Sequence[int] = OF_ROWS) -> Generator[Rows, None, None]:
+    def _checked(self, values: Sequence[int]) -> list[Rows]:
         """The rows again, provided that they still give these values of the table."""
-        return self.summing.again(self.source, partial(self.same, values))
+        return list(self.summing.again(self.source, partial(self.same, values)))
 
     def same(self, values: Sequence[int], now: GroupSums) -> bool:
         return self.table.agrees(now.finished(self.rules), values)
@@ -122,7 +112,7 @@ class _GroupRows(RowsOfLines):
     @cached_property
     def _kept(self) -> tuple[Points, np.ndarray]:
         try:
-            rows = joined_rows(list(self.checked()))
+            rows = joined_rows(self._checked(OF_ROWS))
         except InputError:
             if self.source.in_memory:
                 raise InputError(fitting.ROWS_CHANGED()) from None

@@ -1,8 +1,9 @@
 """Standard errors that allow for unequal spread or for autocorrelation: a second pass."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from leastline.errors import InputError
 from leastline.exact.rounding import quotient_root, root
 from leastline.fitting.driver import S, Summing
+from leastline.fitting.sums import ONE_LINE
 from leastline.inputs.column import Column, Floats, Pair
 from leastline.inputs.group_keys import Key
 from leastline.inputs.numbering import Indexes, codes_among, group_order, inverse_order
@@ -22,8 +24,6 @@ from leastline.results.fit_settings import ErrorMethod, FitSettings
 from leastline.results.inference import Uncertainty
 from leastline.results.line_table import LineRules, LineTable
 from leastline.results.solved import SolvedLine, SolvedLines
-
-Reread = Callable[[], Generator[Rows, None, None]]
 
 _SECONDS_A_ROW = 3e-5  # Without the kernel.
 _LEVERAGE_POWER = {"hc2": 1, "hc3": 2}
@@ -78,13 +78,25 @@ class Scores:
 
 
 def second_pass(
-    read: Reread, settings: FitSettings, series: PassLines, keys: Sequence[Key] = ()
+    source: RowSource,
+    summing: Summing[S],
+    same: Callable[[S], bool],
+    x: Column,
+    settings: FitSettings,
+    series: PassLines,
+    keys: Sequence[Key] = (),
 ) -> Floats:
-    """The finished `Scores` of one line, or of the group of each key.
+    """The finished `Scores` of one line, or of each key's group, if the rows are still the `same`.
 
     Rows are taken batch by batch. Only where their order matters, and their times turn out not to
     be in order, are they read once more and sorted in memory.
     """
+    if not source.repeatable:  # Workers have the rows. Without lags, their scores simply add.
+        (sums, added), _ = _Scoring(summing, settings.method, series, keys, x.scale).over(source)
+        if not same(sums):
+            raise InputError(say.ROWS_CHANGED())
+        return np.asarray(added)
+    read = source.batches if source.in_memory else partial(summing.again, source, same)
     by_time = settings.method.serial and settings.per is not None
     scores = Scores(settings.method, series)
     with closing(read()) as batches:
@@ -96,22 +108,6 @@ def second_pass(
     scores = Scores(settings.method, series)
     scores.add(*_line_after_line(joined_rows(list(read())), keys, by_time=by_time))
     return scores.finished()
-
-
-def scattered_pass(
-    source: RowSource,
-    summing: Summing[S],
-    same: Callable[[S], bool],
-    x: Column,
-    settings: FitSettings,
-    series: PassLines,
-    keys: Sequence[Key] = (),
-) -> Floats:
-    """As `second_pass`, where the rows lie. Without lags, the scores of the parts simply add."""
-    (sums, scores), _ = _Scoring(summing, settings.method, series, keys, x.scale).over(source)
-    if not same(sums):
-        raise InputError(say.ROWS_CHANGED())
-    return np.asarray(scores)
 
 
 @dataclass(frozen=True)
@@ -220,9 +216,7 @@ def with_robust_errors(lines: SolvedLines, sums: Floats, series: PassLines) -> S
     return replace(lines, robust=Uncertainty._make(map(lines.arrangement.of, found)))
 
 
-def uncertainty_of_line(
-    solved: SolvedLine, scores: Callable[[FitSettings, PassLines], Floats], x: Column
-) -> Uncertainty:
+def uncertainty_of_line(solved: SolvedLine, source: RowSource, x: Column) -> Uncertainty:
     """The second pass for one exact line, whose x is of this column's kind."""
     line, unit = solved.line, solved.x_unit(x)
     fields = (
@@ -235,7 +229,7 @@ def uncertainty_of_line(
         line.totals.dropped,
     )
     series = PassLines._make(np.array([field]) for field in fields)
-    sums = scores(solved.settings, series)
+    sums = second_pass(source, ONE_LINE, solved.sums.__eq__, x, solved.settings, series)
     found = robust_uncertainty(solved.settings.method, sums, series, float(unit))
     return Uncertainty._make(float(values[0]) for values in found)
 

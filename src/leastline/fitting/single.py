@@ -2,7 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 
 from leastline.errors import InputError
 from leastline.fitting.extent import extent_of
@@ -94,13 +94,9 @@ def _finished(settings: FitSettings, sums: Sums, source: RowSource, x: Column) -
     rows = _CallersRows(source, sums, settings.per) if source.repeatable else None
     line = solved(sums, settings, rows)
     if settings.method.stderr != "classical":
-        from leastline.fitting.second_pass import scattered_pass, second_pass, uncertainty_of_line
+        from leastline.fitting.second_pass import uncertainty_of_line
 
-        if rows is None:
-            scores = partial(scattered_pass, source, ONE_LINE, sums.__eq__, x)
-        else:
-            scores = partial(second_pass, source.batches if source.in_memory else rows.batches)
-        line.robust = uncertainty_of_line(line, scores, x)
+        line.robust = uncertainty_of_line(line, source, x)
     return Fit(line)
 
 
