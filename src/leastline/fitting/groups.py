@@ -7,13 +7,13 @@ from functools import cached_property, partial
 import numpy as np
 
 from leastline.errors import InputError
-from leastline.fitting.extent import group_extents
 from leastline.fitting.group_sums import EachGroup, GroupSums
 from leastline.fitting.second_pass import pass_lines, second_pass, with_robust_errors
 from leastline.fitting.single import fit_points
 from leastline.inputs.column import Floats
+from leastline.inputs.group_keys import Key, joined_keys
 from leastline.inputs.keywords import Log, Missing, Stderr
-from leastline.inputs.numbering import sorted_codes
+from leastline.inputs.numbering import number_rows, sort_keys, sorted_codes
 from leastline.inputs.points import Points
 from leastline.inputs.request import Names, Request
 from leastline.inputs.source import Rows, RowSource, joined_rows, source_of
@@ -100,7 +100,17 @@ class _GroupRows(RowsOfLines):
                 self._checked(OF_X)
             except InputError:
                 return None
-        return group_extents(self.source.batches(), self.settings.per)
+        keys: list[Key] = []
+        ends = np.empty((2, 0))
+        for rows in self.source.batches():
+            codes, distinct = number_rows(rows.keys)
+            x = rows.points.used_x(self.settings.per)
+            places, keys = sort_keys(joined_keys([keys, distinct] if keys else [distinct]))
+            known, ends, before = ends.shape[1], np.full((2, keys[0].length), np.nan), ends
+            ends[:, places[:known]] = before
+            np.fmin.at(ends[0], places[known:][codes], x)
+            np.fmax.at(ends[1], places[known:][codes], x)
+        return ends[0], ends[1]
 
     def _checked(self, values: Sequence[int]) -> list[Rows]:
         """The rows again, provided that they still give these values of the table."""

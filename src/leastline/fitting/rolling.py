@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leastline.errors import InputError, NoLineError
-from leastline.fitting.extent import window_extents
 from leastline.fitting.single import fit_points
 from leastline.fitting.window_table import Windows, snapshot
 from leastline.inputs.column import ALL, Column, Floats, Stored, fetch_array
@@ -204,10 +203,18 @@ class _WindowRows(RowsOfLines):
         return self._in_order, np.arange(len(self._places))
 
     def extents(self) -> tuple[Floats, Floats]:
+        """Each from the two stretches of 2^k rows that cover its window."""
         points = self.windows.rows.points
         starts, ends, _ = self.windows.bounds(slice(0, len(points)))
-        low, high = window_extents(points, starts, ends, self.settings.per)
-        return self.arrangement.of(low), self.arrangement.of(high)
+        low = high = points.used_x(self.settings.per)
+        found, sizes, size = np.full((2, len(starts)), np.nan), ends - starts, 1
+        while size <= sizes.max(initial=0):
+            now = np.flatnonzero(sizes // size == 1)
+            first, second = starts[now], ends[now] - size
+            found[:, now] = np.fmin(low[first], low[second]), np.fmax(high[first], high[second])
+            low, high = np.fmin(low[:-size], low[size:]), np.fmax(high[:-size], high[size:])
+            size *= 2
+        return self.arrangement.of(found[0]), self.arrangement.of(found[1])
 
     @cached_property
     def _places(self) -> np.ndarray:

@@ -4,8 +4,9 @@ from collections.abc import Generator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from leastline.errors import InputError
-from leastline.fitting.extent import extent_of
 from leastline.fitting.sums import ONE_LINE, Sums, solved
 from leastline.inputs.column import Column
 from leastline.inputs.keywords import Log, Missing, Stderr
@@ -128,7 +129,11 @@ class _CallersRows:
 
     @cached_property
     def _extent(self) -> tuple[float, float]:
-        return extent_of((rows.points for rows in self.source.batches()), self.per)
+        low, high = np.inf, -np.inf
+        for rows in self.source.batches():
+            x = rows.points.used_x(self.per)
+            low, high = np.fmin.reduce(x, initial=low), np.fmax.reduce(x, initial=high)
+        return float(low), float(high)
 
     def _unchanged(self) -> bool:
         points = self._whole

@@ -14,6 +14,7 @@ from leastline.inputs.kept import Kept, joined_kept
 from leastline.inputs.keywords import Log, Weighting
 from leastline.inputs.labels import labelled
 from leastline.inputs.quantity_units import NO_UNITS, Units
+from leastline.inputs.ticks import Per, in_units
 from leastline.messages import Message
 from leastline.messages import inputs as say
 
@@ -79,6 +80,13 @@ class Points:
         """Which rows a fit uses: those that lack nothing and have some weight."""
         used = ~(np.isnan(self.x.read()[0]) | np.isnan(self.y.read()[0]))
         return used if self.w is None else used & (self.w.floats() > 0)
+
+    def used_x(self, per: Per | None) -> Floats:
+        """x in the line's units, with NaN for the rows that a fit does not use."""
+        x, unit = self.x.floats(), in_units(self.x, per)
+        x = x if unit == 1 else x * float(unit)
+        whole = self.w is None and not np.isnan(self.y.read()[0].min(initial=0))
+        return x if whole else np.where(self.used(), x, np.nan)
 
     def in_input(self, rows: NDArray[np.intp]) -> NDArray[np.intp]:
         """The indexes of these rows before `where` left any out."""
