@@ -24,7 +24,7 @@ from leastline.inputs.arrays import as_cube, variables_along, wide_cube
 from leastline.inputs.column import ALL, Floats
 from leastline.inputs.convert import library
 from leastline.inputs.cubes import Box, Cube
-from leastline.inputs.frames import as_frame, column_names
+from leastline.inputs.frames import as_frame, frame_columns
 from leastline.inputs.group_keys import as_key
 from leastline.inputs.keywords import Log, Missing, Stderr
 from leastline.inputs.labels import is_labelled, labelled
@@ -223,7 +223,7 @@ class _SeriesRows(RowsOfLines):
             return cube.margins.per_input_row(values)
         if library(y) == "pandas" and y.ndim == 2:
             return type(y)(values, y.index, y.columns, copy=False)
-        if (names := column_names(y)) is not None:
+        if (names := frame_columns(y)) is not None:
             return as_frame(dict(zip(names, values.T, strict=True)), library(y))
         values = labelled(values, y if is_labelled(y) else None, name)
         return with_units(values, self.arrangement, self.settings)

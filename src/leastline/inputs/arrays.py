@@ -11,7 +11,7 @@ from leastline.inputs.column import ALL, Column, joined
 from leastline.inputs.convert import as_column, broadcast, library
 from leastline.inputs.cubes import Cube
 from leastline.inputs.formulas.rules import rule_for
-from leastline.inputs.frames import column_names
+from leastline.inputs.frames import frame_columns
 from leastline.inputs.labels import implied_x, index_of, is_labelled
 from leastline.inputs.points import scaled
 from leastline.inputs.quantity_units import QuantityUnit, Units, sigma_factor, without_unit
@@ -43,7 +43,7 @@ def as_cube(request: Request, axis: object, dim: object) -> Cube:
     axis = int(axis) % values.ndim
     if library(y) == "pandas":
         index, labels = y.axes[axis], y.axes[1 - axis] if y.ndim == 2 else None
-    elif (names := column_names(y)) is not None:
+    elif (names := frame_columns(y)) is not None:
         if axis == 0:
             labels = names
         elif request.x is None:
@@ -172,7 +172,7 @@ def _operand(
 def _labels_agree(given: Any, y: Any, index: object) -> bool:
     """Whether pairing by position contradicts no labels. `index` is that of the fitted axis."""
     if not is_labelled(given):
-        mine, theirs = column_names(given) or [], column_names(y) or []
+        mine, theirs = frame_columns(given) or [], frame_columns(y) or []
         return mine == theirs or sorted(mine) != sorted(theirs)
     if given.ndim == 1:
         return index is None or index_of(given) is None or bool(index_of(given).equals(index))
@@ -195,7 +195,7 @@ def _array(values: Any, argument: str) -> Any:
         if len(set(values.dtypes)) == 1 and isinstance(values.dtypes.iloc[0], np.dtype):
             return _array(values.to_numpy(), argument)
         return _stacked([values.iloc[:, k] for k in range(values.shape[1])], argument).T
-    if column_names(values) is not None:
+    if frame_columns(values) is not None:
         columns = values.get_columns() if library(values) == "polars" else values.columns
         return _stacked(columns, argument).T
     if isinstance(values, list | tuple) and any(map(_is_series, values[:1])):

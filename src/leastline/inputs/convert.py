@@ -52,14 +52,14 @@ def as_column(
         column.in_place, column.locate = values.flags.c_contiguous, locate  # Keywords are slower.
         return column
     if type(values) is list:
-        return _from_sequence(Column(argument, 0, _fetch_nothing, name, locate=locate), values)
+        return _from_sequence(Column(argument, 0, fetch_nothing, name, locate=locate), values)
 
     if isinstance(values, Column):
         return replace(values, locate=locate)
     own_name = getattr(values, "name", None)
     name = name if name is not None or not isinstance(own_name, str) else own_name or None
     values, unit = without_unit(values)
-    blank = Column(argument, 0, _fetch_nothing, name, locate=locate, unit=unit)
+    blank = Column(argument, 0, fetch_nothing, name, locate=locate, unit=unit)
     values = from_arrow(values)
     match library(values):
         case "numpy":
@@ -209,7 +209,7 @@ def _from_polars(blank: Column, series: object) -> Column:
     return blank
 
 
-def _fetch_nothing(rows: slice) -> Stored:
+def fetch_nothing(rows: slice) -> Stored:
     return np.empty(0), None
 
 

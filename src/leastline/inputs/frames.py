@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 Values: TypeAlias = "np.ndarray | pl.Series"
 
 
-def column_names(frame: Any) -> list[str] | None:
+def frame_columns(frame: Any) -> list[str] | None:
     """Those of a Polars frame or an Arrow table."""
     if library_of(frame) in ("polars", "pyarrow") and len(getattr(frame, "shape", ())) == 2:
         return list(getattr(frame, "column_names", None) or frame.columns)

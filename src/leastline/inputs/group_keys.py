@@ -13,10 +13,10 @@ import numpy as np
 from leastline.errors import InputError
 from leastline.inputs.column import ALL, Column
 from leastline.inputs.convert import from_arrow, library
-from leastline.inputs.labels import check_paired, is_labelled
+from leastline.inputs.labels import check_paired, outline
 from leastline.inputs.objects import is_missing
 from leastline.inputs.quantity_units import without_unit
-from leastline.inputs.request import has_column, values_of
+from leastline.inputs.request import column_names, has_column, values_of
 from leastline.messages import cluster
 from leastline.messages import many as say
 
@@ -79,10 +79,8 @@ def keys_of(by: object, table: object, partner: Column) -> list[Key]:
         title = "key" if name is None or name == "" else str(name)
         if len(columns) > 1 and (title == "key" or title in [key.name for key in keys]):
             title += f"_{number}"
-        key = as_key(title, values)
-        labels = values if is_labelled(values) else None
-        paired.append(Column("by", key.length, partner.fetch, name, labels=labels))
-        keys.append(key)
+        keys.append(as_key(title, values))
+        paired.append(outline(values, "by", keys[-1].length, name))
     check_paired(paired)
     return keys
 
@@ -129,12 +127,8 @@ def key_columns(by: Any, table: object, length: int | None) -> list[object]:
         if any(hasattr(item, "__len__") and not isinstance(item, str | bytes) for item in by[:9]):
             return list(by)
     elif len(getattr(by, "shape", ())) == 2:
-        return list(by.T) if isinstance(by, np.ndarray) else [by[name] for name in _names(by)]
+        return list(by.T) if isinstance(by, np.ndarray) else [by[n] for n in column_names(by)]
     return [by]
-
-
-def _names(frame: Any) -> Any:
-    return getattr(frame, "column_names", None) or frame.columns
 
 
 def as_key(name: str, values: Any) -> Key:

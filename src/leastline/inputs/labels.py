@@ -1,6 +1,5 @@
 """The row labels that pandas and xarray carry: checked on the way in, put back on the way out."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from leastline.errors import InputError
 from leastline.inputs.calendars import calendar_of
 from leastline.inputs.column import Column
-from leastline.inputs.convert import as_column, library
+from leastline.inputs.convert import as_column, fetch_nothing, library
 from leastline.messages import inputs as say
 
 if TYPE_CHECKING:
@@ -52,26 +51,28 @@ def _held(index: "pd.Index") -> str:
 
 
 def check_paired(columns: list[Column]) -> None:
-    """Refuse columns whose rows do not belong together."""
+    """Refuse columns whose rows do not belong together: by length, dimension or index."""
     first = columns[0]
     for other in columns[1:]:
         if other.length != first.length:
             lengths = {"first_length": first.length, "second_length": other.length}
             raise InputError(say.UNEQUAL_LENGTHS(first=first.title, second=other.title, **lengths))
-    if len(with_labels := [c for c in columns if c.labels is not None]) > 1:
-        check_indexes([(c.title, c.labels) for c in with_labels])
-
-
-def check_indexes(titled: Sequence[tuple[object, Any]]) -> None:
-    """Refuse Series or DataArrays of the same rows whose dimensions or indexes differ."""
-    dims = [(title, labels.dims) for title, labels in titled if library(labels) == "xarray"]
-    for title, other in dims[1:]:
-        if other != dims[0][1]:
-            raise InputError(say.DIFFERENT_INDEXES(first=dims[0][0], second=title))
-    indexes = [(title, at) for title, labels in titled if (at := index_of(labels)) is not None]
-    for title, index in indexes[1:]:
+    if len(with_labels := [c for c in columns if c.labels is not None]) < 2:
+        return
+    dims = [(c, c.labels.dims) for c in with_labels if library(c.labels) == "xarray"]
+    for other, names in dims[1:]:
+        if names != dims[0][1]:
+            raise InputError(say.DIFFERENT_INDEXES(first=dims[0][0].title, second=other.title))
+    indexes = [(c, at) for c in with_labels if (at := index_of(c.labels)) is not None]
+    for other, index in indexes[1:]:
         if not index.equals(indexes[0][1]):
-            raise InputError(say.DIFFERENT_INDEXES(first=indexes[0][0], second=title))
+            raise InputError(say.DIFFERENT_INDEXES(first=indexes[0][0].title, second=other.title))
+
+
+def outline(values: object, argument: str, length: int, name: str | None = None) -> Column:
+    """Just the length and labels of a column, whatever it holds, for `check_paired`."""
+    labels = values if is_labelled(values) else None
+    return Column(argument, length, fetch_nothing, name, labels=labels)
 
 
 def labelled(values: np.ndarray, labels: Any, name: str) -> Any:

@@ -12,7 +12,7 @@ from leastline.errors import InputError
 from leastline.inputs.column import Locate, row_index
 from leastline.inputs.convert import as_column, library
 from leastline.inputs.group_keys import as_key
-from leastline.inputs.labels import check_indexes, implied_x, index_of, is_labelled
+from leastline.inputs.labels import check_paired, implied_x, index_of, outline
 from leastline.inputs.points import Points
 from leastline.inputs.quantity_units import without_unit
 from leastline.inputs.request import Request, column_names, values_of
@@ -49,19 +49,19 @@ class Task:
     """What a worker needs, which is none of the data."""
 
     work: Accumulate[object]
-    settings: dict[str, Any]  # The arguments of `Request` that are not columns.
+    request: Request  # With None for what comes as a column.
     arguments: tuple[str, ...]  # What each column is: an argument, or "=" and a formula's name.
-    keys: tuple[str, ...]  # The arguments that make up `by`.
+    keys: dict[str, object]  # The arguments that make up `by`, each with any formula.
     starts: tuple[int, ...] | None  # Each partition's first row, where that is known.
     x_scale: object = None  # What x must have, if it matters.
 
-    def rows(self, columns: Sequence[object], start: int = 0, locate: Locate = row_index) -> Rows:
+    def rows(self, columns: Sequence[Any], start: int = 0, locate: Locate = row_index) -> Rows:
         given = list(zip(self.arguments, columns, strict=True))
         table = {name[1:]: values for name, values in given if name.startswith("=")}
-        arguments = self.settings.copy()
-        arguments.update(pair for pair in given if not pair[0].startswith("="))
-        by = [arguments.pop(name) for name in self.keys]
-        return rows_of(Request(**arguments, by=by or None), table or None, start, locate)
+        arguments = {name: values for name, values in given if not name.startswith("=")}
+        by = [arguments.pop(name, key) for name, key in self.keys.items()]
+        request = replace(self.request, **arguments, by=by or None)
+        return rows_of(request, table or None, start, locate)
 
     def run(self, number: int, *columns: object) -> object:
         start = 0 if self.starts is None else self.starts[number]
@@ -87,18 +87,12 @@ class _Part:
 def _each_partition(request: Request, work: Accumulate[S]) -> tuple[list["Delayed"], Points]:
     """The delayed result of `work` on each partition, and points of the same kind but no rows."""
     table, formulas = request.data, request.find_formulas(request.data)
-    settings = {
-        name: getattr(request, name) for name in ("missing", "log", "where", "x", "formulas")
-    }
-    given, columns = request.arguments(table), []
-    if request.weighting is not None and request.weighting not in given:
-        settings[request.weighting] = getattr(request, request.weighting)
-    for argument in sorted(given, key=lambda name: name != "y"):
-        if argument in formulas:
-            settings[argument] = given[argument]
-        elif given[argument] is not None or argument == "y":
-            settings.pop(argument, None)
-            columns.append((argument, values_of(given[argument], argument, table)))
+    given = request.arguments(table)
+    columns = [
+        (argument, values_of(given[argument], argument, table))
+        for argument in sorted(given, key=lambda name: name != "y")
+        if argument not in formulas and (given[argument] is not None or argument == "y")
+    ]
     if formulas and table is not None:
         names = {str(name): name for name in column_names(table)}
         used = dict.fromkeys(name for formula in formulas.values() for name in formula.uses)
@@ -115,8 +109,9 @@ def _each_partition(request: Request, work: Accumulate[S]) -> tuple[list["Delaye
         raise InputError(say.NO_ROW_NUMBERS())
     if starts is None:
         request.check_unnumbered()
-    keys = tuple(name for name in given if name.startswith("by"))
-    task = Task(work, settings, arguments, keys, starts)
+    keys = {name: given[name] if name in formulas else None for name in given if name[:2] == "by"}
+    sent: dict[str, Any] = {name: None for name in arguments if name in given and name not in keys}
+    task = Task(work, replace(request, **sent, data=None, by=None), arguments, keys, starts)
     sample = task.rows([_sample(column) for column in values]).points
     if keys:  # The sums of one line are in days, but those of groups are in ticks.
         task = replace(task, x_scale=sample.x.scale)
@@ -163,11 +158,7 @@ def _arrays(
             if getattr(array, "numblocks", None) != first.numblocks:
                 raise InputError(say.UNLIKE_PARTITIONS(first=name, second=argument))
         return arrays, None
-    for argument, length in zip(arguments, lengths, strict=True):
-        if length != len(first):
-            sizes = {"first_length": len(first), "second_length": length}
-            raise InputError(inputs.UNEQUAL_LENGTHS(first=name, second=argument, **sizes))
-    check_indexes([(a, c) for a, c in zip(arguments, columns, strict=True) if is_labelled(c)])
+    check_paired([outline(first, name, len(first)), *map(outline, columns, arguments, lengths)])
     starts = (0, *accumulate(first.chunks[0]))
     spans = list(map(slice, starts, starts[1:]))
     return [

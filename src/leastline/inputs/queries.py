@@ -14,7 +14,7 @@ from leastline.inputs.column import ALL, Column, Floats, Kind
 from leastline.inputs.convert import as_column, library
 from leastline.inputs.labels import is_labelled, labelled
 from leastline.inputs.matching import matched
-from leastline.inputs.points import check_values, logarithm, scaled
+from leastline.inputs.points import check_values, scaled
 from leastline.inputs.quantity_units import QuantityUnit, converted, sigma_factor, without_unit
 from leastline.messages import fitting, flag, many
 from leastline.messages import inputs as say
@@ -45,8 +45,6 @@ def query(
     against: Callable[[], object],
     kind: Kind = "number",
     calendar: str | None = None,
-    *,
-    log: bool = False,
 ) -> Query:
     """Finite or missing values of the given kind. For dates, one ISO 8601 string will do too.
 
@@ -82,7 +80,7 @@ def query(
     if stored.dtype.kind == "O" or (stored.dtype.kind == "f" and np.isinf(stored).any()):
         check_values([(column, column.floats())], ALL, missing=False, infinite=True)
     shape = (column.length,) if shape is None else shape
-    return Query(logarithm(column) if log else column, shape, labels)
+    return Query(column, shape, labels)
 
 
 def positive(

@@ -112,7 +112,7 @@ class Request:
             if formula.counts_rows:
                 raise InputError(say_formulas.NO_ROW_NUMBERS(formula=quoted(formula.text)))
 
-    def column_names(self, names: Sequence[str]) -> list[str]:
+    def columns_to_read(self, names: Sequence[str]) -> list[str]:
         """The columns to read from a table that is not in memory, out of its `names`."""
         known = dict.fromkeys(names)
         formulas, chosen = self.find_formulas(known), {}

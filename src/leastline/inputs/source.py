@@ -126,7 +126,7 @@ class Streamed(RowSource):
         if isinstance(table, Chooser):
             self._stream, self._names = table.choose(request.loose_names()), []
         else:
-            self._stream, self._names = table, request.column_names(table.names)
+            self._stream, self._names = table, request.columns_to_read(table.names)
 
     @property
     def repeatable(self) -> bool:  # type: ignore[override]

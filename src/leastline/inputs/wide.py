@@ -10,7 +10,7 @@ import numpy as np
 from leastline.errors import InputError
 from leastline.inputs.column import ALL, Column, joined
 from leastline.inputs.convert import as_column, library
-from leastline.inputs.frames import as_frame, column_names
+from leastline.inputs.frames import as_frame, frame_columns
 from leastline.inputs.group_keys import Key, as_key
 from leastline.inputs.kept import Kept
 from leastline.inputs.labels import index_of
@@ -157,7 +157,7 @@ def _names(y: Any) -> Any:
         return y.columns
     if library(y) == "numpy" and y.ndim == 2:
         return list(range(y.shape[1]))
-    if (names := column_names(y)) is not None:
+    if (names := frame_columns(y)) is not None:
         return names
     if not isinstance(y, Mapping | list | tuple) or any(np.ndim(name) for name in y):
         raise InputError(say.NOT_COLUMNS(found=type(y).__name__))

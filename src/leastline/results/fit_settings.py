@@ -13,8 +13,8 @@ from leastline.inputs.quantity_units import Units
 from leastline.inputs.request import Request
 from leastline.inputs.source import RowSource
 from leastline.inputs.ticks import DAYS_PER, Per, as_times, days_per
-from leastline.messages import Lang, inputs
 from leastline.messages import fitting as say
+from leastline.messages import inputs
 from leastline.messages.dates import date_text
 from leastline.messages.numbers import significant
 from leastline.messages.summary import UNITS
@@ -94,14 +94,14 @@ class FitSettings:
             return self.unlogged("x", x)
         return as_times(x * float(self.days), self.form.x, self.form.calendar)
 
-    def x_text(self, x: Any, lang: Lang = "en") -> str:
+    def x_text(self, x: Any) -> str:
         """One x of the caller's kind, for a person."""
         if self.form.x == "date":
             return date_text(x, self.zone)
         if self.per is None:
             return significant(x, 10)
         amount = x / np.timedelta64(1, "D") / float(self.days)
-        return f"{significant(amount)} {UNITS[self.per].say(lang)}"
+        return f"{significant(amount)} {UNITS[self.per].en}"
 
 
 def settings_for(

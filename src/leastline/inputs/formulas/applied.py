@@ -8,8 +8,6 @@ from functools import partial
 from numbers import Integral
 from typing import Any
 
-import numpy as np
-
 from leastline.errors import InputError
 from leastline.inputs.column import ALL, Column, Locate
 from leastline.inputs.convert import as_column, library
@@ -18,9 +16,9 @@ from leastline.inputs.formulas.rowwise import BoundFormula, Truths
 from leastline.inputs.formulas.strings import is_text
 from leastline.inputs.group_keys import Key, Values, as_key, keys_of
 from leastline.inputs.kept import Kept
-from leastline.inputs.labels import check_paired, implied_x, index_of, is_labelled
+from leastline.inputs.labels import check_paired, implied_x, index_of, outline
 from leastline.inputs.request import Request, column_names, values_of
-from leastline.inputs.ticks import kind_and_tick
+from leastline.inputs.ticks import times_of
 from leastline.messages import formulas as say
 from leastline.messages.text import quoted
 
@@ -154,7 +152,7 @@ class Application:
                 first = next(iter(column_names(self.table)))
                 outlines.append(_outline(self._named(str(first)), "y", None))
             check_paired(outlines)
-            labelled = (outline for outline in outlines if outline.labels is not None)
+            labelled = (each for each in outlines if each.labels is not None)
             self._columns["anchor"] = next(labelled, outlines[0])
         return self._columns["anchor"]
 
@@ -173,8 +171,7 @@ def _outline(values: Any, argument: str, name: str | None) -> Column:
     is_sized = hasattr(values, "__len__")
     if library(values) == "dask" or getattr(values, "ndim", 1) != 1 or not is_sized:
         return as_column(values, argument, name)
-    blank = as_column([], argument, name)
-    return replace(blank, length=len(values), labels=values if is_labelled(values) else None)
+    return outline(values, argument, len(values), name)
 
 
 def _holds_objects(values: object) -> bool:
@@ -197,10 +194,7 @@ def _as_keys(column: Column) -> Values:
     if values.dtype.kind != "i":
         return column.floats()
     if column.kind != "number":
-        letter = "M" if column.kind == "date" else "m"
-        dtypes = (np.dtype(f"{letter}8[{code}]") for code in ("D", "h", "m", "s", "ms", "us", "ns"))
-        values = values.astype(next(d for d in dtypes if kind_and_tick(d) == column.scale[:2]))
-        return values if gaps is None else np.where(gaps, np.array("NaT", values.dtype), values)
+        return times_of(column)
     if gaps is None or not gaps.any():
         return values
     import polars as pl
