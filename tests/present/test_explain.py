@@ -379,3 +379,10 @@ def test_float64_does_not_make_the_summary_round_otherwise_than_the_working(x, y
     fit = ll.fit(x, y)
     assert shown in str(fit.summary("en", digits=1))
     assert shown in text(fit, digits=1)
+
+
+@pytest.mark.parametrize("lang", ["en", "ja"])
+def test_five_readings_of_a_logger_fit_in_sixty_lines(lang):
+    times = np.datetime64("2026-11-12T14:03:10") + 10 * np.arange(5)
+    fit = ll.fit("time", "T (°C)", data={"time": times, "T (°C)": [21.3, 21.9, 22.2, 23, 23.4]})
+    assert len(str(ll.explain(fit, short=True, lang=lang)).splitlines()) <= 60

@@ -56,7 +56,12 @@ def working(
     sections = [_in_short(near, moved.fit)] if short and moved.fit else list(_in_full(near, route))
     if fit and moved.origin:
         section = Section(q.say(say.BACK_TO_ZERO), tuple(new_origin.way_back(q, near, fit)))
-        sections.append(_as_one_step(section) if short else section)
+        if not short:
+            sections.append(section)
+        else:  # A notebook needs b alone: the error that matters is that of B.
+            first = section.steps[0]
+            steps = section.steps if derived else (replace(first, worked=first.worked[:2]),)
+            sections.append(_as_one_step(replace(section, steps=steps)))
     result = list(_result(q, near, fit, digits, derived)) if fit else []
     for number, quantity in enumerate(derived if fit else (), 1):
         section = propagation(q, cast(Fit, fit), quantity, number)
