@@ -108,9 +108,9 @@ class Column:
     def mapped(self, function: Callable[["Column", slice], Floats]) -> "Column":
         """The column of plain numbers that `function(self, rows)` gives."""
         fetch = partial(_fetch_mapped, function, self)
-        return replace(
-            self, fetch=fetch, kind="number", tick=ONE, zone=None, rational=False, in_place=False
-        )
+        column = Column(self.argument, self.length, fetch, self.name, unlogged=self.unlogged)
+        column.labels, column.locate, column.unit = self.labels, self.locate, self.unit
+        return column
 
 
 def fetch_array(

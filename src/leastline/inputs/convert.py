@@ -47,9 +47,10 @@ def as_column(
     locate: Callable[[int], Phrase] = row_index,
 ) -> Column:
     """Whatever the caller passed as `argument`, checked for type and shape but not yet read."""
-    if type(values) is np.ndarray and values.dtype == _FLOAT64 and values.ndim == 1:
+    if type(values) is np.ndarray and values.dtype.char in "dflq" and values.ndim == 1:
         column = Column(argument, len(values), partial(fetch_array, values, None), name)
-        column.in_place, column.locate = values.flags.c_contiguous, locate  # Keywords are slower.
+        column.in_place = values.dtype == _FLOAT64 and values.flags.c_contiguous
+        column.locate = locate  # Keywords are slower.
         return column
     if type(values) is list:
         return _from_sequence(Column(argument, 0, fetch_nothing, name, locate=locate), values)

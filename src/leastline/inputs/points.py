@@ -147,7 +147,9 @@ def concatenated(batches: list[Points]) -> Points:
 def logarithm(column: Column) -> Column:
     if column.kind != "number":
         raise InputError(say.LOG_OF_TIME())
-    return replace(column.mapped(_logarithm), unlogged=column)
+    logged = column.mapped(_logarithm)
+    logged.unlogged = column
+    return logged
 
 
 def sigma_as_weights(column: Column) -> Column:
@@ -184,7 +186,7 @@ def _refuse_any(
     rows: slice,
     text: Message,
 ) -> None:
-    if bad.any():
+    if np.count_nonzero(bad):
         index = int(bad.argmax())
         place = column.locate((rows.start or 0) + index)
         value = f"{values.flat[index]:g}"

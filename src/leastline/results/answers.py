@@ -116,6 +116,8 @@ class FitBase(Described, Estimate[V]):
     def predict(self, x: _Many) -> Floats: ...
     def predict(self, x: object) -> Any:
         """The line's y at one x or many."""
+        if (height := self._at_number(x)) is not None:
+            return height
         asked = self._logged("x", self._query("x", x))
         return self._answer(asked, self._settings.unlogged("y", self._line_at(asked)), "fitted")
 
@@ -270,6 +272,10 @@ class FitBase(Described, Estimate[V]):
         from leastline.results.derived_quantity import derive
 
         return derive(self, formula, level, self._exact_line())
+
+    def _at_number(self, x: object) -> float | None:
+        """One line's y at an x that needs no converting, as in a caller's loop."""
+        return None
 
     def _exact_line(self) -> "Line | None":
         return None

@@ -78,12 +78,15 @@ def derive(fit: Estimate[V], formula: str, level: float, line: Line | None) -> D
 
 def _of_one_line(quantity: Derived, line: Line) -> tuple[float, float, float]:
     """The value, and its derivatives by the slope and by the height at the centre."""
-    quantity.at(line.slope, line.intercept)  # Raises the error for one that is undefined.
+    found = quantity.at(line.slope, line.intercept)  # Raises the error for one that is undefined.
 
     def exactly(node: Node) -> Fraction:
         """Only functions round, so a factor that both derivatives share spoils no difference."""
         args = tuple(Node("number", value=exactly(arg)) for arg in node.args)
         return Fraction(value_of(replace(node, args=args), {"a": line.slope, "b": line.intercept}))
 
-    value, by_a, by_b = map(exactly, (quantity.tree, quantity.by_a, quantity.by_b))
+    value, by_a, by_b = (
+        number if isinstance(number, Fraction) else exactly(node)
+        for number, node in zip(found, (quantity.tree, quantity.by_a, quantity.by_b), strict=True)
+    )
     return rounded(value), rounded(by_a - line.centre_x * by_b), rounded(by_b)

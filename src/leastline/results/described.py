@@ -122,7 +122,7 @@ class Described(ABC):
         shape = self._shape() or ()
         for asked in queries:
             try:
-                wider = np.broadcast_shapes(asked.shape, shape)
+                wider = np.broadcast_shapes(asked.shape, shape) if shape else asked.shape
             except ValueError:
                 wider = None
             # One line answers in the shape of its first argument, so a weight cannot widen that.

@@ -6,12 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from leastline.exact.rounding import quotient, rounded, rounded_pair
-from leastline.inputs.column import Column, Floats
+from leastline.exact.line import Ratio
+from leastline.exact.rounding import quotient, quotient_pair, rounded, rounded_pair
+from leastline.inputs.column import ALL, Column, Floats
 from leastline.kernels import kernel, or_empty, worth_loading
 from leastline.kernels.pool import in_parallel, in_pieces, shares
 
 _SECONDS_A_ROW = 4e-6  # Without the kernel.
+_FEW_ROWS = 4  # Calling the kernel takes longer than these do without it.
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,8 @@ class Evaluator:
 
     def evaluate(self, x: Column, y: Column | None = None) -> Floats:
         """The line at each x or, given y, y minus the line. NaN where either is not finite."""
+        if x.length <= _FEW_ROWS:
+            return np.array(self._exactly(x, y, ALL))
         out, line = np.empty(x.length), self.as_floats(x)
         cost = _SECONDS_A_ROW * x.length
         compiled = self._fits_floats(line) and worth_loading("values", cost)
@@ -31,10 +35,17 @@ class Evaluator:
         def fill(task: slice) -> None:
             for rows, room in in_pieces(task, 2):
                 if not compiled or _in_doubt(x, y, rows, room, line, out):
-                    out[rows] = self._exactly(x.exact(rows), None if y is None else y.exact(rows))
+                    out[rows] = self._exactly(x, y, rows)
 
         in_parallel(fill, shares(x.length))
         return out
+
+    def at(self, x: Fraction | float, y: Fraction | None = None) -> float:
+        """The same for one finite x, in integers."""
+        above, below = self._height(x)
+        if y is None:
+            return quotient(above, below)
+        return quotient(y.numerator * below - above * y.denominator, below * y.denominator)
 
     def as_floats(self, x: Column) -> tuple[float, ...]:
         """The line as kernels take it: a point near the centre, and the slope, as pairs."""
@@ -43,7 +54,7 @@ class Evaluator:
     @cached_property
     def _far(self) -> bool:
         """Whether integers can lie nearer to the centre than any float64 does."""
-        return abs(self.centre) > 2**52
+        return abs(self.centre.numerator) > self.centre.denominator << 52
 
     @cached_property
     def _about_float(self) -> tuple[float, ...]:
@@ -54,31 +65,30 @@ class Evaluator:
         return self._about(*rounded_pair(self.centre))
 
     def _about(self, high: float, low: float) -> tuple[float, ...]:
-        y0 = self.slope * (Fraction(high) + Fraction(low)) + self.intercept
-        return (high, low, *rounded_pair(y0), *rounded_pair(self.slope))
+        y0 = self._height(Fraction(high) + Fraction(low) if low else high)
+        return (high, low, *quotient_pair(*y0), *rounded_pair(self.slope))
+
+    @cached_property
+    def _integers(self) -> tuple[int, int, int]:
+        """The slope and the intercept over one denominator, and that denominator."""
+        a, a_under = self.slope.as_integer_ratio()
+        b, b_under = self.intercept.as_integer_ratio()
+        return a * b_under, b * a_under, a_under * b_under
+
+    def _height(self, x: Fraction | float) -> Ratio:
+        (a, b, under), (p, q) = self._integers, x.as_integer_ratio()
+        return a * p + b * q, under * q
 
     def _fits_floats(self, line: tuple[float, ...]) -> bool:
         """Whether the pairs hold their 106 bits, clear of overflow and of the subnormals."""
         sizes = [abs(line[4])] * bool(self.slope) + [abs(line[2])] * bool(line[2])
         return all(1e-270 < size < 1e300 for size in sizes)
 
-    def _exactly(self, xs: list[Fraction | None], ys: list[Fraction | None] | None) -> list[float]:
-        (a, a_under), (b, b_under) = (
-            self.slope.as_integer_ratio(),
-            self.intercept.as_integer_ratio(),
-        )
-        a, b, under = a * b_under, b * a_under, a_under * b_under
-        results = []
-        for i, x in enumerate(xs):
-            y = 0 if ys is None else ys[i]
-            if x is None or y is None:
-                results.append(np.nan)
-                continue
-            above, below = a * x.numerator + b * x.denominator, under * x.denominator
-            if ys is not None:
-                above, below = y.numerator * below - above * y.denominator, below * y.denominator
-            results.append(quotient(above, below))
-        return results
+    def _exactly(self, x: Column, y: Column | None, rows: slice) -> list[float]:
+        if y is None:
+            return [np.nan if p is None else self.at(p) for p in x.exact(rows)]
+        points = zip(x.exact(rows), y.exact(rows), strict=True)
+        return [np.nan if p is None or q is None else self.at(p, q) for p, q in points]
 
 
 def _in_doubt(

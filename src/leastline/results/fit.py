@@ -33,6 +33,8 @@ VALUES = (
 COUNTS = ("n", "dof", "dropped")
 SETTINGS = ("through_origin", "weighting", "per", "log", "stderr", "lags")
 
+_PLAIN = (float, int, np.float64)
+
 
 class Gradient(NamedTuple):
     slope: float
@@ -203,6 +205,12 @@ class Fit(FitBase[float]):
     def _signed_root(self, square: Ratio) -> float:
         size = quotient_root(*square)
         return -size if self._solved.line.slope_ratio[0] < 0 else size
+
+    def _at_number(self, x: Any) -> float | None:
+        settings = self._solved.settings
+        if type(x) not in _PLAIN or settings.per or settings.form.log or not abs(x) < 1e308:
+            return None
+        return self._solved.in_own_units[0].at(x)
 
     def _line_at(self, x: Query) -> Floats:
         return self._solved.evaluator(x.column).evaluate(x.column).reshape(x.shape)

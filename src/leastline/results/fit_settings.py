@@ -85,8 +85,10 @@ class FitSettings:
         return replace(self, y_name=name, headers=(self.headers[0], header))
 
     def unlogged(self, axis: str, values: Floats) -> Floats:
+        if axis not in (self.form.log or ""):
+            return values
         with np.errstate(over="ignore"):
-            return np.exp(values) if axis in (self.form.log or "") else values
+            return np.exp(values)
 
     def as_given_x(self, x: Floats) -> np.ndarray:
         """Values on the line's own x axis, as the caller's kind: dates, or with the log undone."""

@@ -40,7 +40,7 @@ class Uncertainty(NamedTuple):
         """The standard error of the line's height this far from its centre."""
         with np.errstate(all="ignore"):
             tilt = deviation * self.slope
-            if not np.any(self.correlation):
+            if not np.count_nonzero(self.correlation):
                 return length(self.centre, tilt)
             across = np.sqrt(1 - self.correlation**2) * tilt
             return length(self.centre + self.correlation * tilt, across)

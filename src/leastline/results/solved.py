@@ -11,7 +11,7 @@ import numpy as np
 
 from leastline.errors import InputError
 from leastline.exact.line import Line
-from leastline.inputs.column import Column, Floats, Pair
+from leastline.inputs.column import ONE, Column, Floats, Pair
 from leastline.inputs.points import Piece, Points
 from leastline.inputs.ticks import in_units
 from leastline.kernels import slots
@@ -69,16 +69,25 @@ class SolvedLine:
 
     def _evaluators(self, x: Column) -> tuple[Evaluator, Evaluator]:
         """The line, and the deviation from its centre, for x in this column's stored units."""
-        known, key = self._known_evaluators, self.settings.per and x.tick
-        if key not in known:
-            line, unit = self.line, self.x_unit(x)
-            centre = line.centre_x / unit
-            height = Evaluator(line.slope * unit, line.intercept, centre)
-            known[key] = height, Evaluator(unit, -line.centre_x, centre)
-        return known[key]
+        if self.settings.per is None:
+            return self.in_own_units
+        known = self._for_ticks
+        if x.tick not in known:
+            known[x.tick] = self._in_units_of(self.x_unit(x))
+        return known[x.tick]
 
     @cached_property
-    def _known_evaluators(self) -> dict[Fraction | None, tuple[Evaluator, Evaluator]]:
+    def in_own_units(self) -> tuple[Evaluator, Evaluator]:
+        return self._in_units_of(ONE)
+
+    def _in_units_of(self, unit: Fraction) -> tuple[Evaluator, Evaluator]:
+        line, slope, centre = self.line, self.line.slope, self.line.centre_x
+        if unit != 1:
+            slope, centre = slope * unit, centre / unit
+        return Evaluator(slope, line.intercept, centre), Evaluator(unit, -line.centre_x, centre)
+
+    @cached_property
+    def _for_ticks(self) -> dict[Fraction, tuple[Evaluator, Evaluator]]:
         return {}
 
     def _without_dropped(self, values: Floats, *others: Column | None) -> Floats:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -99,18 +99,20 @@ def bits(value: Fraction) -> int:
 
 def value_of(node: Node, names: Mapping[str, Scalar]) -> Scalar:
     """The value for one number per name: a `Fraction` as long as the steps are rational."""
+    if node.op == "number":
+        return cast(Scalar, node.value)
     if not node.args:
         return math.pi if node.op == "pi" else names.get(node.value, node.value)
     args = [value_of(arg, names) for arg in node.args]
     exact = [arg for arg in args if isinstance(arg, Fraction)]
     if node.op in RATIONAL and len(exact) == len(args):
-        power = exact[1] if node.op == "^" else Fraction(1)
+        power = exact[1] if node.op == "^" else 1
         if power.denominator == 1 and sum(map(bits, exact)) * abs(power.numerator) <= EXACT_BITS:
             try:
                 result: Fraction = RATIONAL[node.op](*exact)
             except ZeroDivisionError:
                 raise MistakeError(node.at, say.DIVISION_BY_ZERO()) from None
-            if abs(result) > LARGEST:
+            if abs(result.numerator) > LARGEST * result.denominator:
                 raise MistakeError(node.at, say.OVERFLOW())
             return result
     floats = [np.float64(float(arg)) for arg in args]
