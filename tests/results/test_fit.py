@@ -36,8 +36,23 @@ def test_predictions_and_residuals_are_right_to_the_last_digit(either_path, data
             assert got == wanted or abs(got - wanted) <= 2 * math.ulp(wanted) + slack
 
 
+@pytest.mark.parametrize("x", [0.1, np.float64(-1e300), 2**70 + 1, 5e-324, np.int64(7), True])
+def test_the_prediction_for_one_number_is_correctly_rounded(x):
+    predicted = ll.fit([0, 3, 6], [1, 2, 3]).predict(x)
+    assert type(predicted) is float
+    assert predicted == nearest(Fraction(np.asarray(x).item()) / 3 + 1)
+
+
+def test_one_number_is_checked_as_many_are():
+    fit = ll.fit([0, 3, 6], [1, 2, 3])
+    assert math.isnan(fit.predict(math.nan))
+    for x in math.inf, 10**400:
+        with pytest.raises(ll.InputError):
+            fit.predict(x)
+
+
 def test_an_exact_line_has_no_residuals(either_path):
-    assert not ll.fit([0, 3, 6, 21], [1, 2, 3, 8]).residuals.any()
+    assert not ll.fit([0, 3, 6, 9, 21], [1, 2, 3, 4, 8]).residuals.any()
 
 
 @pytest.mark.parametrize("weighted", [False, True])
