@@ -41,7 +41,8 @@ def cases(rng):
     steps, noise = np.arange(N), rng.normal(size=N)
     for power in 0, 6, 9, 12, 15:
         yield f"x from 1e{power}", 10.0**power + steps + rng.random(N), 0.1 * steps + noise
-    yield "int64 x from 1.8e18", 18 * 10**17 + 90 * steps, 0.1 * steps + noise
+    for name, step in ("1 s", 10**9), ("1 ms", 10**6), ("90 ns", 90):
+        yield f"int64 x from 1.8e18, {name} apart", 18 * 10**17 + step * steps, 0.1 * steps + noise
     for power in 6, 12:
         x = 10.0**power + steps * rng.random()
         yield f"y ≈ x, both from 1e{power}", x, x + noise / 1000

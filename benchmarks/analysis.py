@@ -50,11 +50,17 @@ WORK = {
 
 
 def their_crossing(x, y):
-    line, mean, spread = linregress(x, y), x.mean(), x.var()
-    reach, at = t.ppf(0.975, len(x) - 2) * line.stderr, (3 - line.intercept) / line.slope
+    """`polyfit` is the quicker on few rows, and `linregress` on many."""
+    if len(x) < 1000:
+        (slope, intercept), covariance = np.polyfit(x, y, 1, cov=True)
+        stderr = covariance[0, 0] ** 0.5
+    else:
+        slope, intercept, _, _, stderr = linregress(x, y)
+    mean, spread = x.mean(), x.var()
+    reach, at = t.ppf(0.975, len(x) - 2) * stderr, (3 - intercept) / slope
 
     def outside(v):
-        return abs(line.slope * (v - at)) - reach * (spread + (v - mean) ** 2) ** 0.5
+        return abs(slope * (v - at)) - reach * (spread + (v - mean) ** 2) ** 0.5
 
     return at, brentq(outside, at - 100, at), brentq(outside, at, at + 100)
 
@@ -86,9 +92,20 @@ def questions():
         }
         for name, (ours, peer, theirs) in rows.items():
             title = f"question, {n:,} rows, fit and {name}"
-            compare(
-                title, partial(ours, x, y), {peer: (partial(theirs, x, y), 2 if n > 30 else None)}
-            )
+            compare(title, partial(ours, x, y), {peer: (partial(theirs, x, y), 2 if n > 30 else 1)})
+
+
+def one_prediction():
+    x, y = rng.normal(size=(2, 30))
+    fit, coefficients, model = ll.fit(x, y), np.polyfit(x, y, 1), ols(x, y)
+    polynomial, line = np.polynomial.Polynomial.fit(x, y, 1), linregress(x, y)
+    peers = {
+        "polyval": (lambda: np.polyval(coefficients, 2.5), 1),
+        "Polynomial": (lambda: polynomial(2.5), 1),
+        "statsmodels": (lambda: model.predict([1, 2.5]), 1),
+        "bare a * x + b": (lambda: line.slope * 2.5 + line.intercept, None),
+    }
+    compare("predict one x", lambda: fit.predict(2.5), peers)
 
 
 def bytes_a_row(function, n):
@@ -101,10 +118,11 @@ def bytes_a_row(function, n):
 
 
 def against(title, ours, name, theirs, *arguments):
-    compare(title, lambda: ours(*arguments), {name: (lambda: theirs(*arguments), 5)})
+    compare(title, lambda: ours(*arguments), {name: (lambda: theirs(*arguments), 5)}, rounds=3)
 
 
 def run():
+    one_prediction()
     questions()
     for name, (ours, theirs) in WORK.items():
         against(f"1e6 rows, {name}", ours, "statsmodels", theirs, *rng.normal(size=(2, 10**6)))

@@ -1,4 +1,4 @@
-"""A billion generated points on a local Dask cluster."""
+"""Generated points on a local Dask cluster."""
 
 from contextlib import contextmanager
 
@@ -7,9 +7,11 @@ import dask.array as da
 from distributed import Client, LocalCluster
 
 import leastline as ll
+from benchmarks import harness
 from benchmarks.harness import at_most, compare, peak_megabytes, wanted
 
-POINTS, CHUNK = 10**9, 5 * 10**6
+POWER = 9 if harness.long else 8
+POINTS, CHUNK = 10**POWER, 5 * 10**6
 
 
 @contextmanager
@@ -36,7 +38,7 @@ def ours():
 def in_one_pass():
     """The textbook sums: the quickest in Dask's own operations, though they cancel badly."""
     x, y = points()
-    sx, sy, sxx, sxy = dask.compute(x.sum(), y.sum(), (x * x).sum(), (x * y).sum())
+    sx, sy, sxx, sxy = dask.compute(x.sum(), y.sum(), x.dot(x), x.dot(y))
     slope = (sxy - sx * sy / POINTS) / (sxx - sx * sx / POINTS)
     return slope, (sy - slope * sx) / POINTS
 
@@ -46,7 +48,7 @@ def centred():
     x, y = points()
     mean_x, mean_y = dask.compute(x.mean(), y.mean())
     dx = x - mean_x
-    sxx, sxy = dask.compute((dx * dx).sum(), (dx * (y - mean_y)).sum())
+    sxx, sxy = dask.compute(dx.dot(dx), dx.dot(y))
     return sxy / sxx, mean_y - sxy / sxx * mean_x
 
 
@@ -63,15 +65,15 @@ def on(client, function):
 
 
 def run():
-    if not wanted(title := "1e9 points, two workers"):
+    if not wanted(title := f"1e{POWER} points, two workers"):
         return
     with cluster(2) as two, cluster(1) as one:
         on(two, ours)()
         peak = max(two.run(peak_megabytes).values())
-        at_most("1e9 points, memory of a worker", peak, 1000, "MB")
+        at_most(f"1e{POWER} points, memory of a worker", peak, 1000, "MB")
         peers = {
             "Dask, centred": (on(two, centred), 2),
-            "Dask, textbook sums": (on(two, in_one_pass), None),
+            "Dask, textbook sums": (on(two, in_one_pass), 1),
             "generating alone": (on(two, generating_alone), None),
             "one worker": (on(one, ours), None),
         }

@@ -5,9 +5,12 @@ import tempfile
 import numba
 import numpy as np
 import polars as pl
+import polars_ds as pds
+import polars_ols as pls
 from scipy.stats import linregress
 
 import leastline as ll
+from benchmarks import harness
 from benchmarks.harness import at_most, compare, python, wanted
 from leastline.kernels.pool import in_parallel, spans
 
@@ -36,10 +39,26 @@ def line(x, y, **options):
 
 def polars_line(frame):
     x, y = pl.col("x"), pl.col("y")
-    cov, var, mean_x, mean_y = frame.select(c=pl.cov(x, y), v=x.var(), x=x.mean(), y=y.mean()).row(
-        0
-    )
+    moments = frame.lazy().select(c=pl.cov(x, y), v=x.var(), x=x.mean(), y=y.mean())
+    cov, var, mean_x, mean_y = moments.collect().row(0)
     return cov / var, mean_y - cov / var * mean_x
+
+
+def numpy_line(x, y, w=None):
+    mean_x, mean_y = (x.mean(), y.mean()) if w is None else np.divide([w @ x, w @ y], w.sum())
+    dx = x - mean_x
+    weighted = dx if w is None else w * dx
+    slope = weighted @ y / (weighted @ dx)
+    return slope, mean_y - slope * mean_x
+
+
+def plugins(frame, weights=None):
+    """Polars' regression plugins."""
+    ds = pds.simple_lin_reg("x", target="y", add_bias=True, weights=weights)
+    options = {"add_intercept": True, "mode": "coefficients", "solve_method": "chol"}
+    ols = pls.LeastSquares(pl.col("y")).least_squares("x", sample_weights=weights, **options)
+    lazy = frame.lazy()
+    return {"polars-ds": (lazy.select(ds).collect, 2), "polars-ols": (lazy.select(ols).collect, 2)}
 
 
 @numba.njit(nogil=True, fastmath=True)
@@ -55,26 +74,35 @@ def large(title, x, y):
     peers = {
         "linregress": (lambda: linregress(x, y), 10),
         "Polars": (lambda: polars_line(frame), 2),
+        "NumPy": (lambda: numpy_line(x, y), 2),
+        **plugins(frame),
         "bare read": (
             lambda: in_parallel(lambda s: read(x[s], y[s]), spans(len(x), 1 << 19)),
             1 / 1.5,
         ),
     }
-    compare(title, lambda: line(x, y), peers, rounds=7 if len(x) < 1e8 else 3)
+    compare(title, lambda: line(x, y), peers, rounds=5 if len(x) < 1e8 else 3)
 
 
 def awkward(title, x, y):
     keep = ~np.isnan(y)
     clean = x[keep].astype(float), y[keep].astype(float)
-    compare(title, lambda: line(x, y), {"linregress": (lambda: linregress(*clean), 4)})
+    frame = pl.DataFrame({"x": x, "y": y}, nan_to_null=True).select(pl.all().to_physical())
+    frame = frame.lazy() if keep.all() else frame.lazy().drop_nulls()
+    peers = {
+        "linregress": (lambda: linregress(*clean), 4),
+        "Polars": (lambda: polars_line(frame), 1),
+    }
+    compare(title, lambda: line(x, y), peers, rounds=3)
 
 
 def small(title, x, y):
     peers = {
         "polyfit": (lambda: np.polyfit(x, y, 1), 1),
         "linregress": (lambda: linregress(x, y), 5),
+        "NumPy": (lambda: numpy_line(x, y), 1),
     }
-    compare(title, lambda: line(x, y), peers, rounds=9)
+    compare(title, lambda: line(x, y), peers)
 
 
 MEMORY = """
@@ -89,16 +117,14 @@ print(peak_megabytes() - before)
 """
 FIRST_CALL = """
 import time, numpy as np, leastline as ll
-x, start = np.arange(1e6), time.perf_counter()
+x, start = np.arange(1e7), time.perf_counter()
 ll.fit(x, x, weights={weights})
 print(time.perf_counter() - start)
 """
 
 
 def run():
-    x = np.arange(4e6)  # Enough to be worth compiling for.
-    ll.fit(x, x).predict(x), ll.fit(x, x, weights=x)
-    for power in 7, 8:
+    for power in (7, 8) if harness.long else (7,):
         for name, make in SHAPES.items():
             if wanted(title := f"1e{power} {name}"):
                 large(title, *make(10**power))
@@ -108,7 +134,11 @@ def run():
     if wanted(title := "1e7 weighted"):
         (x, y), w = SHAPES["normal"](10**7), rng.random(10**7)
         roots = np.sqrt(w)
-        peers = {"polyfit": (lambda: np.polyfit(x, y, 1, w=roots), 10)}
+        peers = {
+            "polyfit": (lambda: np.polyfit(x, y, 1, w=roots), 10),
+            "NumPy": (lambda: numpy_line(x, y, w), 1),
+            **plugins(pl.DataFrame({"x": x, "y": y, "w": w}), "w"),
+        }
         compare(title, lambda: line(x, y, weights=w), peers)
     for n in 10, 100, 10**4, 10**5:
         small(f"{n:,} points in a loop", *SHAPES["normal"](n))
@@ -118,12 +148,15 @@ def run():
         data + "import leastline as ll; ll.fit(x, x * x).slope; assert 'numba' not in sys.modules"
     )
     scipy = python(data + "from scipy.stats import linregress; linregress(x, x * x).slope")
-    compare("new process, 100 points", ours, {"SciPy": (scipy, 3)})
+    compare("new process, 100 points", ours, {"SciPy": (scipy, 3)}, rounds=3)
     for dtype in "float64", "float32":
         if wanted(title := f"extra memory, 1e8 {dtype}"):
             at_most(title, float(python(MEMORY.format(dtype=dtype))()), 50, "MB")
-    for weights in "None", "x":
-        if wanted(title := "first call ever" + ", weighted" * (weights == "x")):
+    for weights in ("None", "x") if harness.long else ("None",):
+        if wanted(title := "first fit of a process, 1e7" + " weighted" * (weights == "x")):
             with tempfile.TemporaryDirectory() as cache:
                 first = python(FIRST_CALL.format(weights=weights), env={"NUMBA_CACHE_DIR": cache})
-                at_most(title, float(first()), 5, "s")
+                at_most(f"{title}, compiling", float(first()), 5, "s")
+                at_most(
+                    f"{title}, cached", np.median([float(first()) for _ in range(3)]), 0.15, "s"
+                )

@@ -4,11 +4,14 @@ import os
 import statistics
 import subprocess
 import sys
+import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 LEASTLINE = str(Path(sys.executable).with_name("leastline"))
 only = ""
+long = False  # Whether to add the largest sizes and the slowest peers.
 missed = []
 
 
@@ -36,16 +39,21 @@ def at_most(title, value, limit, unit):
 
 
 def timed(functions, rounds=5):
-    """The median seconds of each function. Quick ones are looped for about 50 ms a round."""
+    """The median seconds of each function, after a call to warm it up.
+
+    Quick ones are looped for about 20 ms a round. One that takes over three times as long as the
+    first sits out the further rounds once it has had half a second.
+    """
     loops = []
     for function in functions:
         first = _seconds(function, 1)
-        loops.append(1 if first > 0.5 else max(1, int(0.05 / _seconds(function, 1))))
-    samples = [
-        [_seconds(function, count) for function, count in zip(functions, loops, strict=True)]
-        for _ in range(rounds)
-    ]
-    return [statistics.median(column) for column in zip(*samples, strict=True)]
+        loops.append(1 if first > 0.5 else max(1, int(0.02 / _seconds(function, 1))))
+    samples = [[_seconds(*each)] for each in zip(functions, loops, strict=True)]
+    for _ in range(rounds - 1):
+        for function, count, taken in zip(functions, loops, samples, strict=True):
+            if sum(taken) < 0.5 or min(taken) < 3 * min(samples[0]):
+                taken.append(_seconds(function, count))
+    return list(map(statistics.median, samples))
 
 
 def process(*command, env=None, **options):
@@ -80,8 +88,20 @@ def duration(seconds):
     return f"{seconds * 1e6:.3g} µs"
 
 
+def _others_running():
+    for task in Path("/proc/self/task").glob("*"):
+        with suppress(OSError):  # It has just ended.
+            state = (task / "stat").read_text().rpartition(") ")[2][0]
+            if state == "R" and int(task.name) != threading.get_native_id():
+                return True
+    return False
+
+
 def _seconds(function, count):
-    time.sleep(0.15)  # BLAS threads spin for a while after a call, and would slow whoever is next.
+    # BLAS threads spin for about 0.1 s after a call, and would take a core from whoever is next.
+    deadline = time.monotonic() + 0.5
+    while _others_running() and time.monotonic() < deadline:
+        time.sleep(0.002)
     start = time.perf_counter()
     for _ in range(count):
         function()
