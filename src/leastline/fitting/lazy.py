@@ -81,8 +81,10 @@ class LazyFits(Keyed):
     def covariance(self) -> "Array":
         import dask.array as da
 
-        entries = [[self._mapped(partial(_covariance, i, j)) for j in (0, 1)] for i in (0, 1)]
-        return da.stack([da.stack(row, axis=-1) for row in entries], axis=-2)
+        def entry(i: int, j: int) -> "Array":
+            return self._mapped(lambda fits: fits.covariance[..., i, j])
+
+        return da.stack([da.stack([entry(i, 0), entry(i, 1)], axis=-1) for i in (0, 1)], axis=-2)
 
     @property
     def fitted(self) -> object:
@@ -93,7 +95,7 @@ class LazyFits(Keyed):
         return self._like_y("residual")
 
     def predict(self, x: object) -> object:
-        return self._answers(_predicted, self._query("x", x), {"fitted": np.float64})[0]
+        return self._answers(Fits.predict, self._query("x", x), {"fitted": np.float64})[0]
 
     def confidence_band(self, x: object, level: float = 0.95) -> Interval[object]:
         check_level("level", level)
@@ -119,7 +121,10 @@ class LazyFits(Keyed):
         check_level("level", level)
         check_count("replicates", replicates, 1)
         parts = dict.fromkeys(Inverse._fields, self._x_dtype) | {"unbounded": "bool"}
-        asked, solve = self._query("y", y), partial(_inverse, level, replicates)
+        asked, solve = (
+            self._query("y", y),
+            partial(Fits.inverse, level=level, replicates=replicates),
+        )
         *ends, flags = self._answers(solve, asked, parts, self._new_weight(asked, weights, sigma))
         result = Inverse(*ends)
         result.unbounded = flags
@@ -130,7 +135,7 @@ class LazyFits(Keyed):
         parts = dict.fromkeys((*Crossing._fields, "onset"), self._x_dtype)
         parts |= {"ahead": "bool", "behind": "bool"}
         lines = replace(self, _solve=self._solve_with_rows)
-        answers = lines._answers(partial(_crossing, level), self._query("y", y), parts)
+        answers = lines._answers(partial(Fits.crossing, level=level), self._query("y", y), parts)
         result = Crossing(*answers[:3])
         result.onset, result.ahead, result.behind = answers[3:]
         return result
@@ -138,15 +143,19 @@ class LazyFits(Keyed):
     def derive(self, formula: str, level: float = 0.95) -> "_LazyQuantity":
         check_level("level", level)
         quantity = parse_derived(formula)
-        parts = (self._mapped(partial(_derived, formula, level, name)) for name in DERIVED)
-        return _LazyQuantity(quantity.name, quantity.unit, level, *parts)
+
+        def part(name: str) -> "Array":
+            return self._mapped(lambda fits: getattr(fits.derive(formula, level), name))
+
+        return _LazyQuantity(quantity.name, quantity.unit, level, *map(part, DERIVED))
 
     def conf_int(self, level: float = 0.95) -> ConfInt["Array"]:
         check_level("level", level)
-        return ConfInt._make(
-            Interval(*(self._mapped(partial(_end, level, k, end)) for end in (0, 1)))
-            for k in (0, 1)
-        )
+
+        def end(coefficient: int, side: int) -> "Array":
+            return self._mapped(lambda fits: fits.conf_int(level)[coefficient][side])
+
+        return ConfInt._make(Interval(end(k, 0), end(k, 1)) for k in (0, 1))
 
     def items(self) -> Iterator[tuple[Hashable, Fit]]:
         """As for `Fits`, but in the order of Dask's blocks, each of which is computed once."""
@@ -262,7 +271,7 @@ class LazyFits(Keyed):
 
     def _answers(
         self,
-        method: Callable[..., tuple[np.ndarray, ...]],
+        method: Callable[..., object],
         asked: Query,
         parts: Mapping[str, DTypeLike],
         weight: Query | str | None = None,
@@ -281,7 +290,7 @@ class LazyFits(Keyed):
                 chunks=tuple(chunks),
                 meta=np.empty((0,) * len(shape), dtype),
             )
-            for part, dtype in enumerate(parts.values())
+            for part, dtype in parts.items()
         )
         return [labelled(a, asked.labels, name) for a, name in zip(answers, parts, strict=True)]
 
@@ -337,8 +346,8 @@ def _held(asked: Query | str) -> Query | str:
 
 
 def _answer_block(
-    method: Callable[..., tuple[np.ndarray, ...]],
-    part: int,
+    method: Callable[..., object],
+    part: str,
     asked: Query | str,
     new: dict[str, Query | str],
     box: np.ndarray,
@@ -355,33 +364,6 @@ def _answer_block(
         return Query(query.column.taken(rows.ravel()), rows.shape)
 
     with single_threaded():
-        answer = method(box.flat[0], cut(asked), **{k: cut(v) for k, v in new.items()})[part]
-    return np.array(np.broadcast_to(answer, [span.stop - span.start for span in spans]))
-
-
-def _predicted(fits: Fits, x: Query) -> tuple[np.ndarray]:
-    return (fits.predict(x),)
-
-
-def _inverse(
-    level: float, replicates: int, fits: Fits, y: Query, **new: object
-) -> tuple[np.ndarray, ...]:
-    found = fits.inverse(y, level, replicates, **new)
-    return *found, found.unbounded
-
-
-def _crossing(level: float, fits: Fits, y: Query) -> tuple[np.ndarray, ...]:
-    found = fits.crossing(y, level)
-    return *found, found.onset, found.ahead, found.behind
-
-
-def _derived(formula: str, level: float, name: str, fits: Fits) -> object:
-    return getattr(fits.derive(formula, level), name)
-
-
-def _covariance(i: int, j: int, fits: Fits) -> Floats:
-    return fits.covariance[..., i, j]
-
-
-def _end(level: float, coefficient: int, end: int, fits: Fits) -> Floats:
-    return fits.conf_int(level)[coefficient][end]
+        answer = method(box.flat[0], cut(asked), **{k: cut(v) for k, v in new.items()})
+    values = answer if isinstance(answer, np.ndarray) else getattr(answer, part)
+    return np.array(np.broadcast_to(values, [span.stop - span.start for span in spans]))

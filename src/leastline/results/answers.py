@@ -4,7 +4,17 @@ import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeAlias, overload
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Generic,
+    NamedTuple,
+    Protocol,
+    TypeAlias,
+    TypedDict,
+    Unpack,
+    overload,
+)
 
 import numpy as np
 
@@ -35,10 +45,26 @@ class _Labelled(Protocol):
     def loc(self) -> object: ...
 
 
+class NewPoint(TypedDict, total=False):
+    """What a weighted fit needs to know of a new observation."""
+
+    weights: object
+    sigma: object
+
+
 class _Reading(NamedTuple, Generic[T]):
+    """A subclass declares further parts, which do not unpack."""
+
     x: T
     low: T
     high: T
+
+    def _parts(self) -> dict[str, Any]:
+        return self._asdict() | {name: getattr(self, name) for name in type(self).__annotations__}
+
+    def __repr__(self) -> str:
+        fields = (f"{name}={value!r}" for name, value in self._parts().items())
+        return f"{type(self).__name__}({', '.join(fields)})"
 
 
 class Inverse(_Reading[T]):
@@ -50,9 +76,6 @@ class Inverse(_Reading[T]):
 
     unbounded: Any = None
     extrapolated: Any = None
-
-    def __repr__(self) -> str:
-        return _with_fields(self, "unbounded", "extrapolated")
 
 
 class Crossing(_Reading[T]):
@@ -66,14 +89,6 @@ class Crossing(_Reading[T]):
     ahead: Any = None
     behind: Any = None
     onset: Any = None
-
-    def __repr__(self) -> str:
-        return _with_fields(self, "ahead", "behind", "onset")
-
-
-def _with_fields(reading: _Reading[T], *more: str) -> str:
-    fields = (f"{name}={getattr(reading, name)!r}" for name in (*reading._fields, *more))
-    return f"{type(reading).__name__}({', '.join(fields)})"
 
 
 def _outside(x: Floats, extent: tuple[V, V]) -> tuple[np.ndarray, np.ndarray]:
@@ -133,15 +148,15 @@ class FitBase(Described, Estimate[V]):
 
     @overload
     def prediction_band(  # type: ignore[overload-overlap]
-        self, x: _One, level: float = ..., *, weights: object = ..., sigma: object = ...
+        self, x: _One, level: float = ..., **new: Unpack[NewPoint]
     ) -> Interval[V]: ...
     @overload
     def prediction_band(
-        self, x: _Labelled, level: float = ..., *, weights: object = ..., sigma: object = ...
+        self, x: _Labelled, level: float = ..., **new: Unpack[NewPoint]
     ) -> Interval[Any]: ...
     @overload
     def prediction_band(
-        self, x: _Many, level: float = ..., *, weights: object = ..., sigma: object = ...
+        self, x: _Many, level: float = ..., **new: Unpack[NewPoint]
     ) -> Interval[Floats]: ...
     def prediction_band(
         self, x: object, level: float = 0.95, *, weights: object = None, sigma: object = None
@@ -160,33 +175,15 @@ class FitBase(Described, Estimate[V]):
     # `V | Any`, since x comes back as a date or a duration where it was one.
     @overload
     def inverse(  # type: ignore[overload-overlap]
-        self,
-        y: _One,
-        level: float = ...,
-        replicates: int = ...,
-        *,
-        weights: object = ...,
-        sigma: object = ...,
+        self, y: _One, level: float = ..., replicates: int = ..., **new: Unpack[NewPoint]
     ) -> Inverse[V | Any]: ...
     @overload
     def inverse(
-        self,
-        y: _Labelled,
-        level: float = ...,
-        replicates: int = ...,
-        *,
-        weights: object = ...,
-        sigma: object = ...,
+        self, y: _Labelled, level: float = ..., replicates: int = ..., **new: Unpack[NewPoint]
     ) -> Inverse[Any]: ...
     @overload
     def inverse(
-        self,
-        y: _Many,
-        level: float = ...,
-        replicates: int = ...,
-        *,
-        weights: object = ...,
-        sigma: object = ...,
+        self, y: _Many, level: float = ..., replicates: int = ..., **new: Unpack[NewPoint]
     ) -> Inverse[np.ndarray]: ...
     def inverse(
         self,

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, get_args
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from leastline.messages import Lang, Message, analysis, cli, many, summary
 from leastline.messages.dates import iso_text
 from leastline.messages.numbers import UNDEFINED, alongside, measured, percent, probability
 from leastline.messages.text import Printout, aligned, printable
+from leastline.results.answers import Crossing, Inverse, NewPoint
 from leastline.results.fit import Fit, check_fit
 from leastline.results.keyed import Keyed
 from leastline.results.many_summary import line_names, shown_lines
@@ -31,11 +32,6 @@ if TYPE_CHECKING:
 Lines: TypeAlias = "Fit | Fits"
 Question = Literal["predict", "inverse", "crossing", "derive"]
 Fields = dict[str, np.ndarray]  # A row for each line. That of an interval holds its two ends.
-
-
-class _NewPoint(TypedDict):
-    weights: object
-    sigma: object
 
 
 @dataclass(frozen=True, repr=False)
@@ -240,7 +236,7 @@ def tabulate(
     if question == "derive":
         return _Quantities(lines, level, [_derived(lines, text, level) for text in values])
     weights, sigma = _unless_column("weights", weights), _unless_column("sigma", sigma)
-    new: _NewPoint = {"weights": weights, "sigma": sigma}
+    new: NewPoint = {"weights": weights, "sigma": sigma}
     known = weights is not None or sigma is not None
     if lines.weighting and not known:
         new[lines.weighting] = np.nan
@@ -252,8 +248,10 @@ def tabulate(
             return _Predictions(lines, level, answers, known)
         ys = (_one(lines, "y", value, name) for value in values)
         if question == "crossing":
-            return _Crossings(lines, level, [(t, _crossed(lines, y, level)) for t, y in ys])
-        answers = [(text, _solved(lines, y, level, replicates, new)) for text, y in ys]
+            return _Crossings(
+                lines, level, [(t, _read(y, lines.crossing(y, level))) for t, y in ys]
+            )
+        answers = [(t, _read(y, lines.inverse(y, level, replicates, **new))) for t, y in ys]
         return _Solutions(lines, level, answers, known)
     except InputError as error:  # A value is asked on its own, so a row would not help to find it.
         raise InputError(error.phrase.message(**{**error.phrase.fields, "place": name})) from None
@@ -285,7 +283,7 @@ def _one(lines: Lines, axis: str, entry: object, name: str) -> tuple[str, Query]
     return str(text), Query(column, (1,))
 
 
-def _predicted(lines: Lines, x: Query, level: float, new: _NewPoint) -> Fields:
+def _predicted(lines: Lines, x: Query, level: float, new: NewPoint) -> Fields:
     y = lines.predict(x).ravel()
     at = x.values if x.column.kind == "number" else times_of(x.column, "us")
     return {
@@ -296,16 +294,8 @@ def _predicted(lines: Lines, x: Query, level: float, new: _NewPoint) -> Fields:
     }
 
 
-def _solved(lines: Lines, y: Query, level: float, replicates: int, new: _NewPoint) -> Fields:
-    found = lines.inverse(y, level, replicates, **new)
-    flags = {"unbounded": found.unbounded, "extrapolated": found.extrapolated}
-    return _for_each_line({"y": y.values} | found._asdict() | flags, found.x.shape)
-
-
-def _crossed(lines: Lines, y: Query, level: float) -> Fields:
-    found = lines.crossing(y, level)
-    more = {"ahead": found.ahead, "behind": found.behind, "onset": found.onset}
-    return _for_each_line({"y": y.values} | found._asdict() | more, found.x.shape)
+def _read(y: Query, found: Inverse[np.ndarray] | Crossing[np.ndarray]) -> Fields:
+    return _for_each_line({"y": y.values} | found._parts(), found.x.shape)
 
 
 def _derived(lines: Lines, formula: Any, level: float) -> tuple[str, Fields]:
