@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from leastline.files.reader import Reader, read
     from leastline.fitting.along import fit_along
     from leastline.fitting.groups import fit_groups
-    from leastline.fitting.residual_batches import residual_frames
     from leastline.fitting.rolling import fit_rolling
     from leastline.inputs.keywords import Log, Missing, Stderr
     from leastline.inputs.ticks import Per
@@ -37,6 +36,7 @@ if TYPE_CHECKING:
     from leastline.present.report import report
     from leastline.present.saving import Output
     from leastline.results.fits import Fits
+    from leastline.results.observations import residual_frames
     from leastline.results.tabulation import Tabulation, tabulate
 
     __version__: str
@@ -103,7 +103,7 @@ _MODULES = {
     "plot": "present.plot",
     "read": "files.reader",
     "report": "present.report",
-    "residual_frames": "fitting.residual_batches",
+    "residual_frames": "results.observations",
     "save_plot": "present.plot",
     "tabulate": "results.tabulation",
 }

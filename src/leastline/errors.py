@@ -6,7 +6,7 @@ from leastline.messages import Phrase
 
 if TYPE_CHECKING:
     from leastline.fitting.sums import Sums
-    from leastline.results.rows_again import Unsolved
+    from leastline.results.solved import Unsolved
 
 
 class LeastlineError(ValueError):

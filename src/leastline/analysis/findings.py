@@ -19,8 +19,7 @@ from leastline.messages import Lang, Message, Phrase
 from leastline.messages import analysis as say
 from leastline.messages.numbers import significant
 from leastline.messages.text import encodable, printable, wrapped
-from leastline.results.answers import settings_of
-from leastline.results.fit import Fit, exact_line
+from leastline.results.fit import Fit, exact_line, solved_line
 from leastline.results.inference import lower_tail
 from leastline.results.summary import row_order
 
@@ -105,7 +104,7 @@ def find(residuals: Residuals) -> Iterator[Finding]:
         errors = "newey-west" if serial or fit.stderr == "ar1" else "hc3"
         trend = say.GROWS if change > 0 else say.SHRINKS
         yield Finding("unequal_spread", words(trend=trend, errors=errors))
-    if serial and not settings_of(fit).method.serial:
+    if serial and not solved_line(fit).settings.method.serial:
         advice = say.USE_NEWEY_WEST if unequal or fit.stderr != "classical" else say.USE_EITHER
         fields = {"r": significant(r, 2), "order": row_order(fit), "advice": advice}
         yield Finding("autocorrelated", say.AUTOCORRELATED(**fields))
@@ -202,7 +201,7 @@ def _about_bend(residuals: Residuals) -> Finding:
 
 
 def _about_season(fit: Fit, share: float) -> Finding:
-    x, y, where = settings_of(fit).asked
+    x, y, where = solved_line(fit).settings.asked
     x, y = printable(x or fit.x_name or "x"), printable(y or fit.y_name or "y")
     bare = x.isidentifier() or re.fullmatch(r"date\(.+,.+\)|.*`.*", x)
     by = "MONTH" if fit.per is None else f"month({x})" if bare else f"month(`{x}`)"
@@ -223,7 +222,7 @@ def _about_season(fit: Fit, share: float) -> Finding:
 def _about_row(residuals: Residuals, kind: Kind, words: Message, row: int) -> Finding:
     observations = residuals.observations
     fit, index = observations.fit, int(observations.rows[row])
-    x = settings_of(fit).as_given_x(observations.x[row : row + 1])[0]
+    x = solved_line(fit).settings.as_given_x(observations.x[row : row + 1])[0]
     y = math.exp(observations.y[row]) if "y" in (fit.log or "") else observations.y[row]
-    point = f"x = {settings_of(fit).x_text(x)}, y = {significant(y, 10)}"
+    point = f"x = {solved_line(fit).settings.x_text(x)}, y = {significant(y, 10)}"
     return Finding(kind, words(row=index + 1, point=point), index)

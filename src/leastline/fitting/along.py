@@ -42,8 +42,7 @@ from leastline.results.fit import Fit
 from leastline.results.fit_settings import ErrorMethod, FitSettings, settings_for
 from leastline.results.fits import Fits
 from leastline.results.line_table import OF_ROWS, LineRules, LineTable, rules_for
-from leastline.results.rows_again import RowsOfLines
-from leastline.results.solved import OfRows, SolvedLines
+from leastline.results.solved import OfRows, RowsOfLines, SolvedLines
 
 _BLOCK_VALUES = 1 << 18
 _WIDE_BLOCK = 512  # Series. Narrower blocks waste memory's bandwidth where series lie side by side.

@@ -24,8 +24,7 @@ from leastline.results.fit import Fit
 from leastline.results.fit_settings import ErrorMethod, FitSettings, settings_for
 from leastline.results.fits import Fits
 from leastline.results.line_table import OF_ROWS, OF_X, LineRules, LineTable, rules_for
-from leastline.results.rows_again import RowsOfLines
-from leastline.results.solved import SolvedLines
+from leastline.results.solved import RowsOfLines, SolvedLines
 
 
 def fit_groups(

@@ -34,8 +34,7 @@ from leastline.results.fit import Fit
 from leastline.results.fit_settings import FitSettings, settings_for
 from leastline.results.fits import Fits
 from leastline.results.line_table import rules_for
-from leastline.results.rows_again import RowsOfLines
-from leastline.results.solved import OfRows, SolvedLines
+from leastline.results.solved import OfRows, RowsOfLines, SolvedLines
 
 
 def fit_rolling(

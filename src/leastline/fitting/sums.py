@@ -19,8 +19,7 @@ from leastline.messages.text import quoted
 from leastline.results.exact_sums import ExactSums, SumsForm
 from leastline.results.fit import Fit
 from leastline.results.fit_settings import FitSettings, time_unit
-from leastline.results.rows_again import RowsOfLine, Unsolved
-from leastline.results.solved import SolvedLine
+from leastline.results.solved import RowsOfLine, SolvedLine, Unsolved
 
 _form = cache(SumsForm)  # There are few, and finding one is quicker than making it.
 

@@ -12,7 +12,7 @@ from leastline.errors import InputError
 from leastline.inputs.calendars import check_calendar, from_iso
 from leastline.inputs.column import ALL, Column, Floats, Kind
 from leastline.inputs.convert import as_column, library
-from leastline.inputs.labels import is_labelled, labelled
+from leastline.inputs.labels import is_labelled
 from leastline.inputs.matching import matched
 from leastline.inputs.points import check_values, scaled
 from leastline.inputs.quantity_units import QuantityUnit, converted, sigma_factor, without_unit
@@ -30,12 +30,6 @@ class Query:
     @property
     def values(self) -> Floats:
         return self.column.floats().reshape(self.shape)
-
-    def answer(self, values: np.ndarray, name: str) -> Any:
-        """Results of the same shape, as the caller gets them: a scalar for a scalar."""
-        if self.shape == ():
-            return values[()] if values.dtype.kind in "Mm" else values.item()
-        return labelled(values, self.labels, name)
 
 
 def query(

@@ -17,14 +17,21 @@ from typing import (
 )
 
 import numpy as np
+from numpy.typing import NDArray
 
 from leastline.inputs.column import Floats
 from leastline.inputs.keywords import check_count
 from leastline.inputs.queries import Query
-from leastline.results.band_edges import run_to_edge
-from leastline.results.described import Described
-from leastline.results.fit_settings import FitSettings
-from leastline.results.inference import Estimate, Interval, T, V, Values, bounds_nothing, length
+from leastline.results.inference import (
+    Estimate,
+    Interval,
+    T,
+    Uncertainty,
+    V,
+    Values,
+    bounds_nothing,
+    length,
+)
 
 if TYPE_CHECKING:
     from datetime import date, timedelta
@@ -97,7 +104,7 @@ def _outside(x: Floats, extent: tuple[V, V]) -> tuple[np.ndarray, np.ndarray]:
     return x < extent[0] - slack, x > extent[1] + slack
 
 
-class FitBase(Described, Estimate[V]):
+class FitBase(Estimate[V]):
     """The methods that `Fit` and `Fits` share. For `Fits`, values broadcast against the lines."""
 
     @property
@@ -115,6 +122,7 @@ class FitBase(Described, Estimate[V]):
     def _solutions(self, y: Query) -> tuple[Floats, Floats]:
         """The x at which the line has each height, and its deviation. NaN for a level line."""
 
+    @property
     @abstractmethod
     def _extent(self) -> tuple[V, V] | None:
         """The least and greatest x of the fitted rows in the line's units, if known."""
@@ -211,7 +219,7 @@ class FitBase(Described, Estimate[V]):
             high = np.where(unbounded, np.inf, x + reach)
         result = Inverse(*(self._answer(asked, as_given(v), "x") for v in (x, low, high)))
         result.unbounded = self._answer(asked, unbounded, "unbounded")
-        if (extent := self._extent()) is not None:
+        if (extent := self._extent) is not None:
             outside = np.logical_or(*_outside(x, extent))
             result.extrapolated = self._answer(asked, outside, "extrapolated")
         return result
@@ -236,11 +244,11 @@ class FitBase(Described, Estimate[V]):
         (x, deviation), unbounded = self._solutions(asked), bounds_nothing(self, critical)
         with np.errstate(all="ignore"):
             reach = errors._replace(slope=critical * errors.slope, centre=critical * errors.centre)
-            run = partial(run_to_edge, self.slope, reach)
+            run = partial(_run_to_edge, self.slope, reach)
             low, high = (x + side * run(deviation, 0.0, unbounded, side) for side in (-1, 1))
         named = zip((x, low, high), Crossing._fields, strict=True)
         result = Crossing(*(self._answer(asked, as_given(v), name) for v, name in named))
-        if (extent := self._extent()) is None:
+        if (extent := self._extent) is None:
             return result
         behind, ahead = _outside(x, extent)
         with np.errstate(all="ignore"):
@@ -304,5 +312,35 @@ class FitBase(Described, Estimate[V]):
         return given if self.weighting == "sigma" else self.residual_std / np.sqrt(given)
 
 
-def settings_of(fit: Described) -> FitSettings:
-    return fit._settings
+def _run_to_edge(
+    slope: Values,
+    reach: Uncertainty,
+    deviation: Values,
+    gap: Values,
+    unbounded: NDArray[np.bool_],
+    direction: int = 1,
+) -> Floats:
+    """How far x must go from `deviation` until the band's edge meets a height, or infinity.
+
+    The height is `gap` above the line at the start. `reach` holds the standard errors times t.
+
+    After a run u, the line has risen by au, and the band reaches √((p + su)² + q²) to each side of
+    it. Setting (au − gap)² equal to the square of that gives Au² − 2Bu + C = 0 (Fieller, 1954).
+    """
+    with np.errstate(all="ignore"):
+        p = direction * (reach.correlation * reach.centre + reach.slope * deviation)
+        q = np.sqrt(1 - reach.correlation**2) * reach.centre
+        # In units that keep every square in range.
+        tilt = np.maximum(np.abs(slope), reach.slope)
+        size = np.maximum(np.maximum(np.abs(p), q), np.abs(gap))
+        a, s = direction * slope / tilt, reach.slope / tilt
+        p, q, gap = p / size, q / size, gap / size
+
+        leading = np.where(unbounded, -1, 1) * np.abs((a - s) * (a + s))
+        middle, constant = a * gap + p * s, gap * gap - p * p - q * q
+        # B² − AC, without the terms that cancel.
+        larger = middle + np.copysign(np.sqrt((a * p + s * gap) ** 2 + leading * q * q), middle)
+        first, second = (np.where(u > 0, u, np.inf) for u in (larger / leading, constant / larger))
+        run = np.minimum(first, second) * (size / tilt)  # NaN where the band is undefined.
+        # A band of no width here is left at once, unless it widens faster than the line rises.
+        return np.where(size == 0, np.where(unbounded, np.inf, 0.0), run)

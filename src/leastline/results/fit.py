@@ -11,6 +11,7 @@ from leastline.exact.line import Line, Ratio, Variances
 from leastline.exact.rounding import quotient, quotient_root, rounded
 from leastline.inputs.column import Floats
 from leastline.inputs.keywords import check_count, language
+from leastline.inputs.labels import labelled
 from leastline.inputs.queries import Query, exact_number
 from leastline.messages import Lang
 from leastline.messages import fitting as say
@@ -229,11 +230,14 @@ class Fit(FitBase[float]):
         )
         return x.reshape(y.shape), deviation.reshape(y.shape)
 
+    @property
     def _extent(self) -> tuple[float, float] | None:
         return None if self._solved.rows is None else self._solved.rows.extent()
 
     def _answer(self, asked: Query, values: np.ndarray, name: str) -> Any:
-        return asked.answer(values, name)
+        if asked.shape == ():
+            return values[()] if values.dtype.kind in "Mm" else values.item()
+        return labelled(values, asked.labels, name)
 
 
 def solved_line(fit: Fit) -> SolvedLine:

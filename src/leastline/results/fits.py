@@ -28,12 +28,10 @@ from leastline.results.inference import Uncertainty, Values
 from leastline.results.keyed import Keyed
 from leastline.results.line_records import records_of
 from leastline.results.many_summary import summarise_many
-from leastline.results.solved import SolvedLines
+from leastline.results.solved import RowsOfLines, SolvedLines
 
 if TYPE_CHECKING:
     import polars as pl
-
-    from leastline.results.rows_again import RowsOfLines
 
 _SHOWN_LINES = 10
 _NOTEBOOK_LINES = 60
@@ -215,7 +213,7 @@ class Fits(Keyed, FitBase[Floats]):
         """These lines. Lazy ones compute themselves here."""
         return self
 
-    def _rows(self) -> "RowsOfLines":
+    def _rows(self) -> RowsOfLines:
         if self._solved.rows is None:
             raise InputError(say.ROWS_GONE())
         return self._solved.rows
@@ -225,9 +223,8 @@ class Fits(Keyed, FitBase[Floats]):
 
     def _row(self, row: int) -> Floats:
         if row not in self._arrays:
-            table = (
-                self._solved.first if row < len(self._solved.first.values) else self._solved.table
-            )
+            first = self._solved.first
+            table = first if row < len(first.values) else self._solved.table
             self._arrays[row] = self._value(self._arrangement.of(table.values[row]))
         return self._arrays[row]
 
@@ -257,11 +254,8 @@ class Fits(Keyed, FitBase[Floats]):
             )
             return self._centre_x + deviation, deviation
 
-    def _extent(self) -> tuple[Floats, Floats] | None:
-        return self._extents
-
     @cached_property
-    def _extents(self) -> tuple[Floats, Floats] | None:
+    def _extent(self) -> tuple[Floats, Floats] | None:
         return None if self._solved.rows is None else self._solved.rows.extents()
 
     def _answer(self, asked: Query, values: np.ndarray, name: str) -> Any:

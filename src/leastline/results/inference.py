@@ -1,6 +1,6 @@
 """Standard errors, tests and intervals, for one line and for arrays of lines alike."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leastline.inputs.column import Floats
-from leastline.inputs.keywords import Weighting, check_level
+from leastline.inputs.keywords import check_level
 from leastline.kernels.pool import in_parallel, spans
+from leastline.results.described import Described
 
 _PIECE_LINES = 4096
 
@@ -65,12 +66,8 @@ class Uncertainty(NamedTuple):
         return -quantiles[places].reshape(np.shape(self.dof))
 
 
-class Estimate(ABC, Generic[V]):
+class Estimate(Described, Generic[V]):
     """The inference that `Fit` and `Fits` share."""
-
-    @property
-    @abstractmethod
-    def weighting(self) -> Weighting | None: ...
 
     @property
     @abstractmethod

@@ -1,14 +1,21 @@
-"""The rows behind a fit as plain arrays, for diagnostics and for plots."""
+"""The rows behind a fit with their residuals: as plain arrays, or as frames batch by batch."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from leastline.errors import InputError
 from leastline.inputs.column import ALL, Floats
 from leastline.inputs.points import Points
+from leastline.messages import fitting as say
 from leastline.results.fit import Fit, check_fit, solved_line
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 @dataclass(frozen=True)
@@ -55,3 +62,35 @@ def observe(fit: Fit) -> Observations:
     """The fit's rows. Refused if it has none, or if they have changed."""
     check_fit(fit)
     return Observations(fit, solved_line(fit).points())
+
+
+def residual_frames(fit: Fit) -> Iterator["pl.DataFrame"]:
+    """One Polars frame for each batch of rows, so that memory does not grow with their number.
+
+    Each has the columns that the fit read from `leastline.read` or a lazy frame, then `fitted`
+    and `residual`, which are NaN for a dropped row. Decimals that were typed are given as text.
+    With `where`, they hold the rows that it keeps, and their numbers in a first column `row`.
+    """
+    import polars as pl
+
+    check_fit(fit)
+    solved = solved_line(fit)
+    if solved.rows is None:
+        raise InputError(say.NO_ROWS())
+    start = 1
+    for rows in solved.rows.batches():
+        table = rows.table.to_dict() if isinstance(rows.table, pl.DataFrame) else rows.table
+        columns = {
+            name: values
+            if isinstance(values, pl.Series)
+            else pl.Series([None if v is None else str(v) for v in values], dtype=pl.String)
+            for name, values in (table.items() if isinstance(table, Mapping) else ())
+        }
+        if rows.points.kept is not None and "row" not in columns:
+            columns = {"row": pl.Series(start + rows.points.kept.indexes)} | columns
+        start += rows.points.input_rows
+        for name, at in ("fitted", solved.fitted_at), ("residual", solved.residuals_at):
+            while name in columns:
+                name += "_"
+            columns[name] = pl.Series(at(rows.points))
+        yield pl.DataFrame(columns)

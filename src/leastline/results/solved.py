@@ -1,11 +1,15 @@
-"""What a `Fit` and a `Fits` hold: `fitting` makes these, and other packages read them."""
+"""What a `Fit` and a `Fits` hold: `fitting` makes these, and other packages read them.
+
+They reach their rows again through protocols, which `fitting` implements. Rows that the caller has
+changed since the fit are refused with an `InputError`.
+"""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 import numpy as np
 
@@ -13,6 +17,7 @@ from leastline.errors import InputError
 from leastline.exact.line import Line
 from leastline.inputs.column import ONE, Column, Floats, Pair
 from leastline.inputs.points import Piece, Points
+from leastline.inputs.source import Rows
 from leastline.inputs.ticks import in_units
 from leastline.kernels import slots
 from leastline.kernels.pool import in_parallel, spans
@@ -25,8 +30,8 @@ from leastline.results.inference import Uncertainty
 if TYPE_CHECKING:
     from leastline.inputs.cubes import Box, Cube
     from leastline.results.arrangement import Arrangement
+    from leastline.results.fit import Fit
     from leastline.results.line_table import LineRules, LineTable
-    from leastline.results.rows_again import RowsOfLine, RowsOfLines
 
 _BLOCK_VALUES, _BLOCK_SERIES = 1 << 18, 1 << 14
 
@@ -34,12 +39,48 @@ OfRows = Literal["fitted", "residual"]
 _OfLines = Callable[[int], Floats]  # One slot of the table, to broadcast against the rows.
 
 
+class RowsOfLine(Protocol):
+    def points(self) -> Points:
+        """All the rows at once."""
+
+    def batches(self) -> Iterator[Rows]:
+        """The rows in order, with one batch in memory. A change is refused after the last."""
+
+    def extent(self) -> tuple[float, float] | None:
+        """The least and greatest x of the used rows, in the line's units; None after a change."""
+
+
+class Unsolved(NamedTuple):
+    """What a `NoLineError` keeps of the fit that was asked for."""
+
+    settings: FitSettings
+    rows: RowsOfLine | None
+
+
+class RowsOfLines(Protocol):
+    """A line's number is its place in `fits.slope.ravel()`."""
+
+    def refit(self, line: int) -> "Fit":
+        """One line, exactly, with its own rows. `NoLineError` where they give none."""
+
+    def like_y(self, lines: "SolvedLines", name: OfRows) -> object:
+        """Shaped and labelled like y, with NaN for a dropped row or one without a line."""
+        points, numbers = self.numbered()
+        return points.per_input_row(lines.at_rows(name, points, numbers), name)
+
+    def numbered(self) -> tuple[Points, np.ndarray]:
+        """All the rows, and the number of each one's line: for windows, the row's own."""
+
+    def extents(self) -> tuple[Floats, Floats] | None:
+        """As `RowsOfLine.extent`, shaped like `fits.slope`."""
+
+
 @dataclass(eq=False, repr=False)  # Settled once in a `Fit`. Freezing would slow a small fit.
 class SolvedLine:
     settings: FitSettings
     sums: ExactSums
     line: Line  # With x in units of `per`.
-    rows: "RowsOfLine | None" = None
+    rows: RowsOfLine | None = None
     robust: Uncertainty | None = None
 
     def points(self) -> Points:
@@ -104,7 +145,7 @@ class SolvedLines:
     arrangement: "Arrangement"
     first: "LineTable"  # Perhaps only the coefficients.
     in_full: "Callable[[], LineTable] | None" = None  # Works out the whole table, if so.
-    rows: "RowsOfLines | None" = None
+    rows: RowsOfLines | None = None
     robust: Uncertainty | None = None
 
     @cached_property

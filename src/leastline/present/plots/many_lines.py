@@ -19,8 +19,7 @@ from leastline.messages.text import printable
 from leastline.present.plots import canvas
 from leastline.present.plots.marks import FEW_DOTS
 from leastline.present.plots.scales import for_calendar
-from leastline.results.answers import settings_of
-from leastline.results.fits import Fits
+from leastline.results.fits import Fits, solved_lines
 from leastline.results.many_summary import are_groups
 from leastline.results.summary import with_units
 
@@ -42,7 +41,7 @@ def draw_groups(
     """A few groups' points, each with its line over its own range of x."""
     used, entries = points.used(), {}
     x = points.x.floats() * float(in_units(points.x, fits.per))
-    x = settings_of(fits).as_given_x(x) if fits.calendar is None else x
+    x = solved_lines(fits).settings.as_given_x(x) if fits.calendar is None else x
     y = np.exp(points.y.floats()) if "y" in (fits.log or "") else points.y.floats()
     size = float(np.clip(220 / np.sqrt(len(y)), 2, 20))
     for group, (name, colour) in enumerate(zip(names, COLOURS, strict=False)):
@@ -58,7 +57,7 @@ def draw_groups(
         if not np.isnan(fits.slope.flat[group]):
             low, high = x[mine].min(), x[mine].max()
             grid = low + (high - low) * np.linspace(0, 1, 100)
-            asked = grid if fits.calendar is None else settings_of(fits).as_given_x(grid)
+            asked = grid if fits.calendar is None else solved_lines(fits).settings.as_given_x(grid)
             heights = fits.predict(asked.reshape(-1, *[1] * len(fits.shape))).reshape(len(grid), -1)
             ax.plot(_drawn(grid, fits, fits.calendar), heights[:, group], color=colour)
     _label_x(ax, fits, points.x, fits.y_name or "y", "", lang)
