@@ -163,9 +163,9 @@ def test_group_text_says_how_the_lines_were_fitted(cli, table):
 
 
 def test_the_first_windows_do_not_flatten_a_rolling_plot():
-    from leastline.present.plots import canvas, many_lines
+    from leastline.present.plots import canvas
 
     x = np.arange(200.0)
     fits, ax = ll.fit_rolling(x, x + np.sin(x) + 20 * (x == 1), None), canvas.new_axes()
-    many_lines.draw_rolling(ax, fits, None, (["slope"], np.zeros(200)), "all", 0.95, "en")
+    ll.plot(fits, ax=ax)
     assert 0 < ax.get_ylim()[0] < 1 < ax.get_ylim()[1] < 2

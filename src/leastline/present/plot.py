@@ -17,11 +17,11 @@ from leastline.messages import Lang
 from leastline.messages import plots as say
 from leastline.messages.text import quoted, split_unit
 from leastline.present.choices import PlotKind, image_format
-from leastline.present.plot_many import drawing_of_many
 from leastline.present.plots import canvas
 from leastline.present.plots.diagnosis import draw_influence, draw_qq
-from leastline.present.plots.fitted import Parts, draw_fit, draw_residuals, draw_squares
+from leastline.present.plots.fitted import draw_fit, draw_residuals, draw_squares
 from leastline.present.plots.loss import draw_loss
+from leastline.present.plots.many_lines import drawing_of_many
 from leastline.present.plots.marks import Style
 from leastline.present.plots.overlay import placing
 from leastline.present.plots.scene import Scene
@@ -69,18 +69,15 @@ def plot(
     before = ax.get_title() if isinstance(ax, Axes) else ""
     check_level("level", level)
     check_count("digits", digits, 1)
-    style, parts = (
-        Style(color, marker),
-        Parts(None if label is None else str(label), bands, title, means),
-    )
+    style = Style(color, marker, None if label is None else str(label), bands, title, means)
     if isinstance(fit, Fits):
         given = {"kind": kind != "fit", "color": color is not None, "label": label is not None}
         for option in filter(given.get, given):
             raise InputError(say.NOT_FOR_MANY(option=option))
-        _check_looks(kind, style, parts)
-        draw = drawing_of_many(fit, level, language(lang), marker, bands=bands)
+        _check_looks(kind, style)
+        draw = drawing_of_many(fit, level, language(lang), style)
     else:
-        draw = _drawing(fit, kind, lang, level, digits, style, parts)
+        draw = _drawing(fit, kind, lang, level, digits, style)
     ax = _axes(ax)
     draw(ax)
     if not title and (kind != "fit" or isinstance(fit, Fits)):
@@ -132,18 +129,12 @@ def _axes(ax: Axes | None) -> Axes:
 
 
 def _drawing(
-    fit: Fit,
-    kind: PlotKind,
-    lang: Lang | None,
-    level: float,
-    digits: int,
-    style: Style,
-    parts: Parts,
+    fit: Fit, kind: PlotKind, lang: Lang | None, level: float, digits: int, style: Style
 ) -> Callable[[Axes], None]:
     """What draws the plot. Whatever is refused is refused here, before a figure is opened."""
     check_fit(fit)
     check_choice("kind", kind, get_args(PlotKind))
-    _check_looks(kind, style, parts)
+    _check_looks(kind, style)
     scene = Scene(fit, language(lang), straightened=kind == "squares", epoch=canvas.epoch())
     if kind == "loss":
         return partial(draw_loss, scene=scene)
@@ -153,20 +144,20 @@ def _drawing(
     if kind != "fit" or has_rows(fit):
         _ = scene.rows
     if kind == "fit":
-        return partial(draw_fit, scene=scene, level=level, digits=digits, style=style, parts=parts)
+        return partial(draw_fit, scene=scene, level=level, digits=digits, style=style)
     return partial(
         draw_residuals if kind == "residuals" else draw_squares, scene=scene, style=style
     )
 
 
-def _check_looks(kind: PlotKind, style: Style, parts: Parts) -> None:
+def _check_looks(kind: PlotKind, style: Style) -> None:
     if style.color is not None and not is_color_like(style.color):
         raise InputError(say.BAD_COLOR(value=quoted(style.color)))
     try:
         MarkerStyle(style.marker)
     except (ValueError, TypeError):
         raise InputError(say.BAD_MARKER(value=quoted(style.marker))) from None
-    if parts.label is not None and kind != "fit":
+    if style.label is not None and kind != "fit":
         raise InputError(say.NOT_FOR_KIND(option="label", kind=kind))
     if kind == "loss" and (style.color is not None or style.marker != "o"):
         raise InputError(

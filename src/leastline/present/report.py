@@ -1,16 +1,20 @@
 """`report`: one HTML file with the result, plots, a line to move, the working and the rows."""
 
 import os
+import warnings
+from base64 import b64encode
 from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
+import matplotlib as mpl
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
+from matplotlib.axes import Axes
 
 from leastline.analysis import diagnostics
 from leastline.analysis.diagnostics import Diagnosis
-from leastline.inputs.formulas.derived import Derived, parse_derived
+from leastline.inputs.formulas.derived import parse_derived
 from leastline.inputs.keywords import check_count, check_level, language
 from leastline.messages import Lang, analysis
 from leastline.messages import report as say
@@ -25,8 +29,7 @@ from leastline.present.derivation.steps import working
 from leastline.present.page.figure import describe
 from leastline.present.page.maths_font import font_face
 from leastline.present.page.naming import with_names
-from leastline.present.page.pictures import SIZE, embedded
-from leastline.present.plots.canvas import epoch, new_axes
+from leastline.present.plots.canvas import epoch, image, new_axes
 from leastline.present.plots.diagnosis import draw_influence, draw_qq
 from leastline.present.plots.fitted import draw_fit, draw_residuals
 from leastline.present.plots.scene import Scene
@@ -34,6 +37,7 @@ from leastline.present.saving import whole_file
 from leastline.results.fit import Fit, check_fit, has_rows
 from leastline.results.summary import looks_perfect, summarise
 
+_SIZE = (5.0, 4.0)  # Inches. Small, so that the lettering is still legible on a phone.
 _TEMPLATES = Environment(
     loader=PackageLoader("leastline.present", ""),
     autoescape=True,
@@ -69,25 +73,10 @@ def report(
     check_name(path, "HTML")
     formulas = [derive] if isinstance(derive, str) else derive
     derived = [parse_derived(formula) for formula in formulas]
-    page = page_of(fit, language(lang), level, digits, diagnose=diagnose, derived=derived)
-    with whole_file(path) as file:
-        file.write(page.encode())
-    return Path(path)
-
-
-def page_of(
-    given: Fit,
-    lang: Lang,
-    level: float,
-    digits: int,
-    *,
-    diagnose: bool,
-    derived: Sequence[Derived] = (),
-) -> str:
-    """The report's HTML."""
+    given, lang = fit, language(lang)
     sheet, writer = of_fit(given), Html(lang)
+    assert sheet.fit is not None
     fit = sheet.fit  # Every part of the page shows the numbers of the working.
-    assert fit is not None
     diagnosis, findings = _checked(given, lang, asked=diagnose)
     table = listing(Quantities(sheet, lang))
     steps = "\n".join(writer.blocks(working(sheet, "both", lang, digits, None, derived=derived)))
@@ -97,11 +86,11 @@ def page_of(
         (printable(q.name), f"{measured(q.value, q.stderr, digits)} {printable(q.unit or '')}")
         for q in (fit.derive(quantity.text) for quantity in derived)
     ]
-    return _TEMPLATES.get_template("page/report.html.jinja").render(
+    page = _TEMPLATES.get_template("page/report.html.jinja").render(
         lang=lang,
         say=say,
-        width=72 * SIZE[0],
-        height=72 * SIZE[1],
+        width=72 * _SIZE[0],
+        height=72 * _SIZE[1],
         title=_title(fit, lang),
         equation=result.equation,
         facts=[(label, Markup(unbroken(writer.escaped(text)))) for label, text in shown],
@@ -115,6 +104,9 @@ def page_of(
         table=Markup(rows),
         elided=table and None in table.rows and say.ELIDED.say(lang, n=f"{fit.n:,}"),
     )
+    with whole_file(path) as file:
+        file.write(page.encode())
+    return Path(path)
 
 
 def _title(fit: Fit, lang: Lang) -> str:
@@ -141,11 +133,25 @@ def _checked(fit: Fit, lang: Lang, *, asked: bool) -> tuple[Diagnosis | None, li
 def _pictures(
     scene: Scene, diagnosis: Diagnosis | None, level: float, digits: int
 ) -> dict[str, str]:
-    axes = {"fit": new_axes(SIZE)}
+    axes = {"fit": new_axes(_SIZE)}
     draw_fit(axes["fit"], scene, level, digits)
     if has_rows(scene.fit):
-        draw_residuals(axes.setdefault("residuals", new_axes(SIZE)), scene)
+        draw_residuals(axes.setdefault("residuals", new_axes(_SIZE)), scene)
     if diagnosis is not None:
         for kind, draw in ("qq", draw_qq), ("influence", draw_influence):
-            draw(axes.setdefault(kind, new_axes(SIZE)), diagnosis, scene.lang)
-    return {kind: embedded(ax, scene.lang) for kind, ax in axes.items()}
+            draw(axes.setdefault(kind, new_axes(_SIZE)), diagnosis, scene.lang)
+    return {kind: _embedded(ax, scene.lang) for kind, ax in axes.items()}
+
+
+def _embedded(ax: Axes, lang: Lang) -> str:
+    """The axes' figure as a data URL. As an image, nothing in it can act on the page.
+
+    Its words stay text, for the browser to draw. So it does not matter that Matplotlib's own fonts
+    lack a script, such as Korean or Thai.
+    """
+    with mpl.rc_context({"svg.fonttype": "none"}), warnings.catch_warnings():
+        warnings.filterwarnings(
+            "ignore", r"Glyph \d+ .* missing from|Matplotlib currently does not"
+        )
+        svg = image(ax, "svg").replace(b"<svg ", f'<svg xml:lang="{lang}" '.encode(), 1)
+    return f"data:image/svg+xml;base64,{b64encode(svg).decode()}"

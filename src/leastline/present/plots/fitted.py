@@ -1,7 +1,7 @@
 """The line among its points: with its bands, as residuals, and with the residuals as squares."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -30,33 +30,13 @@ _ASPECT = 0.68  # Of the box in which squares are drawn.
 _SMALLEST_SIDE = 0.04  # Of the box's height. Smaller squares are drawn on a levelled line.
 
 
-@dataclass(frozen=True)
-class Parts:
-    """What the plot of a fit shows beside its points and its line."""
-
-    label: str | None = None
-    bands: bool = True
-    title: bool = True
-    means: bool = True
-
-
-_EVERY_PART = Parts()
-
-
-def draw_fit(
-    ax: Axes,
-    scene: Scene,
-    level: float,
-    digits: int,
-    style: Style = PLAIN,
-    parts: Parts = _EVERY_PART,
-) -> None:
+def draw_fit(ax: Axes, scene: Scene, level: float, digits: int, style: Style = PLAIN) -> None:
     fit, lang, x_scale, y_scale = scene.fit, scene.lang, scene.x_scale, scene.y_scale
     overlay.check_room(ax, scene)
     alone = not overlay.lines_on(ax)
     if style.color is None:
         style = replace(style, color=overlay.next_colour(ax))
-    if parts.title and alone:
+    if style.title and alone:
         _set_up(ax, scene, y_scale, *_titles(scene, digits))
         canvas.raise_exponent(ax.title)
     else:
@@ -76,19 +56,19 @@ def draw_fit(
         color=style.of_line,
         zorder=_above_crowds(scene),
     )
-    if parts.label:  # For a legend of the user's own.
-        line.set_label(printable(parts.label).replace("$", r"\$"))
+    if style.label:  # For a legend of the user's own.
+        line.set_label(printable(style.label).replace("$", r"\$"))
     entries[(say.CURVE if fit.log else say.LINE).say(lang)] = ax.add_line(line)
     ax.autoscale_view()
-    extras = _draw_means(ax, scene, style) if parts.means and not fit.through_origin else {}
-    if parts.bands:
+    extras = _draw_means(ax, scene, style) if style.means and not fit.through_origin else {}
+    if style.bands:
         extras |= _draw_bands(ax, scene, places, level, style)
     names, formula = (x_scale.label, y_scale.label), equation(fit, digits)
-    title = ax.get_title() if parts.title and alone else None
+    title = ax.get_title() if style.title and alone else None
     line.drawn = overlay.Drawn(
-        overlay.placing(scene), names, parts.label, formula, title, points, extras
+        overlay.placing(scene), names, style.label, formula, title, points, extras
     )
-    if alone and not parts.label:
+    if alone and not style.label:
         canvas.legend(ax, entries | extras)
     else:
         overlay.name_all(ax)

@@ -15,14 +15,8 @@ from leastline.results.summary import looks_perfect
 
 
 def draw_loss(ax: Axes, scene: Scene) -> None:
-    fit = scene.fit
-    bowl = (
-        wide_bowl(scene) if looks_perfect(fit) else Bowl(fit, 9 * exact_line(fit).rss, scene.lang)
-    )
-    _draw(ax, bowl)
-
-
-def _draw(ax: Axes, bowl: Bowl) -> None:
+    fit, rise = scene.fit, 9 * exact_line(scene.fit).rss
+    bowl = wide_bowl(scene) if looks_perfect(fit) else Bowl(fit, rise, scene.lang)
     line, flat = bowl.line, bowl.line.through_origin
     title = say.PARABOLA if flat else say.CONTOURS
     canvas.label(ax, bowl.across.label, bowl.up.label, title.say(bowl.lang))

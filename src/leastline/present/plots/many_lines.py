@@ -1,6 +1,6 @@
-"""Plots of many lines: those of groups, and the slope of a moving window."""
+"""Plots of many lines: those of groups or series, and the slope of a moving window."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from matplotlib.markers import MarkerStyle
 from matplotlib.patches import Patch
 
 from leastline.inputs.column import Column, Floats
+from leastline.inputs.numbering import sorted_codes
 from leastline.inputs.points import Points
 from leastline.inputs.ticks import DAYS_PER, in_units, times_of
 from leastline.messages import Lang, plots, summary
@@ -17,19 +18,42 @@ from leastline.messages import many as say
 from leastline.messages.numbers import percent
 from leastline.messages.text import printable
 from leastline.present.plots import canvas
-from leastline.present.plots.marks import FEW_DOTS
+from leastline.present.plots.marks import FEW_DOTS, Style
 from leastline.present.plots.scales import for_calendar
-from leastline.results.fits import Fits, solved_lines
-from leastline.results.many_summary import are_groups
-from leastline.results.summary import with_units
+from leastline.results.arrangement import Trailing
+from leastline.results.fits import Fits, in_memory, solved_lines
+from leastline.results.many_summary import (
+    are_groups,
+    key_texts,
+    line_names,
+    shown_lines,
+    window_words,
+)
+from leastline.results.summary import said, with_units
 
-COLOURS = canvas.SERIES  # More lines than colours could not be told apart.
+_MOST_PLOTTED_ROWS = 200_000
 _MOST_NAMED = 40
 _MOST_BAND_ROWS = 20_000
 _MOST_CURVES = 500
 
 
-def draw_groups(
+def drawing_of_many(fits: Fits, level: float, lang: Lang, style: Style) -> Callable[[Axes], None]:
+    """The points and lines of a few groups or series, or else their slopes; a window's slope."""
+    fits = in_memory(fits)
+    rows, trailing = solved_lines(fits).rows, solved_lines(fits).arrangement.trailing
+    if trailing is not None:
+        return lambda ax: _draw_rolling(ax, fits, trailing, level if style.bands else None, lang)
+    cells = line_names(fits, shown_lines(fits), lang)[1]
+    names = [", ".join(name) or fits.y_name or "y" for name in cells]
+    small = 0 < np.sum(fits.n + fits.dropped) <= _MOST_PLOTTED_ROWS
+    # More lines than colours could not be told apart.
+    if rows is None or len(fits) > len(canvas.SERIES) or not small:
+        return lambda ax: _draw_slopes(ax, fits, names, level, style.marker, lang)
+    points, numbers = rows.numbered()
+    return lambda ax: _draw_groups(ax, fits, names, points, numbers, style.marker, lang)
+
+
+def _draw_groups(
     ax: Axes,
     fits: Fits,
     names: Sequence[str],
@@ -44,7 +68,7 @@ def draw_groups(
     x = solved_lines(fits).settings.as_given_x(x) if fits.calendar is None else x
     y = np.exp(points.y.floats()) if "y" in (fits.log or "") else points.y.floats()
     size = float(np.clip(220 / np.sqrt(len(y)), 2, 20))
-    for group, (name, colour) in enumerate(zip(names, COLOURS, strict=False)):
+    for group, (name, colour) in enumerate(zip(names, canvas.SERIES, strict=False)):
         mine = used & (codes == group)
         style: dict[str, Any] = {"alpha": 1 if len(y) <= FEW_DOTS else 0.6, "marker": marker}
         style |= {
@@ -64,7 +88,7 @@ def draw_groups(
     canvas.legend(ax, entries)
 
 
-def draw_slopes(
+def _draw_slopes(
     ax: Axes, fits: Fits, names: Sequence[str], level: float, marker: str, lang: Lang
 ) -> None:
     """Each group's slope with its interval or, for many groups, a histogram of the slopes."""
@@ -89,17 +113,18 @@ def draw_slopes(
     canvas.label(ax, label, "", summary.ANNOTATED.say(lang, name=title, note=band))
 
 
-def draw_rolling(
-    ax: Axes,
-    fits: Fits,
-    clock: Column | None,
-    groups: tuple[Sequence[str], np.ndarray],
-    window: str,
-    level: float | None,
-    lang: Lang,
+def _draw_rolling(
+    ax: Axes, fits: Fits, trailing: Trailing, level: float | None, lang: Lang
 ) -> None:
-    """The slope against time or, with no `clock`, against the row. No `level`, no bands."""
-    names, codes = groups
+    """The slope against time or, where there is none, against the row. No `level`, no bands."""
+    names, codes = [summary.SLOPE.say(lang)], np.zeros(len(fits), np.int32)
+    if trailing.margins is not None and not trailing.row_keys:  # In the order of the columns.
+        codes = np.indices(fits.shape, np.int32)[1].ravel()
+        names = [name for (name,) in key_texts([trailing.margins.key], range(trailing.width), lang)]
+    elif trailing.keys and len(fits):
+        codes, distinct = sorted_codes(trailing.keys)
+        names = [", ".join(key) for key in key_texts(distinct, range(distinct[0].length), lang)]
+    clock = None if trailing.clock.kind == "number" else trailing.clock
     at: Floats = np.indices(fits.shape)[0].ravel() + 1.0
     slopes = fits.slope.ravel()
     if clock is not None and clock.calendar is not None:
@@ -108,13 +133,13 @@ def draw_rolling(
         )
     elif clock is not None:
         at = _drawn(times_of(clock, "us"), fits)
-    few = len(names) <= len(COLOURS)
+    few = len(names) <= len(canvas.SERIES)
     entries: dict[str, object] = {}
     band = fits.conf_int(level).slope if level and few and len(fits) <= _MOST_BAND_ROWS else None
     for group, name in enumerate(names[:_MOST_CURVES]):
         mine = np.flatnonzero(codes == group)
         style: dict[str, Any] = (
-            {"color": COLOURS[group]} if few else {"color": canvas.BLUE, "alpha": 0.25}
+            {"color": canvas.SERIES[group]} if few else {"color": canvas.BLUE, "alpha": 0.25}
         )
         entries[name] = ax.plot(at[mine], slopes[mine], linewidth=1.2 if few else 0.6, **style)[0]
         if band is not None:
@@ -125,7 +150,7 @@ def draw_rolling(
         grey = Patch(color="0.2", alpha=0.18, linewidth=0)
         entries[say.BAND.say(lang, level=percent(level))] = grey if len(names) > 1 else shade
     _frame_full_windows(ax, fits, band or ())
-    title = say.ROLLING_SLOPE.say(lang, window=window)
+    title = say.ROLLING_SLOPE.say(lang, window=said(window_words(trailing.window), lang))
     if len(names) > _MOST_CURVES:
         canvas.note(ax, say.FIRST_GROUPS.say(lang, count=_MOST_CURVES, total=f"{len(names):,}"))
     _label_x(ax, fits, clock, with_units(fits, lang)[0], title, lang)

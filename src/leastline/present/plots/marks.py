@@ -33,6 +33,10 @@ class Style:
 
     color: ColorType | None = None
     marker: str = "o"
+    label: str | None = None
+    bands: bool = True
+    title: bool = True
+    means: bool = True
 
     @property
     def of_points(self) -> ColorType:
