@@ -15,8 +15,9 @@ import pytest
 
 from leastline.errors import InputError
 from leastline.inputs.convert import as_column
-from leastline.inputs.formulas.derived import parse_derived, written
+from leastline.inputs.formulas.derived import parse_derived
 from leastline.inputs.formulas.over_columns import parse_formula
+from leastline.inputs.formulas.tree import BINDING
 
 DEGREE = np.pi / 180
 
@@ -227,3 +228,20 @@ def test_numpy_alone_is_enough():
         assert f.keeps(f.bound({"s": ["a", "a"], "t": [1, 2]}, range(2))).tolist() == [False, True]
     """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def written(node, binding=0):
+    """A derived quantity's tree as plain text, with the brackets that it needs."""
+    if node.op == "number":
+        text = repr(float(node.value)).removesuffix(".0")
+        return f"({text})" if node.value < 0 else text
+    if node.op not in BINDING:
+        return f"{node.op}({written(node.args[0])})" if node.args else str(node.value or node.op)
+    own, power = BINDING[node.op], node.op == "^"
+    if node.op == "neg":
+        own = BINDING["*"]
+        text = "-" + written(node.args[0], own)
+    else:
+        sign = f" {node.op} " if node.op in "+-" else node.op
+        text = written(node.args[0], own + power) + sign + written(node.args[1], own + (not power))
+    return f"({text})" if own < binding else text

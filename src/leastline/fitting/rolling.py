@@ -108,8 +108,10 @@ def fit_rolling(
     dated = implied_times(points.anchor.labels) if not on and points.x.kind == "number" else None
     if (named_by := on or dated or points.x.unlogged) is None:
         clock = _unmoved(rows.points.x, places)
+    elif times is None:
+        clock = named_by.rearranged(np.copy)
     else:
-        clock = _copied(named_by) if times is None else _unmoved(named_by.holding(times), places)
+        clock = _unmoved(named_by.holding(times), places)
     arrangement = Arrangement(
         (len(points),),
         request.library,
@@ -143,11 +145,6 @@ def _widened(wide: Wide, first: Windows, alone: Arrangement) -> tuple[Windows, b
     )
     shape, frames = (*alone.shape, count), wide.margins.library
     return windows, ordinary, Arrangement(shape, frames, (), places, (1, 0), None, alone.trailing)
-
-
-def _copied(column: Column) -> Column:
-    values, gaps = column.fetch(ALL)
-    return column.holding(values.copy(), None if gaps is None else gaps.copy())
 
 
 def _unmoved(column: Column, places: Indexes | None) -> Column:

@@ -98,6 +98,11 @@ class Column:
         span = slice(int(rows.min()), int(rows.max()) + 1) if len(rows) else slice(0)
         return self.holding(*fetch_array(*self.fetch(span), rows - (span.start or 0)))
 
+    def rearranged(self, move: Callable[[np.ndarray], np.ndarray]) -> "Column":
+        """A copy in memory, whose stored values and gaps have each been through `move`."""
+        values, gaps = self.fetch(ALL)
+        return self.holding(move(values), None if gaps is None else move(gaps))
+
     def holding(self, values: np.ndarray, gaps: NDArray[np.bool_] | None = None) -> "Column":
         """A column of the same kind with these stored values."""
         fetch, kind = partial(fetch_array, values, gaps), (self.kind, self.tick, self.zone)

@@ -53,14 +53,10 @@ def _for_polars(name: str, values: Values) -> "pl.Series":
 
     if not isinstance(values, np.ndarray):
         return values.alias(name)
-    if values.dtype.kind in "Mm" and np.datetime_data(values.dtype)[0] not in ("ms", "us", "ns"):
-        coarse = values.dtype.kind == "M" and np.datetime_data(values.dtype)[0] in (
-            "Y",
-            "M",
-            "W",
-            "D",
-        )
-        values = values.astype("M8[D]" if coarse else f"{values.dtype.kind}8[ms]")
-    if values.dtype.kind != "O":
+    kind = values.dtype.kind
+    if kind in "Mm" and (unit := np.datetime_data(values.dtype)[0]) not in ("ms", "us", "ns"):
+        coarse = kind == "M" and unit in ("Y", "M", "W", "D")
+        values = values.astype("M8[D]" if coarse else f"{kind}8[ms]")
+    if kind != "O":
         return pl.Series(name, values, nan_to_null=values.ndim == 1)
     return pl.Series(name, values.tolist(), strict=False)  # Keys of mixed kinds become text.

@@ -107,7 +107,8 @@ def read_wide(request: Request) -> Wide:
     names = _names(y)
     if not len(names):
         raise InputError(say.NO_COLUMNS())
-    first = replace(request, y=_column(y, names, 0))
+    requests = (replace(request, y=_column(y, names, k)) for k in range(len(names)))
+    first = next(requests)
     source = source_of(first)
     if len(names) > 1 and not source.repeatable:
         raise InputError(say.WIDE_NEEDS_REREADING())
@@ -118,22 +119,17 @@ def read_wide(request: Request) -> Wide:
     _check(points, points, names[0])
     namings: Iterable[Naming]
     if (floats := _floats(request)) is not None:
-        y_column, w = (
-            as_column(floats.flatten("F"), "y"),
-            points.w and repeated(points.w, len(names)),
-        )
+        y_column = as_column(floats.flatten("F"), "y")
+        w = points.w and repeated(points.w, len(names))
         namings = (_naming(first, name) for name in names)
     else:
-        requests = [
-            first,
-            *(replace(request, y=_column(y, names, k)) for k in range(1, len(names))),
-        ]
-        each = [points, *(source_of(other).whole().points for other in requests[1:])]
+        asked = [first, *requests]
+        each = [points, *(source_of(other).whole().points for other in asked[1:])]
         for name, other in zip(names[1:], each[1:], strict=True):
             _check(other, points, name)
         y_column = replace(joined([other.y for other in each]), name=None)
         w = points.w and joined([other.w for other in each if other.w])
-        namings = (_naming(r, p.y.name) for r, p in zip(requests, each, strict=True))
+        namings = (_naming(r, p.y.name) for r, p in zip(asked, each, strict=True))
     named = list(namings) if isinstance(y, list | tuple | str) else ()
     return Wide(
         first, rows, y_column, w, replace(margins, namings=named, bare=library(y) == "numpy")
@@ -146,8 +142,7 @@ def _naming(request: Request, name: str | None) -> Naming:
 
 
 def repeated(column: Column, count: int) -> Column:
-    values, gaps = column.fetch(ALL)
-    return column.holding(np.tile(values, count), None if gaps is None else np.tile(gaps, count))
+    return column.rearranged(lambda values: np.tile(values, count))
 
 
 def _names(y: Any) -> Any:

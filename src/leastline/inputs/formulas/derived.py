@@ -12,7 +12,6 @@ import numpy as np
 from leastline.errors import InputError
 from leastline.inputs.formulas.parser import parse
 from leastline.inputs.formulas.tree import (
-    BINDING,
     CONDITIONS,
     DATE_FUNCTIONS,
     RATIONAL,
@@ -159,20 +158,3 @@ def _simplified(op: str, args: tuple[Node, ...], at: int) -> Node:
     if op == "*" and v.op == "*" and u.op == v.args[0].op == "number":
         return Node(op, (_simplified(op, (u, v.args[0]), at), v.args[1]), at=at)
     return Node(op, args, at=at)
-
-
-def written(node: Node, binding: int = 0) -> str:
-    """A derived quantity's tree as plain text, with the brackets that it needs."""
-    if node.op == "number":
-        text = repr(float(node.value)).removesuffix(".0")
-        return f"({text})" if node.value < 0 else text
-    if node.op not in BINDING:
-        return f"{node.op}({written(node.args[0])})" if node.args else str(node.value or node.op)
-    own, power = BINDING[node.op], node.op == "^"
-    if node.op == "neg":
-        own = BINDING["*"]
-        text = "-" + written(node.args[0], own)
-    else:
-        sign = f" {node.op} " if node.op in "+-" else node.op
-        text = written(node.args[0], own + power) + sign + written(node.args[1], own + (not power))
-    return f"({text})" if own < binding else text
