@@ -34,6 +34,13 @@ def test_a_result_completes_only_to_documented_names(fit):
     assert {name for name in dir(result) if name[0] != "_"} - set(documented) == set()
 
 
+@pytest.mark.parametrize("made", [ll.Sums.of([1, 2], [2, 3]), ll.read("data.csv")])
+def test_sums_and_a_reader_complete_only_to_documented_names(made):
+    docs = "".join(p.read_text("utf-8") for p in (Path(__file__).parents[1] / "docs").rglob("*.md"))
+    documented = re.findall(r"[`.](\w+)[`(]", docs)
+    assert {name for name in dir(made) if name[0] != "_"} - set(documented) == set()
+
+
 def test_the_package_completes_only_to_documented_names():
     api = (Path(__file__).parents[1] / "docs/api.md").read_text("utf-8")
     documented = re.findall(r"`(?:ll\.)?(\w+)[`(]", api)

@@ -11,7 +11,7 @@ from numpy.lib import NumpyVersion
 from numpy.lib.array_utils import normalize_axis_tuple
 
 from leastline.errors import InputError, NoLineError
-from leastline.fitting.sums import Sums
+from leastline.fitting.sums import sums_of
 from leastline.inputs.column import Floats
 from leastline.inputs.convert import broadcast
 from leastline.inputs.keywords import check_choice
@@ -137,7 +137,7 @@ def _as_array(values: object, argument: str) -> np.ndarray:
 def _one_line(x: np.ndarray, y: np.ndarray) -> _Lines:
     points = Request(x, y).points(None)
     try:
-        sums = Sums.of_points(points)
+        sums = sums_of(points)
     except InputError:  # An infinite value, which spoils the line only if its row is used.
         values, n, dropped = _many_lines(x[np.newaxis], y[np.newaxis])
         return tuple(np.take(value, 0) for value in values), np.take(n, 0), np.take(dropped, 0)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from leastline.errors import InputError
-from leastline.fitting.sums import ONE_LINE, Sums, solved
+from leastline.fitting.sums import ONE_LINE, Sums, solved, sums_of
 from leastline.inputs.column import Column
 from leastline.inputs.keywords import Log, Missing, Stderr
 from leastline.inputs.points import Points
@@ -88,7 +88,7 @@ def fit(
 def fit_points(points: Points, settings: FitSettings) -> Fit:
     """The exact fit of some of the rows of many lines, with the settings of those."""
     points = replace(points, weighting=settings.form.weighting, log=settings.form.log)
-    return _finished(settings, Sums.of_points(points), InMemory(Rows(points)), points.x)
+    return _finished(settings, sums_of(points), InMemory(Rows(points)), points.x)
 
 
 def _finished(settings: FitSettings, sums: Sums, source: RowSource, x: Column) -> Fit:
@@ -138,6 +138,6 @@ class _CallersRows:
     def _unchanged(self) -> bool:
         points = self._whole
         try:
-            return Sums.of_points(points) == self.sums
+            return sums_of(points) == self.sums
         except InputError:
             return False

@@ -50,23 +50,23 @@ class Sums(ExactSums):
         sums, _ = ONE_LINE.over(source_of(request))
         return cls(sums.totals, sums.form, sums.units)
 
-    @classmethod
-    def of_points(cls, points: Points) -> Self:
-        totals = totals_of(points)
-        if not totals.n:
-            return cls(totals)
-        form = _form(points.x.kind, points.weighting, points.log, points.x.calendar)
-        return cls(totals, form, points.units)
-
     def fit(self, *, through_origin: bool = False, per: Per | None = None) -> Fit:
         """The line of these sums. It has no rows, so no residuals."""
         unit = time_unit(self.form.x if self.n else "date", per)
         return Fit(solved(self, FitSettings(bool(through_origin), self.form, self.units, unit)))
 
 
+def sums_of(points: Points) -> Sums:
+    totals = totals_of(points)
+    if not totals.n:
+        return Sums(totals)
+    form = _form(points.x.kind, points.weighting, points.log, points.x.calendar)
+    return Sums(totals, form, points.units)
+
+
 class _OneLine(Summing[Sums]):
     def parts(self, rows: Rows) -> list[Sums]:
-        return [Sums.of_points(rows.points)]
+        return [sums_of(rows.points)]
 
     def merge(self, parts: Sequence[Sums]) -> Sums:
         return reduce(add, parts)

@@ -61,6 +61,10 @@ class Chooser(ABC):
     def choose(self, names: Mapping[str, str | None]) -> Stream:
         """A stream of the column for each argument. None leaves the choice of x or y open."""
 
+    def __dir__(self) -> list[str]:
+        """`choose` is for the rest of leastline, and not for a caller to complete to."""
+        return [name for name in super().__dir__() if name != "choose"]
+
 
 def loose_name(argument: str, given: object) -> str | None:
     """A name or a position, as a `Chooser` takes it."""

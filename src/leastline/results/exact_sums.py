@@ -130,6 +130,10 @@ class ExactSums:
     def __hash__(self) -> int:
         return hash((self.form, self.totals.reduced()))
 
+    def __dir__(self) -> list[str]:
+        """The fields are for the rest of leastline, and not for a caller to complete to."""
+        return [name for name in super().__dir__() if name not in vars(self)]
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {self.n} rows, {self.dropped} dropped>"
 
