@@ -178,3 +178,22 @@ def test_unknowns_hold_a_group_that_where_left_out(cli):
 
 def test_a_label_keeps_a_name_with_signs_together(fit):
     assert fit("L / cm,T / s\n1,2\n2,3\n4,5\n", "-y", "`T / s`²").values["y"] == "(T / s)²"
+
+
+@pytest.mark.parametrize("words", [("true", "false"), ("TRUE", "False"), ("1", "0")])
+def test_true_and_false_are_read_as_files_spell_them(fit, words):
+    table = "x,y,ok\n1,2,{0}\n2,9,{1}\n3,5,{0}\n4,1,\n5,9,{0}\n".format(*words)
+    for where in "ok == true", "false != ok":
+        fit(table, "-x", "x", "-y", "y", "--where", where).is_line_of([1, 3, 5], [2, 5, 9])
+
+
+def test_dates_give_no_weight(fit):
+    table = "day,y\n2024-01-01,1\n2024-01-02,3\n2024-01-04,4\n"
+    fit(table, "--weights", "1/x").is_refusal("A weight or sigma cannot")
+
+
+def test_a_slip_in_an_upright_table_draws_no_advice_to_transpose(tmp_path):
+    (tmp_path / "t.csv").write_text("well,c,A\nA1,1,2\nA2,2,3\nA3,4,5\n")
+    with pytest.raises(ll.InputError, match="no column") as refusal:
+        ll.fit("c", "A", data=ll.read(tmp_path / "t.csv"), where="kind == 1")
+    assert "transpose" not in str(refusal.value)

@@ -83,12 +83,17 @@ def test_an_index_of_such_dates_serves_as_x():
     assert ll.fit(None, series).predict(series.indexes["time"]).shape == (48,)
 
 
-def test_rows_are_chosen_beside_such_dates_but_formulas_do_not_take_them():
+def test_formulas_take_only_the_year_and_month_of_such_dates():
     data = cube("noleap").isel(lat=0).to_dataset()
-    slope = line_of(in_years(data.time.values[3:], "noleap"), data.tas.values[3:])[0]
-    assert ll.fit("time", "tas", data=data, where="row > 3", per="year").slope == slope
+    x, y = in_years(data.time.values, "noleap"), data.tas.values
+    for where in "row > 3", "year(time) > 1581 or month(time) > 3":
+        fit = ll.fit("time", "tas", data=data, where=where, per="year")
+        assert (fit.slope, fit.to_dict()["calendar"]) == (line_of(x[3:], y[3:])[0], "noleap")
+    fits = ll.fit_groups("time", "tas", "month(time)", data=data, per="year")
+    assert fits[2].slope == line_of(x[1::12], y[1::12])[0]
+    assert fits.records()["calendar"].to_list() == ["noleap"] * 12
     with pytest.raises(ll.InputError, match="noleap"):
-        ll.fit("time", "tas", data=data, where="month(time) == 1")
+        ll.fit("time", "tas", data=data, where="weekday(time) == 1")
 
 
 def test_times_come_back_and_are_shown_in_their_calendar():

@@ -250,6 +250,7 @@ for options in {}, {"weights": "1/x"}, {"through_origin": True}, {"sigma": 0.5},
         working = ll.explain(fit, short=short, derive="q = exp(b)/a", lang="en")
         print(working, working.markdown(), working.latex(), working.html_steps(), working.css())
     assert fit.derive("4*pi^2/a").stderr > 0
+assert ll.fit("1/t", "ln(v)^2", data={"t": x, "v": y}, where="t > 1 and row != 3").n == 4
 """
 
 

@@ -13,6 +13,7 @@ from leastline.files.settings import MAX_COLUMNS, MAX_TURNED_CELLS, Settings
 from leastline.files.spelling import kind_of
 from leastline.files.text_records import is_aligned
 from leastline.files.units import stated_unit
+from leastline.inputs.names import answering, names_in
 from leastline.messages import files as say
 
 _FEW_ROWS = 10
@@ -38,8 +39,8 @@ def may_lie_sideways(grid: Grid, layout: Layout, asked: Sequence[str]) -> bool:
     if grid.names is not None or isinstance(grid, Transposed):
         return False
     rows = [row for row in layout.below if row.values > 1]
-    labels = [_label(row).casefold() for row in rows if "w" in row.kinds]
-    named = any(label.startswith(name.casefold()) for label in labels for name in asked)
+    labels = [_label(row) for row in rows if "w" in row.kinds]
+    named = any(answering(name, labels) for text in asked for name in (text, *names_in(text)))
     unnamed = layout.header is None and len(labels) == len(rows) <= _FEW_ROWS
     return bool(rows) and (named or unnamed or len(rows) < len(layout.usable))
 

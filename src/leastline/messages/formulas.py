@@ -82,6 +82,10 @@ TIME_ARITHMETIC = Message(
     "日付や時間の長さでできる計算は、互いの引き算と、時間の長さの足し算だけです。"
     "日付は '2024-03-01' のように引用符で囲んでください。",
 )
+TIME_AS_WEIGHT = Message(
+    "A weight or sigma cannot be worked out from dates or durations. Use a column of numbers.",
+    "日付や時間の長さから重みや sigma は計算できません。数値の列を使ってください。",
+)
 NEEDS_DATE = Message("{function}() needs a date.", "{function}() には日付を渡してください。")
 NOT_ISO = Message(
     "This is not a date such as '2024-03-01' or '2024-03-01 09:30'.",

@@ -170,6 +170,7 @@ class Fit(FitBase[float]):
             | {f"{name}_interval": list(ends) for name, ends in intervals._asdict().items()}
             | {"x": self.x_name, "y": self.y_name}
             | {name: getattr(self, name) for name in SETTINGS}
+            | ({"calendar": self.calendar} if self.calendar else {})
         )
 
     def summary(self, lang: Lang | None = None, level: float = 0.95, digits: int = 2) -> str:

@@ -30,6 +30,7 @@ def records_of(fits: "Fits", level: float) -> "pl.DataFrame":
     for name, ends in fits.conf_int(level)._asdict().items():
         columns[f"{name}_interval"] = pl.Series(np.stack(ends, axis=-1).reshape(-1, 2))
     settings = {"x": fits.x_name, "y": fits.y_name} | {n: getattr(fits, n) for n in SETTINGS}
+    settings |= {"calendar": fits.calendar} if fits.calendar else {}
     taken = {*columns, *settings, *_RESERVED}
     first = {f"{n}_key" if n in taken else n: column for n, column in _names(fits).items()}
     frame: pl.DataFrame = as_frame(first | columns, "polars", counts=COUNTS)

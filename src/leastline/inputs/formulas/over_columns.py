@@ -53,6 +53,10 @@ class Formula:
     def counts_rows(self) -> bool:
         return any(node.op == "row" for node in self.tree.walk())
 
+    @cached_property
+    def _makes_dates(self) -> bool:
+        return any(node.op in DATE_FUNCTIONS for node in self.tree.walk())
+
     @property
     def name(self) -> str:
         """Its label, with its unit as a header would have it."""
@@ -98,9 +102,12 @@ class Formula:
 
     def column(self, batch: BoundFormula) -> Column:
         """The values. Floats are worked out when they are read, and exact values at once."""
-        rows, form = range(len(batch.numbers)), batch.values(range(0))
+        rows = range(len(batch.numbers))
         column = Column(self.role, len(rows), batch.fetch, self.name, locate=batch.locate)
-        if not form.exact:
+        numbers = all(getattr(used, "kind", "") == "number" for used in batch.columns.values())
+        if (batch.rounded and numbers and not self._makes_dates) or not (
+            form := batch.values(range(0))
+        ).exact:
             return column
         parts = [batch.values(rows[start : start + PIECE]) for start in rows[::PIECE]] or [form]
         dtype = None if all(part.data.dtype == np.int64 for part in parts) else object
@@ -184,7 +191,7 @@ def _leaf(names: Sequence[str], role: Role, name: str, at: int) -> Node:
     if (word := word.lower().replace("π", "pi")) in ("row", "pi"):
         return Node(word, at=at)
     if word in ("true", "false") and role == "where":
-        return Node("number", value=Fraction(word == "true"), at=at)
+        return Node("truth", value=Fraction(word == "true"), at=at)
     hint = _hint(name.strip("`"), names)
     problem = say.NO_COLUMN(name=quoted(name.strip("`")), hint=hint)
     raise MistakeError(at, say.MAYBE_TEXT(problem=problem) if role == "where" else problem)
@@ -219,7 +226,8 @@ def _uses(tree: Node) -> dict[str, Use]:
     for node in Node("", (tree,)).walk():
         texts = [arg.value for arg in node.args if arg.op == "text"]
         use: Use = "date" if texts or node.op in DATE_FUNCTIONS[:-1] else "number"
-        if node.op in ("==", "!=", "in") and not all(map(iso_parts, texts)):
+        truths = any(arg.op == "truth" for arg in node.args)  # A text file has them as words.
+        if node.op in ("==", "!=", "in") and (truths or not all(map(iso_parts, texts))):
             use = "text"
         for arg in (arg for arg in node.args if arg.op == "name"):
             both = {use, uses.get(arg.value, use)}

@@ -23,6 +23,7 @@ from leastline.inputs.formulas.tree import (
     in_floats,
     pointing,
 )
+from leastline.inputs.ticks import times_of
 from leastline.messages import Phrase, inputs
 from leastline.messages import formulas as say
 from leastline.messages.text import quoted
@@ -31,6 +32,8 @@ Truths = NDArray[np.bool_]
 
 PIECE = 1 << 15
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+_WORDS = "text", "truth"
+_TRUTHS = {1: ["true", "True", "TRUE", "1", "1.0"], 0: ["false", "False", "FALSE", "0", "0.0"]}
 _TIME_SUMS: dict[tuple[str, str, str], Kind] = {
     ("date", "-", "date"): "duration", ("duration", "+", "date"): "date",
     ("date", "+", "duration"): "date", ("duration", "+", "duration"): "duration",
@@ -101,13 +104,14 @@ class BoundFormula:
             still = still if live is None else still & live
             second = self.holds(node.args[1], rows, still, negated=negated)
             return first & second if both else first | second
-        left, *others = node.args[::-1] if node.args[0].op == "text" else node.args
+        left, *others = node.args[::-1] if node.args[0].op in _WORDS else node.args
         text = self.columns.get((left.op, left.value))
         if text is not None and not isinstance(text, Column):
-            if node.op not in ("==", "!=", "in") or any(n.op != "text" for n in others):
+            if node.op not in ("==", "!=", "in") or any(n.op not in _WORDS for n in others):
                 raise MistakeError(node.at, say.TEXT_COLUMN(name=quoted(left.value)))
             if node.at not in self._found:  # Libraries are quickest on a whole batch.
-                texts, unlike = [n.value for n in others], negated != (node.op == "!=")
+                texts = [word for n in others for word in _TRUTHS.get(n.value, [n.value])]
+                unlike = negated != (node.op == "!=")
                 self._found[node.at] = strings.among(text, texts, negated=unlike)
             return self._found[node.at][rows.start : rows.stop]
         op = "==" if node.op == "in" else node.op
@@ -147,6 +151,11 @@ class BoundFormula:
     def _value(self, node: Node, rows: range, live: Truths | None) -> Operand:
         if not node.args:
             return self._leaf(node, slice(rows.start, rows.stop))
+        column = self.columns.get((node.args[0].op, node.args[0].value))
+        if node.op in ("year", "month") and isinstance(column, Column) and column.calendar:
+            dates = times_of(column.taken(slice(rows.start, rows.stop)))
+            parts = np.array([getattr(date, node.op, 0) for date in dates], np.int64)
+            return Operand(parts, np.array([date is None for date in dates], bool))
         args = self._operands(node, rows, live)
         u, v = args[0], args[-1]
         if node.op in DATE_FUNCTIONS and node.op != "date":
@@ -157,7 +166,9 @@ class BoundFormula:
             return Operand(clock.part_of(node.op, seconds.astype(np.int64), u.zone), u.gaps)
         if any(arg.kind != "number" for arg in args):
             if (kind := _TIME_SUMS.get((u.kind, node.op, v.kind))) is None:
-                raise MistakeError(node.at, say.TIME_ARITHMETIC())
+                raise MistakeError(
+                    node.at, say.TIME_AS_WEIGHT() if self.rounded else say.TIME_ARITHMETIC()
+                )
             zone = (u.zone or v.zone) if kind == "date" else None
             return Operand(_exactly(node.op, args), _gaps(args), kind=kind, tick=u.tick, zone=zone)
         typed = any(arg.typed for arg in args)
@@ -221,7 +232,7 @@ class BoundFormula:
         ]
 
     def _leaf(self, node: Node, rows: slice) -> Operand:
-        if node.op == "number":
+        if node.op in ("number", "truth"):
             return Operand(node.value)
         if node.op == "text":
             raise MistakeError(node.at, say.STRAY_TEXT())

@@ -43,7 +43,8 @@ EXACT_BITS = 16_000  # Beyond this, arithmetic on fractions is too slow to be wo
 class Node:
     """An operator or function with its operands, or a leaf.
 
-    The leaves are "number", "text", "name" and "fitted" (x or y), with a value; "pi" and "row".
+    The leaves are "pi", "row" and, with a value, "number", "truth", "text", "name" and "fitted"
+    (x or y).
     """
 
     op: str
