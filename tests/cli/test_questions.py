@@ -151,3 +151,22 @@ def test_a_bad_question_gets_one_message(run, shell, line, words):
     assert (result.returncode, result.stdout) == (1, "")
     assert words in result.stderr
     assert "Traceback" not in result.stderr
+
+
+def test_cells_of_x_and_y_are_copied_too_and_named_unknowns_are_no_footnotes(run, shell):
+    Path("u.csv").write_text("c;y\n0;-1,00\n1;1,00\n2;3,00\nliver;2,0\nserum;-0,5\n")
+    rows = rows_of(shell("leastline fit u.csv --save-unknowns -").stdout)
+    assert [row["c"] for row in rows] == ["0", "1", "2", "liver", "serum"]
+    assert [row["y"] for row in rows] == ["-1,00", "1,00", "3,00", "2,0", "-0,5"]
+    assert [float(row["x_found"]) for row in rows] == [0, 1, 2, 1.5, 0.25]
+
+
+def test_times_that_are_found_stay_on_their_own_clock(run):
+    table = "day,y\n2024-01-01,1\n2024-01-02,2\n2024-01-03,3\n"
+    row = rows_of(run("leastline fit t.csv --timezone Asia/Tokyo --save-unknowns -", table))[1]
+    assert (row["day"], row["x_found"]) == ("2024-01-02", "2024-01-02 00:00:00+09:00")
+
+
+def test_predict_takes_a_fraction(run):
+    result = json.loads(run('leastline fit --points "(0,0) (1,3)" --predict 1/3 --format json'))
+    assert result["predictions"][0]["y"] == 1

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 STDOUT = "-"
 
 _FORMULA = r"^(?:\s*[-+=@－＋＝＠]|[\t\r\n])"
-_NUMBER = r"^[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?$"
+_NUMBER = r"^[-+]?[.,]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?%?$"
 
 
 def write(pieces: Iterable[bytes], output: "ll.Output | None" = None) -> None:

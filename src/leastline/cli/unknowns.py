@@ -43,7 +43,9 @@ def unknowns(
 
     added = [pl.Series(n, v) for n, v in zip(("x_found", "low", "high"), found, strict=True)]
     if lines.zone:
-        added = [column.dt.replace_time_zone("UTC") for column in added]
+        added = [
+            column.dt.replace_time_zone("UTC").dt.convert_time_zone(lines.zone) for column in added
+        ]
     added.append(pl.Series("extrapolated", outside).set(pl.Series(np.isnan(found[0])), None))
     if not timed:
         known = used["x"].replace(0, None)

@@ -56,6 +56,11 @@ class Wanted:
         return self.key and not self.copied
 
     @property
+    def verbatim(self) -> bool:
+        """Whether it is copied for output, under a label of its own, and not for a formula."""
+        return self.copied and self.argument is None
+
+    @property
     def aside(self) -> bool:
         """Whether a formula other than that of x or y uses it."""
         return self.use is not None and self.argument not in ("x", "y")

@@ -1,10 +1,12 @@
 """Which form a column has: for its cells, and for one more x."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 import polars as pl
@@ -18,10 +20,12 @@ from leastline.files.numbers import Numbers
 from leastline.files.settings import SERIAL, Settings
 from leastline.files.spelling import CLOCK, MISSING, kind_of, plain_cells, western_cells, whole
 from leastline.files.strftime import given_form
+from leastline.inputs.names import narrow
 from leastline.messages import cells as say
 from leastline.messages.text import quoted
 
 EXAMPLES = 200
+_FRACTION = r"[-+]?[0-9]{1,100}/[1-9][0-9]{0,99}"
 
 
 def examples(cells: pl.Series) -> pl.Series:
@@ -78,6 +82,8 @@ def one_more(text: str, option: str, form: Form, dtype: pl.DataType) -> Any:
     cell, zone = pl.Series([text]), getattr(dtype, "time_zone", None)
     forms = [] if isinstance(form, Numbers) else [deepcopy(form)]
     if isinstance(form, Numbers) and dtype.is_numeric():
+        if re.fullmatch(_FRACTION, plain := narrow(text).replace("−", "-")):
+            return [Fraction(plain)]
         forms = [form.for_options()]
     if dtype.is_temporal():
         forms.append((Dates if dtype == pl.Datetime else Clocks)(Settings()))
@@ -90,7 +96,9 @@ def one_more(text: str, option: str, form: Form, dtype: pl.DataType) -> Any:
             if zone is not None and not zoned:
                 values = _in_zone(values, zone, form, option)
             return values if dtype.is_temporal() else as_typed(values, digits)
-    problem = say.BAD_VALUE(cell=quoted(text), fault=forms[0].fault(text))
+    worked_out = dtype == pl.Duration and isinstance(form, Numbers)  # It has no column to follow.
+    fault = say.NOT_A_DURATION if worked_out else forms[0].fault(text)
+    problem = say.BAD_VALUE(cell=quoted(text), fault=fault)
     raise InputError(say.IN_OPTION(option=option, problem=problem))
 
 

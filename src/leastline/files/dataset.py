@@ -219,7 +219,7 @@ class Dataset:
                 )
                 self.columns = self.columns if index else table.columns
                 self._by_hand &= grid.typed_by_hand
-                with closing(table.batches(sums, defer=self._picks)) as batches:
+                with closing(table.batches(sums, defer=self._picks or plan.unsifted)) as batches:
                     yield from ((table, batch) for batch in batches if len(batch.lines))
 
     def _read(self) -> Generator[tuple[Batch, Kept | None], None, None]:

@@ -174,8 +174,8 @@ class Reader(Chooser):
     def whole_rows(self) -> tuple["pl.DataFrame", dict[str, "pl.Series"]]:
         """The latest fit's rows with every column, `where` or not; and each argument's values.
 
-        Columns that the fit did not use are as they stand in the file. A cell that cannot be read
-        is empty. Weights that follow from x or y, and an x of times, have no values here.
+        The cells are as they stand in the file. A value that cannot be read is NaN. Weights that
+        follow from x or y, and an x of times, have no values here.
         """
         import polars as pl
 
@@ -186,16 +186,17 @@ class Reader(Chooser):
         if self._fitted is None or not self._fitted.places.rows:
             raise InputError(say.NOT_FITTED_YET())
         used = [replace(column, label=None) for column in self._fitted.columns]
-        others = [Wanted(None, name, key=True, copied=True) for name in self.columns]
-        plan = replace(self._plan((*used, *others)), asked=self._asked, unsifted=True, exact_rows=0)
+        names = {f"\0{name}": name for name in self.columns}  # Labels that no other column has.
+        copies = [Wanted(None, n, key=True, label=own, copied=True) for own, n in names.items()]
+        plan = replace(self._plan((*used, *copies)), asked=self._asked, unsifted=True, exact_rows=0)
         settings = replace(plan.settings, keep_fill_values=True)
         stream = Selection(replace(plan, settings=settings), silence)
-        frames = [
-            pl.DataFrame({name: batch[name] for name in stream.first.labels[len(used) :]})
-            for batch in stream.batches()
-        ]
-        cells, request = pl.concat(frames, how="vertical_relaxed"), stream.first.request
-        table = {column.name: column for column in cells.get_columns()}
+        frames = [pl.DataFrame(dict(batch)) for batch in stream.batches()]
+        table = {c.name: c for c in pl.concat(frames, how="vertical_relaxed").get_columns()}
+        cells = pl.DataFrame({name: table.pop(own) for own, name in names.items()})
+        if typed := self._origins[0].fractions:  # Their cells have hundreds of digits.
+            cells = cells.select(pl.all().replace({v: str(float(v)) for v in map(str, typed)}))
+        request = stream.first.request
         applied, values = Application(request, table, 0, stream.locate, lenient=True), {}
         for name in applied.given:
             formula = request.formulas.get(name)

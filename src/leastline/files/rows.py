@@ -56,7 +56,8 @@ class Sifter:
         """With `defer`, bad rows are passed on with their bad cells empty, to be settled later."""
         self._deferred: list[pl.DataFrame] | None = [] if defer else None
         self._shape, self._forms, self._settings = shape, forms, settings
-        self._labels = {at: str(column.label) for at, column in shape.chosen}
+        # A column that is read may be wanted as it stands too, so copies go past the table's edge.
+        self._labels = {at + shape.width * c.verbatim: str(c.label) for at, c in shape.chosen}
         self._x, self._y = (at for at, _ in shape.chosen[:2])
         self._waiting: list[pl.DataFrame] = []  # The rows since the last one of data.
         self._left_out = _LeftOut()
@@ -71,7 +72,9 @@ class Sifter:
 
     def parse(self, cells: Cells) -> dict[int, Parsed]:
         return {
-            at: self._forms[at].read(cells.columns[at]) if at in self._forms else _keys(cells, at)
+            at: self._forms[at].read(cells.columns[at])
+            if at in self._forms
+            else _keys(cells, at % self._shape.width)
             for at in self._labels
         }
 
@@ -161,7 +164,9 @@ class Sifter:
         if self._shape.sample[0].kinds[0] == "w":  # The table's own rows begin with names too.
             apart = (blank & titled) | ((blank | titled) & (pl.col("fault") < 0))
         else:
-            apart = blank | titled | ((worded & faulty).sum() > 1)
+            apart = blank | titled
+            if not any(column.verbatim for _, column in self._shape.chosen):  # As unknowns are.
+                apart |= (worded & faulty).sum() > 1
         footnote = (note | (worded & faulty & apart)).fill_null(value=False)
         return footnote & (bool(self._last_line) or rows["data"].any())
 

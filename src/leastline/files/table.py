@@ -103,7 +103,8 @@ class Table:
             for batch in sifter.take(cells, parsed):
                 seen += len(batch.lines)
                 yield batch
-            self._plan = self._planned() if plain and seen > EXACT_ROWS else None
+            quick = plain and seen > EXACT_ROWS and not any(c.verbatim for c in self.columns)
+            self._plan = self._planned() if quick else None
         yield from sifter.finish(self._note)
 
     def settle(
@@ -292,13 +293,13 @@ def _with_unit_labels(
     chosen: Sequence[tuple[int, Wanted]], units: Mapping[int, Unit]
 ) -> list[tuple[int, Wanted]]:
     """Results take a unit from the column's name, so the cells' unit is put there."""
-    labels = {at: str(column.label) for at, column in chosen}
+    labels = {at: str(column.label) for at, column in chosen if not column.verbatim}
     for at, (unit, _, _) in units.items():
         label = f"{labels[at]} ({unit})"
         is_stated = standard(stated_unit(labels[at]) or "") == standard(unit)
         if unit and not is_stated and label not in labels.values():
             labels[at] = label
-    return [(at, replace(column, label=labels[at])) for at, column in chosen]
+    return [(at, c if c.verbatim else replace(c, label=labels[at])) for at, c in chosen]
 
 
 def layout_of(grid: Grid, settings: Settings, asked: Sequence[str]) -> tuple[Layout, int | None]:

@@ -21,6 +21,10 @@ NOT_A_DATE = Message(
     "is not a date or time in the form of its column (see --date-format)",
     "この列の形式の日付・時刻ではありません（形式は --date-format で指定できます）",
 )
+NOT_A_DURATION = Message(
+    "is not a duration in hours, minutes and seconds, such as 72:00:00",
+    "72:00:00 のような 時:分:秒 の形の時間の長さではありません",
+)
 KEY_CHANGES = AtCell(
     "{place}, column {column}: {cell} is unlike the numbers or dates in the rows before it.",
     "{place}、列 {column}: {cell} は、それまでの行の数値や日付と形式が異なります。",
