@@ -31,6 +31,12 @@ def test_a_season_replaces_advice_that_leaves_the_slope_biased(rng, stderr):
     assert ("Leave stderr out" in str(found["seasonal"])) == (stderr != "classical")
 
 
+def test_time_since_a_date_has_its_seasons_too(rng):
+    found = findings(MONTHS - MONTHS[7], SEASON + rng.normal(size=60))
+    assert list(found) == ["seasonal"]
+    assert found["seasonal"].say("en", flags=True).endswith("--by MONTH --compare")
+
+
 def test_it_takes_two_full_years(rng):
     y = SEASON + rng.normal(size=60) / 9
     y[5] = np.nan
@@ -58,3 +64,8 @@ def test_noise_seldom_passes_for_a_season(compiled, rng, r):
         for _ in range(80)
     ]
     assert np.mean(found) < 0.03
+
+
+def test_the_advice_keeps_the_weights(rng):
+    data = pd.DataFrame({"day": MONTHS, "v": SEASON + rng.normal(size=60), "w": 2})
+    assert "weights='w'))" in findings("day", "v", data=data, weights="w")["seasonal"].say("en")

@@ -201,17 +201,23 @@ def _about_bend(residuals: Residuals) -> Finding:
 
 
 def _about_season(fit: Fit, share: float) -> Finding:
-    x, y, where = solved_line(fit).settings.asked
+    settings = solved_line(fit).settings
+    x, y, where = settings.asked
     x, y = printable(x or fit.x_name or "x"), printable(y or fit.y_name or "y")
     bare = x.isidentifier() or re.fullmatch(r"date\(.+,.+\)|.*`.*", x)
-    by = "MONTH" if fit.per is None else f"month({x})" if bare else f"month(`{x}`)"
+    by = "MONTH" if fit.x_kind != "date" else f"month({x})" if bare else f"month(`{x}`)"
     typed = shlex.quote(by) if re.search(r'[`"$!\\]', by) or by == "MONTH" else f'"{by}"'
-    kept = {"per": None if fit.per == "day" else fit.per, "log": fit.log, "where": where}
+    kept: dict[str, str | None] = {
+        "per": None if fit.per == "day" else fit.per,
+        "log": fit.log,
+        "where": where,
+    }
+    kept[str(fit.weighting)] = settings.weights
     keywords = "".join(f", {name}={value!r}" for name, value in kept.items() if value)
     call = f"ll.compare(ll.fit_groups({x!r}, {y!r}, {by!r}, data=data{keywords}))"
     notes = {
         "share": f"{share:.0%}",
-        "column": say.MONTH_COLUMN if fit.per is None else "",
+        "column": say.MONTH_COLUMN if by == "MONTH" else "",
         "stderr": "" if fit.stderr == "classical" else say.WITHOUT_STDERR,
     }
     command = f"--by {typed} --compare"

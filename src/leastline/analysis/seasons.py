@@ -54,9 +54,9 @@ def yearly_cycle(residuals: Residuals) -> Cycle | None:
 
 
 def _months(rows: Observations) -> Integers | None:
-    """Each row's month, counted from the year 0, if x is a date or may be a decimal year."""
+    """Each row's month, counted from the year 0, if x is a time or may be a decimal year."""
     fit, x = rows.fit, rows.x
-    if fit.through_origin or "x" in (fit.log or "") or fit.x_kind == "duration":
+    if fit.through_origin or "x" in (fit.log or ""):
         return None
     if fit.per is None:
         years = _YEARS[0] <= x.min() and x.max() <= _YEARS[1]
@@ -68,6 +68,8 @@ def _months(rows: Observations) -> Integers | None:
         return np.array([12 * d.year + d.month for d in dates]) if all(dates) else None
     if np.abs(days).max() > 3e6:
         return None
+    if fit.x_kind == "duration":
+        return np.floor(days / float(days_per("month", None)) + 0.1).astype(np.int64)
     seconds = np.rint(days * DAY).astype(np.int64)
     try:
         return 12 * part_of("year", seconds, fit.zone) + part_of("month", seconds, fit.zone)
