@@ -183,7 +183,7 @@ def test_a_label_keeps_a_name_with_signs_together(fit):
 @pytest.mark.parametrize("words", [("true", "false"), ("TRUE", "False"), ("1", "0")])
 def test_true_and_false_are_read_as_files_spell_them(fit, words):
     table = "x,y,ok\n1,2,{0}\n2,9,{1}\n3,5,{0}\n4,1,\n5,9,{0}\n".format(*words)
-    for where in "ok == true", "false != ok":
+    for where in "ok == true", "false != ok", "ok == true and y > 2*false":
         fit(table, "-x", "x", "-y", "y", "--where", where).is_line_of([1, 3, 5], [2, 5, 9])
 
 

@@ -185,8 +185,9 @@ def test_the_caret_stands_under_the_mistake_after_wide_characters():
 
 
 def test_a_unit_is_given_only_where_it_is_certain():
-    names = ["t (s)", "d (m)", "temp (°C)", "n"]
+    names = ["t (s)", "d (m)", "temp (°C)", "n", "age (yr BP)", "P (dBm)", "h (m a.s.l.)"]
     units = {"t - 5": "s", "t^2": "s²", "d/t": "m/s", "1/t": "1/s", "abs(-t)": "s"}
+    units |= dict.fromkeys(["1950 - age", "P - 30", "h - 120"])
     units |= dict.fromkeys(["t/60", "temp + 273.15", "1/(temp + 273.15)", "ln(t)", "t + d", "t*n"])
     assert {text: parse_formula(text, names, "x").unit for text in units} == units
     assert parse_formula("2*`t (s)`", names, "x").label == "2*t"

@@ -36,7 +36,11 @@ Role = Literal["x", "y", "by", "on", "weights", "sigma", "where"]
 Use = Literal["number", "date", "text"]  # A "number" may turn out a time, as in `end - start`.
 
 _SIGNS = re.compile(r"[-+*/^(`=<>−×÷]|^[\d.]+ ?[A-Za-z]")
-_TEMPERATURE = re.compile(r"(?i)[°º度]|^(?:[KCF]|o[CF])$|deg|kelvin|celsius|fahrenheit")
+# Units that count from a zero of their own, so that adding a number may give another unit.
+_WITH_ORIGIN = re.compile(
+    r"(?i)[°º度]|^(?:[KCF]|o[CF]|dB\w+|psi[ag]|bar[ag]|M?JD)$|deg|kelvin|celsius|fahrenheit"
+    r"|\b(?:BP|AD|CE|BCE?|since|m?[ab]\.?m?s\.?l)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -216,7 +220,7 @@ def _refuse_near_miss(text: str, names: Sequence[str]) -> None:
 
 
 def _folded(node: Node) -> Node:
-    if is_constant(node):
+    if is_constant(node) and node.op != "truth":
         return Node("number", value=value_of(node, {}), at=node.at)
     return replace(node, args=tuple(map(_folded, node.args)))
 
@@ -246,7 +250,7 @@ def _unit(node: Node) -> str | None:
     if node.op in ("neg", "abs") or (node.op in ("+", "-") and u == v):
         return u
     if node.op in ("+", "-") and any(arg.op == "number" for arg in node.args):
-        return None if _TEMPERATURE.search(narrow(u or v or "")) else u or v
+        return None if _WITH_ORIGIN.search(narrow(u or v or "")) else u or v
     u, v = (unit if unit and unit.isalpha() else None for unit in (u, v))
     if node.op == "^" and u and constants[1] in (2, 3):
         return u + "²³"[int(constants[1]) - 2]

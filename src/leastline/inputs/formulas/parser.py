@@ -176,7 +176,7 @@ def _number(word: str, at: int) -> Node:
 
 
 def is_constant(node: Node) -> bool:
-    return all(n.op in ("number", "pi", *RATIONAL, *FUNCTIONS) for n in node.walk())
+    return all(n.op in ("number", "truth", "pi", *RATIONAL, *FUNCTIONS) for n in node.walk())
 
 
 def _check_shape(node: Node, depth: int) -> None:
