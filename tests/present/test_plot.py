@@ -340,3 +340,11 @@ def test_a_few_minutes_or_seconds_have_several_ticks(step):
     ax = ll.plot(ll.fit(times, np.arange(40) % 7))
     low, high = ax.get_xlim()
     assert sum(low <= tick <= high for tick in ax.get_xticks()) >= 3
+
+
+def test_further_residuals_take_the_next_colour():
+    ax = new_axes()
+    for power in 1, 2, 3:
+        ll.plot(ll.fit(X, Y**power), "residuals", ax)
+    dots = [c for c in ax.collections if isinstance(c, PathCollection)]
+    assert len({to_hex(c.get_facecolor()[0]) for c in dots}) == 3

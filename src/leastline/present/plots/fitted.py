@@ -23,6 +23,7 @@ from leastline.results.fit import exact_line, has_rows
 from leastline.results.inference import uncertainty_of
 from leastline.results.summary import equation, looks_perfect, said, x_label
 
+_ZERO = "zero-residual"  # Marks the axis that each plot of residuals draws.
 _MOST_SQUARES = 200
 _MOST_DECORATED = 500  # More points than this get neither error bars nor sizes.
 _SHORT_EQUATION = 34  # Characters, which leave room for R² on the same line.
@@ -124,7 +125,10 @@ def draw_residuals(ax: Axes, scene: Scene, style: Style = PLAIN) -> None:
         residuals = scene.rows.residuals * np.sqrt(w)
     residuals = scale.lengths(residuals)
     _set_up(ax, scene, scale, title.say(scene.lang))
-    ax.axhline(0, color=style.of_line, zorder=_above_crowds(scene))
+    earlier = sum(line.get_gid() == _ZERO for line in ax.lines)
+    if earlier and style.color is None:
+        style = replace(style, color=canvas.SERIES[earlier % len(canvas.SERIES)])
+    ax.axhline(0, color=style.of_line, zorder=_above_crowds(scene), gid=_ZERO)
     if fit.n <= FEW_DOTS:
         stems = ORANGE if style.color is None else style.color
         ax.vlines(scene.x_scale.drawn(scene.x), 0, residuals, [stems], lw=1)
