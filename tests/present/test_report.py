@@ -229,3 +229,13 @@ def test_a_refused_report_leaves_no_file(tmp_path):
     with pytest.raises(ll.InputError, match="level"):
         ll.report(CASES["plain"](), tmp_path / "report.html", level=95)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_report_never_replaces_the_file_that_was_fitted(tmp_path):
+    path, table = tmp_path / "points", "g,x,y\na,1,2\na,2,3\na,4,5\n"
+    path.write_text(table)
+    data = ll.read(path)
+    for fit in ll.fit("x", "y", data=data), ll.fit_groups("x", "y", "g", data=data)["a"]:
+        with pytest.raises(ll.InputError, match="one of the inputs"):
+            ll.report(fit, path)
+    assert path.read_text() == table

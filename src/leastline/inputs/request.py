@@ -14,7 +14,7 @@ from leastline.inputs.keywords import Log, Missing, Weighting, check_choice
 from leastline.inputs.labels import check_paired, implied_x, index_of
 from leastline.inputs.points import Points, logarithm, scaled, sigma_as_weights
 from leastline.inputs.quantity_units import sigma_factor, without_unit
-from leastline.inputs.streams import Sifted, loose_name
+from leastline.inputs.streams import Chooser, Sifted, loose_name
 from leastline.messages import formulas as say_formulas
 from leastline.messages import inputs as say
 from leastline.messages.text import listed, quoted, split_unit
@@ -66,6 +66,10 @@ class Request:
         """The frame library that the caller uses, if any."""
         found = (library(value) for value in (self.data, self.y, self.x))
         return next((name for name in found if name not in ("", "numpy")), "")
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        return self.data.paths if isinstance(self.data, Chooser) else ()
 
     def names(self, x_name: str | None, y_name: str | None) -> tuple[Names, Names]:
         """What x and y are called, given their columns' names; and which can be trusted for a unit.

@@ -57,6 +57,11 @@ class Stream(ABC):
 class Chooser(ABC):
     """A table that finds its columns itself, and reads each by what it is for."""
 
+    @property
+    @abstractmethod
+    def paths(self) -> tuple[str, ...]:
+        """The files that it reads."""
+
     @abstractmethod
     def choose(self, names: Mapping[str, str | None]) -> Stream:
         """A stream of the column for each argument. None leaves the choice of x or y open."""

@@ -20,7 +20,6 @@ from leastline.messages import Lang, analysis
 from leastline.messages import report as say
 from leastline.messages.numbers import measured
 from leastline.messages.text import printable
-from leastline.present.choices import check_name
 from leastline.present.derivation.hand_tables import listing
 from leastline.present.derivation.html_writer import Html, unbroken
 from leastline.present.derivation.quantities import Quantities
@@ -33,8 +32,8 @@ from leastline.present.plots.canvas import epoch, image, new_axes
 from leastline.present.plots.diagnosis import draw_influence, draw_qq
 from leastline.present.plots.fitted import draw_fit, draw_residuals
 from leastline.present.plots.scene import Scene
-from leastline.present.saving import whole_file
-from leastline.results.fit import Fit, check_fit, has_rows
+from leastline.present.saving import Output
+from leastline.results.fit import Fit, check_fit, has_rows, solved_line
 from leastline.results.summary import looks_perfect, summarise
 
 _SIZE = (5.0, 4.0)  # Inches. Small, so that the lettering is still legible on a phone.
@@ -70,7 +69,7 @@ def report(
     check_fit(fit)
     check_level("level", level)
     check_count("digits", digits, 1)
-    check_name(path, "HTML")
+    output = Output(path, "HTML", solved_line(fit).settings.paths)
     formulas = [derive] if isinstance(derive, str) else derive
     derived = [parse_derived(formula) for formula in formulas]
     given, lang = fit, language(lang)
@@ -104,8 +103,7 @@ def report(
         table=Markup(rows),
         elided=table and None in table.rows and say.ELIDED.say(lang, n=f"{fit.n:,}"),
     )
-    with whole_file(path) as file:
-        file.write(page.encode())
+    output.write([page.encode()])
     return Path(path)
 
 

@@ -74,6 +74,7 @@ class FitSettings:
     method: ErrorMethod = CLASSICAL
     asked: tuple[str | None, ...] = (None, None, None)  # x, y and where, as formulas or names.
     weights: str | None = None  # Their formula, or the name of their column.
+    paths: tuple[str, ...] = ()  # The files that were read, which no output may replace.
 
     @property
     def days(self) -> Fraction:
@@ -123,6 +124,8 @@ def settings_for(
     settings = FitSettings(bool(through_origin), form, units, unit, *names, x.zone, headers, method)
     if isinstance(request.weights, str):
         settings.weights = request.weights
+    if request.data is not None:
+        settings.paths = request.paths
     return settings
 
 
