@@ -10,6 +10,7 @@ from scipy.optimize import brentq
 from scipy.stats import linregress, t
 
 import leastline as ll
+from benchmarks import harness
 from benchmarks.harness import at_most, compare, wanted
 
 rng = np.random.default_rng(3)
@@ -133,7 +134,8 @@ def run():
                 max(1.1 * bytes_a_row(ours, 10**6), 1),
                 "bytes a row",
             )
-    shapes = {"100 points": (100,), "1e7 points": (10**7,), "480 × 40,000": (480, 40_000)}
+    count = 40_000 if harness.long else 2000
+    shapes = {"100 points": (100,), "1e7 points": (10**7,), f"480 × {count:,}": (480, count)}
     for name, shape in shapes.items():
         if wanted(title := f"linregress, {name}"):
             x = rng.normal(size=(shape[0], 1)[: len(shape)])

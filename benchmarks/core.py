@@ -54,8 +54,8 @@ def numpy_line(x, y, w=None):
 
 def plugins(frame, weights=None):
     """Polars' regression plugins."""
-    ds = pds.simple_lin_reg("x", target="y", add_bias=True, weights=weights)
-    options = {"add_intercept": True, "mode": "coefficients", "solve_method": "chol"}
+    ds = pds.lin_reg("x", target="y", add_bias=True, weights=weights)
+    options = {"add_intercept": True, "mode": "coefficients"}
     ols = pls.LeastSquares(pl.col("y")).least_squares("x", sample_weights=weights, **options)
     lazy = frame.lazy()
     return {"polars-ds": (lazy.select(ds).collect, 2), "polars-ols": (lazy.select(ols).collect, 2)}

@@ -1,14 +1,15 @@
 """Groups, windows and cubes, from the user's own frame or array to slope and intercept."""
 
-from importlib.util import find_spec
-
 import duckdb
 import numbagg
 import numpy as np
 import polars as pl
+import polars_ds as pds
+import polars_ols as pls
 import xarray as xr
 
 import leastline as ll
+from benchmarks import harness
 from benchmarks.harness import at_most, compare, duration, timed, wanted
 
 rng = np.random.default_rng(2)
@@ -45,23 +46,21 @@ def with_lazy_groups(frame, engine="auto"):
 
 
 def plugins(frame, window=None, *, by=False):
-    """Polars' regression plugins, for groups or else for windows, if they are installed."""
-    found = {}
-    if find_spec("polars_ds"):
-        import polars_ds as pds
-
-        found["polars-ds"] = (
-            pds.rolling_lin_reg("x", target="y", window_size=window, add_bias=True)
-            if window
-            else pds.simple_lin_reg("x", target="y", add_bias=True)
-        )
-    if find_spec("polars_ols"):
-        import polars_ols as pls
-
-        fit, options = pls.LeastSquares(Y), {"add_intercept": True, "mode": "coefficients"}
-        found["polars-ols"] = (
-            fit.rolling_ols(X, window_size=window, **options) if window else fit.ols(X, **options)
-        )
+    """Polars' regression plugins, for groups or else for windows."""
+    fit, options = pls.LeastSquares(Y), {"add_intercept": True, "mode": "coefficients"}
+    if not window:
+        found = {
+            "polars-ds": pds.lin_reg("x", target="y", add_bias=True),
+            "polars-ds simple": pds.simple_lin_reg("x", target="y", add_bias=True),
+            "polars-ols": fit.ols(X, **options),
+        }
+    elif harness.long or len(frame) < 10**6:  # They take about a microsecond a row.
+        found = {
+            "polars-ds": pds.rolling_lin_reg("x", target="y", window_size=window, add_bias=True),
+            "polars-ols": fit.rolling_ols(X, window_size=window, **options),
+        }
+    else:
+        found = {}
     lazy = frame.lazy()
     query = lazy.select if window else lazy.group_by("k").agg
     return {name: query(line.over("k") if by else line).collect for name, line in found.items()}
@@ -78,7 +77,7 @@ def groups(title, frame, target):
         **plugins(frame),
     }
     peers = {name: (function, target) for name, function in peers.items()}
-    compare(title, lambda: both(ll.fit_groups("x", "y", "k", data=frame)), peers)
+    compare(title, lambda: both(ll.fit_groups("x", "y", "k", data=frame)), peers, 3)
 
 
 def with_numbagg(x, y, window):
@@ -159,12 +158,12 @@ def growth(title, prepare):
 
 
 def run():
-    for count in 100, 3000, 100_000:
+    for count in (100, 3000, 100_000) if harness.long else (100, 100_000):
         for kind in "integer", "string":
             if wanted(title := f"1e7 rows, {count:,} groups, {kind} keys"):
                 groups(title, table(10**7, count, strings=kind == "string"), 2)
     frame = table(5 * 10**6, 100)
-    for window in 60, 5000:
+    for window in (60, 5000) if harness.long else (60,):
         rows(f"5e6 rows, window of {window:,}", frame, window, (3, 3))
         windows(f"5e6 rows, window of {window:,}, by time", frame, f"{2 * window}s", by=False)
         windows(f"5e6 rows, window of {window:,}, by group", frame, window, by=True)
@@ -188,5 +187,6 @@ def run():
         y = rng.normal(size=(480, 40_000 * times))
         return lambda: both(ll.fit_along(None, y))
 
-    for name, prepare in ("groups", groups_of), ("windows", windows_of), ("cube", cube_of):
-        growth(f"ten times the data, {name}", prepare)
+    if harness.long:
+        for name, prepare in ("groups", groups_of), ("windows", windows_of), ("cube", cube_of):
+            growth(f"ten times the data, {name}", prepare)

@@ -18,10 +18,11 @@ import xarray as xr
 from scipy import stats
 
 import leastline as ll
+from benchmarks import harness
 from benchmarks.harness import LEASTLINE, compare, process, python
 from benchmarks.many import MOMENTS, from_moments, sql, with_lazy_groups, with_numpy, with_polars
 
-SIZES = {"100": 100, "1e5": 10**5, "1e7": 10**7}
+SIZES = {f"1e{power}": 10**power for power in ((2, 5, 6, 7) if harness.long else (2, 6))}
 
 
 def table(n):
@@ -80,7 +81,15 @@ def with_polars_table(frame):
     return out.with_columns(p=2 * stats.t.sf(out["t"].abs(), out["n"] - 2))
 
 
-def cases(frame):
+def group_residuals(frame, lines):
+    """From slopes and intercepts that are already known, as ours are."""
+    line = pl.col("y") - pl.col("slope") * pl.col("x") - pl.col("intercept")
+    return (
+        frame.lazy().join(lines.lazy(), "k", "left", maintain_order="left").select(line).collect()
+    )
+
+
+def cases(frame, path):
     """Each as its title, our function, the alternative's name, and its function."""
     x, y = frame["x"].to_numpy(), frame["y"].to_numpy()
     clean, panda, arrow = complete(x, y), frame.to_pandas(), frame.to_arrow()
@@ -91,6 +100,11 @@ def cases(frame):
     regr = "select {}regr_slope(y, x), regr_intercept(y, x) from frame {}".format
     fit, ols = ll.fit(*clean), sm.OLS(clean[1], sm.add_constant(clean[0])).fit()
     a, b = both(fit)
+    fits, key = ll.fit_groups("x", "y", "k", data=frame), frame["k"][0]
+    lines = pl.DataFrame({"k": list(fits.keys), "slope": fits.slope, "intercept": fits.intercept})
+
+    def polars_line(query):
+        return lambda: from_moments(query.drop_nulls(["x", "y"]).select(**MOMENTS)).collect()
 
     def line(data):
         return lambda: both(ll.fit("x", "y", data=data))
@@ -114,11 +128,12 @@ def cases(frame):
         lambda: statistics.linear_regression(*lists),
     )
     yield "fit, pandas", line(panda), "pandas", lambda: with_pandas(panda)
+    yield "fit, Polars", line(frame), "Polars", polars_line(frame.lazy())
     yield (
-        "fit, Polars",
-        line(frame),
+        "fit, read",
+        lambda: line(ll.read(path))(),
         "Polars",
-        lambda: from_moments(frame.lazy().drop_nulls(["x", "y"]).select(**MOMENTS)).collect(),
+        lambda: polars_line(pl.scan_csv(path))(),
     )
     yield "fit, Arrow", line(arrow), "DuckDB", lambda: sql(arrow, regr("", ""))
     series = xr.DataArray(y, {"x": x})
@@ -154,6 +169,18 @@ def cases(frame):
         lambda: ll.fit_groups("x", "y", "k", data=frame).to_frame(),
         "Polars",
         lambda: with_polars_table(frame),
+    )
+    yield (
+        "groups, fits[key]",
+        lambda: both(fits[key]),
+        "Polars",
+        polars_line(frame.lazy().filter(k=key)),
+    )
+    yield (
+        "groups, residuals",
+        lambda: fits.residuals,
+        "Polars",
+        lambda: group_residuals(frame, lines),
     )
     yield "windows, pandas", windows(panda), "pandas", lambda: with_pandas_rolling(panda)
     yield "windows, Polars", windows(frame), "Polars", lambda: with_polars(frame, 20)
@@ -197,9 +224,7 @@ SCRIPTS = {
 }
 
 
-def commands(size, frame, folder):
-    path = Path(folder) / "table.csv"
-    frame.write_csv(path)
+def commands(size, path):
     for command, script in SCRIPTS.items():
         name, *options = command.split()
         ours = (
@@ -216,11 +241,10 @@ def commands(size, frame, folder):
 
 
 def run():
-    ll.fit(*np.random.default_rng(0).random((2, 4 * 10**6))).residuals.sum()
     for size, n in SIZES.items():
-        frame = table(n)
-        with warnings.catch_warnings(action="ignore"):
-            for title, ours, name, theirs in cases(frame):
+        with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+            frame, path = table(n), Path(folder, "table.csv")
+            frame.write_csv(path)
+            for title, ours, name, theirs in cases(frame, path):
                 compare(f"{size} rows, {title}", ours, {name: (theirs, 1)}, 3 if n < 10**7 else 1)
-        with tempfile.TemporaryDirectory() as folder:
-            commands(size, frame, folder)
+            commands(size, path)
