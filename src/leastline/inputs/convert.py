@@ -194,7 +194,9 @@ def _from_polars(blank: Column, series: object) -> Column:
     if not isinstance(series, pl.Series):
         raise InputError(say.NOT_A_COLUMN(column=blank.title, found=type(series).__name__))
     dtype = series.dtype
-    if dtype.is_temporal():
+    if isinstance(dtype, pl.Float64 | pl.Int64):
+        pass
+    elif dtype.is_temporal():
         code = "D" if dtype == pl.Date else getattr(dtype, "time_unit", "ns")
         letter = "M" if dtype in (pl.Date, pl.Datetime) else "m"
         blank.kind, blank.tick = kind_and_tick(np.dtype(f"{letter}8[{code}]"))

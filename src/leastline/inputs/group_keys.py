@@ -140,7 +140,7 @@ def as_key(name: str, values: Any) -> Key:
             raise InputError(say.NO_KEYS())
         values = list(values)
     blank, source = Key(name, len(values), partial(getitem, None)), library(values)
-    if getattr(values, "nlevels", 1) > 1:
+    if source == "pandas" and getattr(values, "nlevels", 1) > 1:
         values = values.to_flat_index()
     if source == "pandas" and not (isinstance(values.dtype, np.dtype) and values.dtype.kind != "O"):
         return _from_pandas(blank, getattr(values, "array", values))

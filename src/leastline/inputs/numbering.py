@@ -18,6 +18,7 @@ _SORTING_SECONDS = 2e-7  # For each row.
 _NEAR = 1 << 19  # So many integers around the first key are looked up without hashing.
 _MOST_WORDS = 16  # Longer text is hashed, and then compared.
 _LISTED_ROWS = 2000  # Up to here Python is quicker than calls to Polars.
+_LISTED_KEYS = 100  # And than NumPy.
 _MISSING = -0x5A5A5A5A5A5A5A5A
 
 
@@ -67,15 +68,21 @@ def _ranked(columns: list[Values]) -> tuple[Codes, NDArray[np.intp]]:
 
 def _ranks(values: Values) -> NDArray[np.int64]:
     if isinstance(values, np.ndarray):
+        if values.dtype.kind == "i" and len(values) <= _LISTED_KEYS:
+            return _ranks_among(sorted(set(numbers := values.tolist())), numbers)
         return np.unique(values, return_inverse=True)[1]
     if len(values) <= _LISTED_ROWS and str(values.dtype) == "String":
         names = values.to_list()
-        places = {name: k for k, name in enumerate([*sorted(set(names) - {None}), None])}
-        return np.fromiter(map(places.__getitem__, names), np.int64, len(names))
+        return _ranks_among([*sorted(set(names) - {None}), None], names)
     if values.null_count() == len(values):
         return np.zeros(len(values), np.int64)
     ranks = values.rank("dense")
     return np.asarray(ranks.fill_null(ranks.max() + 1).to_numpy(), np.int64) - 1
+
+
+def _ranks_among(distinct: Sequence[object], keys: Sequence[object]) -> NDArray[np.int64]:
+    places = {key: k for k, key in enumerate(distinct)}
+    return np.fromiter(map(places.__getitem__, keys), np.int64, len(keys))
 
 
 def _compiled(rows: int) -> bool:

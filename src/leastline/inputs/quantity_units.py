@@ -1,6 +1,7 @@
 """The units of astropy's and Pint's quantities, which are known by their attributes alone."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from leastline.errors import InputError
@@ -30,6 +31,8 @@ NO_UNITS = Units()
 
 def without_unit(values: Any) -> tuple[Any, QuantityUnit | None]:
     """A quantity's numbers and unit, also from inside a DataArray or Dask's chunks."""
+    if not _may_have_unit(values.__class__):
+        return values, None
     if hasattr(type(values), "coords") and hasattr(type(values), "data"):
         numbers, inner = without_unit(values.data)
         return (values if inner is None else values.copy(deep=False, data=numbers)), inner
@@ -72,6 +75,12 @@ def _converted(
     except (AttributeError, TypeError, ValueError):  # The first is for another library's unit.
         names = {"unit": quoted(unit.name), "wanted": quoted(wanted.name)}
         raise InputError(say.UNIT_UNLIKE(argument=argument, **names)) from None
+
+
+@lru_cache(256)
+def _may_have_unit(cls: type) -> bool:
+    """Asking a class of Polars for an attribute that it lacks takes microseconds."""
+    return any(hasattr(cls, name) for name in ("to", "coords", "map_blocks"))
 
 
 def _unit_of(values: object) -> Any:

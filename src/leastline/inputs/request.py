@@ -154,7 +154,9 @@ class Request:
         argument = self.weighting
         if argument is not None and not _is_one_value(argument, getattr(self, argument), table):
             given[argument] = getattr(self, argument)
-        if self.by is not None:
+        if isinstance(self.by, str):
+            given["by"] = self.by
+        elif self.by is not None:
             from leastline.inputs.group_keys import key_columns
 
             # A batch may have as many rows as `by` has formulas, which are no keys for all that.
@@ -251,6 +253,8 @@ def column_names(table: Any, *, levels: bool = False) -> Any:
         return [*table.columns, *(name for name in table.index.names if name is not None)]
     if library(table) == "xarray" and hasattr(table, "variables"):
         return table.variables
+    if type(table).__name__ == "DataFrame":
+        return table.columns
     if isinstance(table, Mapping):
         return table
     if names := getattr(getattr(table, "dtype", None), "names", None):

@@ -81,7 +81,7 @@ class Arrangement:
     def of(self, row: np.ndarray) -> np.ndarray:
         row = row[: math.prod(self.shape)]
         row = row if self.places is None else _gathered(row, self.places)
-        if self.axes is None:
+        if self.axes in (None, (0,)):
             return row
         stored = row.reshape([self.shape[axis] for axis in self.axes])
         return stored.transpose(np.argsort(self.axes))

@@ -49,7 +49,7 @@ class LineTable:
     infinite: set[int] = field(default_factory=set)  # Lines that an infinite value undid.
 
     def doubtful(self, count: int) -> NDArray[np.intp]:
-        return np.flatnonzero(self.values[slots.ROOT_SXX, :count] == slots.DOUBTFUL)
+        return np.nonzero(self.values[slots.ROOT_SXX, :count] == slots.DOUBTFUL)[0]
 
     def agrees(self, other: "LineTable", values: Sequence[int]) -> bool:
         """Whether these values are of the same rows, though only one table came from kernels."""
