@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 import leastline as ll
 from benchmarks.harness import LEASTLINE, at_most, compare, process, python, timed, wanted
-from leastline.present.choices import PlotKind
+from leastline.inputs.keywords import PlotKind
 from leastline.present.plot import save_plot
 
 SCRIPT = """

@@ -2,8 +2,8 @@
 
 from typing import Literal, TypedDict
 
+from leastline.inputs.keywords import Route
 from leastline.messages import Lang
-from leastline.present.choices import Route
 
 MOST_ROWS = 2000
 

@@ -28,9 +28,8 @@ if TYPE_CHECKING:
     from leastline.fitting.along import fit_along
     from leastline.fitting.groups import fit_groups
     from leastline.fitting.rolling import fit_rolling
-    from leastline.inputs.keywords import Log, Missing, Stderr
+    from leastline.inputs.keywords import Log, Missing, PlotKind, Route, Stderr
     from leastline.inputs.ticks import Per
-    from leastline.present.choices import PlotKind, Route
     from leastline.present.explain import explain
     from leastline.present.plot import plot, save_plot
     from leastline.present.report import report
@@ -85,9 +84,9 @@ _MODULES = {
     "Missing": "inputs.keywords",
     "Output": "present.saving",
     "Per": "inputs.ticks",
-    "PlotKind": "present.choices",
+    "PlotKind": "inputs.keywords",
     "Reader": "files.reader",
-    "Route": "present.choices",
+    "Route": "inputs.keywords",
     "Stderr": "inputs.keywords",
     "Tabulation": "results.tabulation",
     "compare": "analysis.comparison",

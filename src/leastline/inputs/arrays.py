@@ -10,7 +10,7 @@ from leastline.errors import InputError
 from leastline.inputs.column import ALL, Column, joined
 from leastline.inputs.convert import as_column, broadcast, library
 from leastline.inputs.cubes import Cube
-from leastline.inputs.formulas.rules import rule_for
+from leastline.inputs.formulas.over_columns import rule_for
 from leastline.inputs.frames import frame_columns
 from leastline.inputs.labels import implied_x, index_of, is_labelled
 from leastline.inputs.points import scaled

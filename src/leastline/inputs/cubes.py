@@ -10,7 +10,7 @@ import numpy as np
 
 from leastline.inputs.column import ALL, Column, Pair
 from leastline.inputs.convert import as_column, library
-from leastline.inputs.formulas.rules import rule_for, ruled
+from leastline.inputs.formulas.over_columns import rule_for, ruled
 from leastline.inputs.points import Piece, Points, check_values
 from leastline.inputs.quantity_units import NO_UNITS, Units
 from leastline.inputs.request import Request

@@ -1,4 +1,4 @@
-"""Checks on the keywords that every kind of fit shares."""
+"""What the public functions' keywords may be, and the checks that they share."""
 
 from numbers import Integral, Real
 from typing import Literal
@@ -11,6 +11,8 @@ Missing = Literal["drop", "raise"]
 Log = Literal["x", "y", "xy"]
 Weighting = Literal["weights", "sigma"]
 Stderr = Literal["classical", "hc0", "hc1", "hc2", "hc3", "newey-west", "ar1"]
+Route = Literal["both", "calculus", "square"]
+PlotKind = Literal["fit", "residuals", "squares", "loss", "qq", "influence"]
 
 
 def check_choice(argument: str, value: object, choices: tuple[str | None, ...]) -> None:

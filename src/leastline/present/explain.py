@@ -12,13 +12,12 @@ from leastline.errors import InputError, NoLineError
 from leastline.fitting.single import fit as fit_line
 from leastline.fitting.sums import Sums
 from leastline.inputs.formulas.derived import parse_derived
-from leastline.inputs.keywords import Log, check_choice, check_count, language
+from leastline.inputs.keywords import Log, Route, check_choice, check_count, language
 from leastline.inputs.queries import exact_number
 from leastline.inputs.ticks import Per
 from leastline.messages import Lang, Phrase, analysis
 from leastline.messages import derivation as say
 from leastline.messages.text import encodable, quoted
-from leastline.present.choices import Route
 from leastline.present.derivation.html_writer import Html
 from leastline.present.derivation.sheet import Sheet, as_written, of_fit, without_line
 from leastline.present.derivation.steps import Working, working

@@ -12,11 +12,10 @@ from matplotlib.typing import ColorType
 
 from leastline.analysis.diagnostics import diagnose
 from leastline.errors import InputError
-from leastline.inputs.keywords import check_choice, check_count, check_level, language
+from leastline.inputs.keywords import PlotKind, check_choice, check_count, check_level, language
 from leastline.messages import Lang
 from leastline.messages import plots as say
 from leastline.messages.text import quoted, split_unit
-from leastline.present.choices import PlotKind, image_format
 from leastline.present.plots import canvas
 from leastline.present.plots.diagnosis import draw_influence, draw_qq
 from leastline.present.plots.fitted import draw_fit, draw_residuals, draw_squares
@@ -25,6 +24,7 @@ from leastline.present.plots.many_lines import drawing_of_many
 from leastline.present.plots.marks import Style
 from leastline.present.plots.overlay import placing
 from leastline.present.plots.scene import Scene
+from leastline.present.saving import image_format
 from leastline.results.fit import Fit, check_fit, has_rows
 from leastline.results.fits import Fits
 

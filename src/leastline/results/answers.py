@@ -304,7 +304,7 @@ class FitBase(Estimate[V]):
         if isinstance(weight, Query):
             given = weight.values
         else:
-            from leastline.inputs.formulas.rules import rule_for, ruled_at
+            from leastline.inputs.formulas.over_columns import rule_for, ruled_at
 
             rule = rule_for(str(self.weighting), weight)
             assert rule is not None

@@ -103,7 +103,7 @@ class Described(ABC):
             if value is not None and argument != self.weighting:
                 raise InputError(say.UNWANTED_NEW_WEIGHT(**names))
         if isinstance(text := sigma if weights is None else weights, str):
-            from leastline.inputs.formulas.rules import rule_for
+            from leastline.inputs.formulas.over_columns import rule_for
 
             if rule := rule_for(str(self.weighting), text):
                 if "x" in rule.fitted and self.x_kind != "number":

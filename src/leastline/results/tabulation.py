@@ -261,7 +261,7 @@ def _unless_column(argument: str, given: object) -> object:
     """None for text that stands for a table's columns, which a new point does not have."""
     if not isinstance(given, str):
         return given
-    from leastline.inputs.formulas.rules import rule_for
+    from leastline.inputs.formulas.over_columns import rule_for
 
     try:
         rule = rule_for(argument, given)

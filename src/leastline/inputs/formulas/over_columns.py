@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leastline.errors import InputError
-from leastline.inputs.column import Column, row_index
+from leastline.inputs.column import Column, Floats, row_index
 from leastline.inputs.convert import as_column
 from leastline.inputs.formulas.clock import iso_parts
 from leastline.inputs.formulas.parser import MAX_LENGTH, is_constant, parse
@@ -170,6 +170,30 @@ def parse_formula(text: str, names: Sequence[str], role: Role) -> Formula:
     label = re.sub("[`｀](.*?)[`｀]", lambda name: _in_label(name[1]), text.strip())
     label = split_unit(tree.value)[0] if tree.op == "name" else label
     return Formula(text, role, tree, uses, fitted, label, _unit(tree))
+
+
+def rule_for(argument: str, given: object) -> Formula | None:
+    """Weights that follow from x and y alone, such as "1/x"; None for values or a name."""
+    is_text = argument in ("weights", "sigma") and isinstance(given, str)
+    formula = formula_for(argument, given, ()) if is_text else None
+    return None if formula is None or formula.counts_rows else formula
+
+
+def ruled(rule: Formula, fitted: Mapping[str, Column]) -> Column:
+    """The rule's value for each row of these columns, before any logarithm."""
+    first = next(iter(fitted.values()))
+    return rule.column(rule.bound({}, range(first.length), fitted=fitted, locate=first.locate))
+
+
+def ruled_at(rule: Formula, points: Mapping[str, Floats]) -> Floats:
+    """The same for new points, which broadcast. It is NaN where it is not a positive number."""
+    arrays = np.broadcast_arrays(*points.values())
+    shape = arrays[0].shape if arrays else ()
+    fitted = {name: as_column(a.ravel(), name) for name, a in zip(points, arrays, strict=True)}
+    batch = rule.bound({}, range(int(np.prod(shape))), fitted=fitted)
+    batch.lenient = True
+    values = rule.column(batch).floats().reshape(shape)
+    return np.where((values > 0) & (values < np.inf), values, np.nan)
 
 
 def _in_label(name: str) -> str:

@@ -6,11 +6,11 @@ from fractions import Fraction
 from typing import cast
 
 from leastline.inputs.formulas.derived import Derived
+from leastline.inputs.keywords import Route
 from leastline.messages import Lang, Message, Phrase, summary
 from leastline.messages import derivation as say
 from leastline.messages.numbers import measured
 from leastline.messages.text import printable
-from leastline.present.choices import Route
 from leastline.present.derivation import appraisal, groundwork, hand_tables, new_origin, routes
 from leastline.present.derivation.formula import Equation, Symbol, lifted
 from leastline.present.derivation.numerals import Precision

@@ -22,9 +22,8 @@ from leastline.messages import Lang
 from leastline.messages import plots as say
 from leastline.messages.dates import time_zone
 from leastline.messages.text import printable, width, wrapped
-from leastline.present.choices import image_format
 from leastline.present.plots.scales import Scale
-from leastline.present.saving import whole_file
+from leastline.present.saving import image_format, whole_file
 
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, ORANGE, RED, INK = "#0072b2", "#e69f00", "#d55e00", "#222222"
