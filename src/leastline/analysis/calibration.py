@@ -17,7 +17,7 @@ from leastline.messages.numbers import significant
 from leastline.messages.text import Printout, aligned
 from leastline.results.fit import Fit, check_fit, exact_line
 from leastline.results.inference import bounds_nothing, uncertainty_of
-from leastline.results.observations import observe
+from leastline.results.observations import Observations
 
 LimitMethod = Literal["din32645", "ich-q2"]
 
@@ -51,7 +51,7 @@ def lack_of_fit(fit: Fit) -> LackOfFit:
 
     A small `pvalue` means that a straight line is not enough.
     """
-    rows = observe(fit)
+    rows = Observations.of(fit)
     high, low = rows.points.x.read()
     x = (high if low is None else high + 1j * low)[rows.used]  # Both parts tell levels apart.
     _, first, level = np.unique(x, return_index=True, return_inverse=True)

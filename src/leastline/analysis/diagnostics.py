@@ -19,7 +19,6 @@ from leastline.messages import analysis as say
 from leastline.messages.numbers import significant
 from leastline.messages.text import Printout, aligned
 from leastline.results.fit import Fit, check_fit, exact_line, has_rows
-from leastline.results.observations import observe
 
 MOST_ROWS_UNASKED = 1_000_000
 _MOST_SHAPIRO_ROWS = 5000  # The limit of Royston's approximation to the p-value.
@@ -94,7 +93,7 @@ class Diagnosis:
     @cached_property
     def log_likelihood(self) -> float:
         """Of normal errors, at its maximum; with `sigma`, of errors of just that size."""
-        n, rss, w = self.fit.n, exact_line(self.fit).rss, self._residuals.observations.w
+        n, rss, w = self.fit.n, exact_line(self.fit).rss, self._residuals.w
         weights = 0.0 if w is None else float(np.log(w).sum())
         if self.fit.weighting == "sigma":
             return (weights - n * math.log(2 * math.pi) - rounded(rss)) / 2
@@ -184,11 +183,11 @@ class Diagnosis:
         return self.fit.n - self.fit.dof + (self.fit.weighting != "sigma")
 
     def _per_row(self, values: Floats, name: str) -> Any:
-        observations = self._residuals.observations
-        if len(values) < len(observations.points):
-            used, values = values, np.full(len(observations.points), np.nan)
-            values[observations.used] = used
-        return observations.points.per_input_row(values, name)
+        rows = self._residuals
+        if len(values) < len(rows.points):
+            used, values = values, np.full(len(rows.points), np.nan)
+            values[rows.used] = used
+        return rows.points.per_input_row(values, name)
 
 
 def diagnose(fit: Fit) -> Diagnosis:
@@ -199,9 +198,9 @@ def diagnose(fit: Fit) -> Diagnosis:
     >>> [finding.kind for finding in diagnose(fit(x, [v * v for v in x])).findings]
     ['curved']
     """
-    rows = observe(fit)
+    rows = Residuals.of(fit)
     _ = rows.residuals, rows.deviations, rows.w  # Now, while the rows are known to be unchanged.
-    return Diagnosis(fit, Residuals(rows))
+    return Diagnosis(fit, rows)
 
 
 class Unasked(NamedTuple):

@@ -68,7 +68,7 @@ def as_list(findings: Iterable[Finding], lang: Lang | None, *, flags: bool = Fal
 
 
 def find(residuals: Residuals) -> Iterator[Finding]:
-    fit = residuals.observations.fit
+    fit = residuals.fit
     influential = _influential(residuals)
     if influential is not None:
         yield _about_row(residuals, "influential", say.INFLUENTIAL, influential)
@@ -119,10 +119,9 @@ def find(residuals: Residuals) -> Iterator[Finding]:
 
 def _only_rounding(residuals: Residuals) -> bool:
     """Whether the scatter is no more than that of storing an exact line as float64."""
-    observations = residuals.observations
-    line = exact_line(observations.fit)
+    line = exact_line(residuals.fit)
     size = Fraction(line.totals.yy, line.totals.denominator)
-    if observations.points.x.kind == "number" and observations.points.x.read(slice(1))[1] is None:
+    if residuals.points.x.kind == "number" and residuals.points.x.read(slice(1))[1] is None:
         size += line.slope**2 * Fraction(line.totals.xx, line.totals.denominator)
     return line.rss * 4**51 <= size
 
@@ -131,7 +130,7 @@ def _influential(residuals: Residuals) -> int | None:
     """A row far out in x, which either all but fixes the slope or pulls it from the rest."""
     from scipy import special
 
-    fit = residuals.observations.fit
+    fit = residuals.fit
     row = int(residuals.leverage.argmax())
     leverage, floor = residuals.leverage[row], 0 if fit.through_origin else 1 / fit.n
     if not fit.dof:
@@ -157,7 +156,7 @@ def _curved(residuals: Residuals) -> bool:
         return False
     # Autocorrelated noise wanders, and a short stretch of it looks like a bend.
     r = max(0.0, _autocorrelation(residuals, rest))
-    dof = residuals.observations.fit.dof - 1
+    dof = residuals.fit.dof - 1
     return share > 0.5 or f_test(test.statistic * (1 - r) / (1 + r), 1, dof).pvalue < ALPHA
 
 
@@ -175,7 +174,7 @@ def _autocorrelation(residuals: Residuals, values: Floats) -> float:
 
 
 def _tail(residuals: Residuals, row: int) -> float:
-    dof = residuals.observations.fit.dof - 1
+    dof = residuals.fit.dof - 1
     return float(2 * lower_tail(-abs(residuals.studentized[row]), dof))
 
 
@@ -185,15 +184,14 @@ def _share(residuals: Residuals, row: int | None) -> float:
 
 
 def _about_bend(residuals: Residuals) -> Finding:
-    rows, share = residuals.observations, f"{residuals.bend.share:.0%}"
-    if rows.fit.through_origin:
+    share = f"{residuals.bend.share:.0%}"
+    if residuals.fit.through_origin:
         other: Message | str = say.FREE_THE_INTERCEPT
-    elif rows.fit.log:
+    elif residuals.fit.log:
         other = say.DROP_THE_LOG
     else:
-        other = (
-            say.TAKE_A_LOG if rows.y.min() > 0 or (rows.x.min() > 0 and not rows.fit.per) else ""
-        )
+        positive = residuals.y.min() > 0 or (residuals.x.min() > 0 and not residuals.fit.per)
+        other = say.TAKE_A_LOG if positive else ""
     how = say.EITHER_WAY(python="where=", shell="--where")
     return Finding(
         "curved", say.CURVED(share=share, how=how, other=other), None, ("where=", "--where")
@@ -226,9 +224,8 @@ def _about_season(fit: Fit, share: float) -> Finding:
 
 
 def _about_row(residuals: Residuals, kind: Kind, words: Message, row: int) -> Finding:
-    observations = residuals.observations
-    fit, index = observations.fit, int(observations.rows[row])
-    x = solved_line(fit).settings.as_given_x(observations.x[row : row + 1])[0]
-    y = math.exp(observations.y[row]) if "y" in (fit.log or "") else observations.y[row]
+    fit, index = residuals.fit, int(residuals.rows[row])
+    x = solved_line(fit).settings.as_given_x(residuals.x[row : row + 1])[0]
+    y = math.exp(residuals.y[row]) if "y" in (fit.log or "") else residuals.y[row]
     point = f"x = {solved_line(fit).settings.x_text(x)}, y = {significant(y, 10)}"
     return Finding(kind, words(row=index + 1, point=point), index)

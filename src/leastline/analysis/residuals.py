@@ -1,7 +1,6 @@
 """The residuals of the used rows, scaled so that nothing overflows, and their patterns."""
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -30,21 +29,17 @@ class SpreadTrend(NamedTuple):
     change: float  # Of the variance, relative to its mean, over one standard deviation of x.
 
 
-@dataclass(frozen=True)
-class Residuals:
-    observations: Observations
-
+class Residuals(Observations):
     @cached_property
     def scaled(self) -> Floats:
         """√w·ε over the residual standard deviation; NaN if there is no scatter."""
-        scatter = self.observations.fit.residual_std or math.nan
-        return self._weighted(self.observations.residuals / scatter)
+        scatter = self.fit.residual_std or math.nan
+        return self._weighted(self.residuals / scatter)
 
     @property
     def sum_of_squares(self) -> float:
         """Of `scaled`."""
-        fit = self.observations.fit
-        return fit.dof if exact_line(fit).rss else math.nan
+        return self.fit.dof if exact_line(self.fit).rss else math.nan
 
     @cached_property
     def leverage(self) -> Floats:
@@ -60,7 +55,7 @@ class Residuals:
 
     @cached_property
     def studentized(self) -> Floats:
-        dof = self.observations.fit.dof
+        dof = self.fit.dof
         others = np.square(self.standardized)
         np.subtract(dof, others, out=others)
         others[others < _ROUNDING * dof] = 0  # The other rows lie on one line.
@@ -70,17 +65,16 @@ class Residuals:
 
     @cached_property
     def cooks_distance(self) -> Floats:
-        fit = self.observations.fit
         distance = np.square(self.standardized)
         distance *= self.leverage
         distance /= self._freedom
-        distance /= fit.n - fit.dof
+        distance /= self.fit.n - self.fit.dof
         return distance
 
     @cached_property
     def bend(self) -> Bend:
         """What is gained by a term in x², once the line's own two terms are taken out of it."""
-        dof = self.observations.fit.dof - 1
+        dof = self.fit.dof - 1
         square = self._tilt * self._standard_x
         size = square @ square
         level = np.broadcast_to(self._level, square.shape)
@@ -111,13 +105,12 @@ class Residuals:
 
     def in_sequence(self, values: Floats) -> Floats:
         """One value a row, in time order where x is a time."""
-        rows = self.observations
-        order = None if rows.fit.per is None else time_order((rows.deviations, None))
+        order = None if self.fit.per is None else time_order((self.deviations, None))
         return values if order is None else values[order]
 
     @cached_property
     def _standard_x(self) -> Floats:
-        return self.observations.deviations / root(exact_line(self.observations.fit).sxx)
+        return self.deviations / root(exact_line(self.fit).sxx)
 
     @cached_property
     def _tilt(self) -> Floats:
@@ -126,7 +119,7 @@ class Residuals:
 
     @cached_property
     def _level(self) -> Values:
-        return self._weighted(root(exact_line(self.observations.fit).centre_leverage))
+        return self._weighted(root(exact_line(self.fit).centre_leverage))
 
     @cached_property
     def _freedom(self) -> Floats:
@@ -136,5 +129,4 @@ class Residuals:
         return freedom
 
     def _weighted(self, values: V) -> V | Floats:
-        w = self.observations.w
-        return values if w is None else values * np.sqrt(w)
+        return values if self.w is None else values * np.sqrt(self.w)

@@ -28,7 +28,7 @@ def yearly_cycle(residuals: Residuals) -> Cycle | None:
     Noise that wanders can pass for a season. So the test is on each month's mean, and the models
     with and without the levels may each take out the lag-1 correlation that suits it best.
     """
-    months = _months(residuals.observations)
+    months = _months(residuals)
     if months is None or math.isnan(residuals.sum_of_squares):
         return None
     first = months.min()

@@ -11,9 +11,9 @@ from leastline.fitting.group_sums import EachGroup, GroupSums
 from leastline.fitting.second_pass import pass_lines, second_pass, with_robust_errors
 from leastline.fitting.single import fit_points
 from leastline.inputs.column import Floats
-from leastline.inputs.group_keys import Key, joined_keys
+from leastline.inputs.group_keys import Key
 from leastline.inputs.keywords import Log, Missing, Stderr
-from leastline.inputs.numbering import number_rows, sort_keys, sorted_codes
+from leastline.inputs.numbering import codes_among, sorted_codes
 from leastline.inputs.points import Points
 from leastline.inputs.request import Names, Request
 from leastline.inputs.source import Rows, RowSource, joined_rows, source_of
@@ -66,7 +66,7 @@ def fit_groups(
     rules = rules_for(settings, sample.x)
     arrangement = Arrangement((len(sums),), request.library, tuple(sums.keys))
     lines = SolvedLines(settings, rules, arrangement, sums.finished(rules))
-    rows = _GroupRows(source, summing, settings, rules, lines.table)
+    rows = _GroupRows(source, summing, settings, rules, sums.keys, lines.table)
     lines.rows = rows if source.repeatable else None
     if method.stderr != "classical":
         series, same = pass_lines(lines.table, len(sums), rules), partial(rows.same, OF_ROWS)
@@ -83,6 +83,7 @@ class _GroupRows(RowsOfLines):
     summing: EachGroup
     settings: FitSettings
     rules: LineRules
+    keys: list[Key]
     table: LineTable
 
     def refit(self, line: int) -> Fit:
@@ -99,17 +100,14 @@ class _GroupRows(RowsOfLines):
                 self._checked(OF_X)
             except InputError:
                 return None
-        keys: list[Key] = []
-        ends = np.empty((2, 0))
+        low, high = np.full((2, len(self.keys[0])), np.nan)
         for rows in self.source.batches():
-            codes, distinct = number_rows(rows.keys)
-            x = rows.points.used_x(self.settings.per)
-            places, keys = sort_keys(joined_keys([keys, distinct] if keys else [distinct]))
-            known, ends, before = ends.shape[1], np.full((2, keys[0].length), np.nan), ends
-            ends[:, places[:known]] = before
-            np.fmin.at(ends[0], places[known:][codes], x)
-            np.fmax.at(ends[1], places[known:][codes], x)
-        return ends[0], ends[1]
+            codes, x = codes_among(self.keys, rows.keys), rows.points.used_x(self.settings.per)
+            if codes is None:
+                return None
+            np.fmin.at(low, codes, x)
+            np.fmax.at(high, codes, x)
+        return low, high
 
     def _checked(self, values: Sequence[int]) -> list[Rows]:
         """The rows again, provided that they still give these values of the table."""

@@ -143,8 +143,7 @@ def _unsolved(error: NoLineError) -> Sheet:
     if not (error.sums and error.sums.n and error.unsolved):
         raise error
     settings, rows = error.unsolved
-    points, origin = rows.points() if rows else None, settings.through_origin
-    return without_line(error.sums, settings.per or "day", points, through_origin=origin)
+    return without_line(error.sums, settings, rows.points() if rows else None)
 
 
 def _findings(fit: Fit, *, short: bool) -> tuple[Phrase, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,12 @@ class Observations:
 
     fit: Fit
     points: Points  # All input rows, used or not.
+
+    @classmethod
+    def of(cls, fit: Fit) -> Self:
+        """Refused if the fit has no rows, or if they have changed."""
+        check_fit(fit)
+        return cls(fit, solved_line(fit).points())
 
     @cached_property
     def used(self) -> slice | NDArray[np.bool_]:
@@ -56,12 +62,6 @@ class Observations:
     @cached_property
     def residuals(self) -> Floats:
         return solved_line(self.fit).residuals_at(self.points)[self.used]
-
-
-def observe(fit: Fit) -> Observations:
-    """The fit's rows. Refused if it has none, or if they have changed."""
-    check_fit(fit)
-    return Observations(fit, solved_line(fit).points())
 
 
 def residual_frames(fit: Fit) -> Iterator["pl.DataFrame"]:

@@ -19,7 +19,7 @@ from leastline.messages.dates import date_text, time_zone
 from leastline.messages.numbers import as_decimal
 from leastline.results.exact_sums import ExactSums
 from leastline.results.fit import Fit, exact_line, has_rows, solved_line
-from leastline.results.fit_settings import time_unit
+from leastline.results.fit_settings import FitSettings
 
 DECIMAL_ROWS = 10_000  # Up to this many rows, each float is taken as its shortest decimal.
 END_ROWS = 500  # Of more, only this many at each end are kept, for the tables.
@@ -111,13 +111,10 @@ def _solved_again(sheet: Sheet, fit: Fit) -> Sheet:
     return replace(sheet, fit=Fit(rewritten))
 
 
-def without_line(
-    sums: ExactSums, per: Per, points: Points | None, *, through_origin: bool
-) -> Sheet:
+def without_line(sums: ExactSums, settings: FitSettings, points: Points | None) -> Sheet:
     """The sheet of sums whose x is constant."""
-    unit = time_unit(sums.form.x, per)
-    totals = sums.totals.with_x_times(1 / days_per(unit or "day", sums.form.calendar))
-    sheet = Sheet(ExactSums(totals, sums.form), through_origin, unit)
+    totals = sums.totals.with_x_times(1 / settings.days)
+    sheet = Sheet(ExactSums(totals, sums.form), settings.through_origin, settings.per)
     if points is None:
         return sheet
     named = replace(sheet, x_name=points.x.name, y_name=points.y.name, zone=points.x.zone)

@@ -20,7 +20,7 @@ from leastline.present.plots.scales import (
 )
 from leastline.results.exact_sums import ExactSums
 from leastline.results.fit import Fit, exact_line, has_rows, solved_line
-from leastline.results.observations import Observations, observe
+from leastline.results.observations import Observations
 from leastline.results.summary import looks_perfect
 
 
@@ -33,7 +33,7 @@ class Scene:
 
     @cached_property
     def rows(self) -> Observations:
-        return observe(self.fit)
+        return Observations.of(self.fit)
 
     @cached_property
     def sums(self) -> ExactSums:
