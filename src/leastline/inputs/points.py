@@ -55,7 +55,10 @@ class Points:
     @property
     def anchor(self) -> Column:
         """The column to check others of the same rows against: one with labels, if any has them."""
-        return next((c for c in (self.y, *self.columns) if c.labels is not None), self.y)
+        for column in self.y, self.x, self.w:
+            if column is not None and column.labels is not None:
+                return column
+        return self.y
 
     @property
     def units(self) -> Units:
