@@ -10,8 +10,12 @@ import numpy as np
 
 from leastline.errors import InputError
 from leastline.fitting.accumulate import SECONDS_A_ROW
-from leastline.fitting.fallback import SECONDS_A_LINE, finite_totals
-from leastline.fitting.kernel_rows import Operands, needs_exact_sums, read_checked
+from leastline.fitting.kernel_or_exact import (
+    SECONDS_A_LINE,
+    Operands,
+    finite_totals,
+    needs_exact_sums,
+)
 from leastline.fitting.second_pass import (
     PassLines,
     Scores,
@@ -290,7 +294,7 @@ def _lines(cube: Cube, rules: LineRules) -> LineTable:
 
     for index in table.doubtful(count).tolist():
         points = cube.series(index)
-        read_checked(points, ALL)
+        points.read_checked()
         table.put(index, *finite_totals(points), rules)
     return table
 

@@ -9,9 +9,15 @@ import numpy as np
 from leastline.exact.integer_totals import Totals
 from leastline.fitting.accumulate import SECONDS_A_ROW
 from leastline.fitting.driver import Summing
-from leastline.fitting.fallback import SECONDS_A_LINE, finite_totals, record_totals
-from leastline.fitting.kernel_rows import Operands, needs_exact_sums, read_checked, worth_kernels
-from leastline.inputs.column import ALL, Floats
+from leastline.fitting.kernel_or_exact import (
+    SECONDS_A_LINE,
+    Operands,
+    finite_totals,
+    needs_exact_sums,
+    record_totals,
+    worth_kernels,
+)
+from leastline.inputs.column import Floats
 from leastline.inputs.group_keys import Key, joined_keys
 from leastline.inputs.numbering import Codes, group_order, inverse_order, number_rows, sort_keys
 from leastline.inputs.points import Points
@@ -63,52 +69,47 @@ class EachGroup(Summing[GroupSums]):
         if only_exact or not worth(length * SECONDS_A_ROW):
             codes, distinct = number_rows(rows.keys)
             if only_exact or not worth(len(distinct[0]) * SECONDS_A_LINE):
-                read_checked(points, ALL)
+                points.read_checked()
                 exact = _exact(points, codes, np.ones(len(distinct[0]), bool))
                 return [GroupSums(distinct, None, exact)]
         size = max(-(-length // thread_count()), PIECE_ROWS)
-        part = partial(_part, points, rows.keys, through_origin=self.through_origin)
-        return in_parallel(part, spans(length, size))
+        return in_parallel(partial(self._part, points, rows.keys), spans(length, size))
 
     def merge(self, parts: Sequence[GroupSums]) -> GroupSums:
-        return _merged(parts, through_origin=self.through_origin)
+        """One set of sums for each distinct key, in the order of the keys."""
+        places, keys = sort_keys(joined_keys([part.keys for part in parts]))
+        if len(parts) == 1 and (places[1:] > places[:-1]).all():
+            return parts[0]
+        records, start = None, 0
+        exact: dict[int, tuple[Totals, int]] = {}
+        for part in parts:
+            codes, start = places[start : start + len(part)], start + len(part)
+            if part.records is not None:
+                records = slots.blank_records(keys[0].length) if records is None else records
+                kernel("group_records.merge")(
+                    np.ascontiguousarray(part.records), codes, self.through_origin, records
+                )
+            for group, (totals, infinite) in part.exact.items():
+                before, was_infinite = exact.get(int(codes[group]), (Totals(), 0))
+                exact[int(codes[group])] = before.plus(totals), infinite + was_infinite
+        return GroupSums(keys, records, exact)
 
     def size(self, part: GroupSums) -> int:
         return len(part)
 
-
-def _merged(parts: Sequence[GroupSums], *, through_origin: bool) -> GroupSums:
-    """One set of sums for each distinct key, in the order of the keys."""
-    places, keys = sort_keys(joined_keys([part.keys for part in parts]))
-    if len(parts) == 1 and (places[1:] > places[:-1]).all():
-        return parts[0]
-    records, start = None, 0
-    exact: dict[int, tuple[Totals, int]] = {}
-    for part in parts:
-        codes, start = places[start : start + len(part)], start + len(part)
-        if part.records is not None:
-            records = slots.blank_records(keys[0].length) if records is None else records
-            kernel("group_records.merge")(
-                np.ascontiguousarray(part.records), codes, through_origin, records
-            )
-        for group, (totals, infinite) in part.exact.items():
-            before, was_infinite = exact.get(int(codes[group]), (Totals(), 0))
-            exact[int(codes[group])] = before.plus(totals), infinite + was_infinite
-    return GroupSums(keys, records, exact)
-
-
-def _part(points: Points, keys: Sequence[Key], rows: slice, *, through_origin: bool) -> GroupSums:
-    codes, distinct = number_rows(keys, rows)
-    count = distinct[0].length
-    records = _records(points, rows, codes, count, through_origin=through_origin)
-    # Even one row counts here, since other parts may hold more of its group.
-    table = LineTable(slots.blank_table(slots.VALUES, count))
-    kernel("finish.finish_all")(records, np.array([not through_origin, 1, 1.0, 0]), table.values)
-    doubtful = table.values[slots.ROOT_SXX, :count] == slots.DOUBTFUL
-    if not doubtful.any():
-        return GroupSums(distinct, records, {})
-    records[:count][doubtful] = 0
-    return GroupSums(distinct, records, _exact(points.taken(rows), codes, doubtful))
+    def _part(self, points: Points, keys: Sequence[Key], rows: slice) -> GroupSums:
+        codes, distinct = number_rows(keys, rows)
+        count = distinct[0].length
+        records = _records(points, rows, codes, count, through_origin=self.through_origin)
+        table = LineTable(slots.blank_table(slots.VALUES, count))
+        # Even one row counts here, since other parts may hold more of its group.
+        rules = np.array([not self.through_origin, 1, 1.0, 0])
+        kernel("finish.finish_all")(records, rules, table.values)
+        doubtful = table.values[slots.ROOT_SXX, :count] == slots.DOUBTFUL
+        if not doubtful.any():
+            return GroupSums(distinct, records, {})
+        records[:count][doubtful] = 0
+        return GroupSums(distinct, records, _exact(points.taken(rows), codes, doubtful))
 
 
 def _records(
@@ -122,7 +123,7 @@ def _records(
     records, operands = slots.blank_records(count), Operands()
     state = records, buffers, np.zeros(count, np.uint8), np.empty(slots.BATCH_ROOM)
     for span in spans(len(codes), PIECE_ROWS):
-        piece = read_checked(points, slice(rows.start + span.start, rows.start + span.stop))
+        piece = points.read_checked(slice(rows.start + span.start, rows.start + span.stop))
         given = *operands.of(piece), codes[span]
         kernel("group_records.add_rows")(*given, through_origin, span.stop == len(codes), *state)
     return records

@@ -7,9 +7,15 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from leastline.fitting.fallback import SECONDS_A_WINDOW, finite_totals, totals_by_row
-from leastline.fitting.kernel_rows import Operands, needs_exact_sums, read_checked, worth_kernels
-from leastline.inputs.column import ALL, Column, Pair
+from leastline.fitting.kernel_or_exact import (
+    SECONDS_A_WINDOW,
+    Operands,
+    finite_totals,
+    needs_exact_sums,
+    totals_by_row,
+    worth_kernels,
+)
+from leastline.inputs.column import Column, Pair
 from leastline.inputs.points import Piece, Points
 from leastline.inputs.window_reach import ENDLESS, moved_to
 from leastline.kernels import kernel, slots
@@ -36,15 +42,12 @@ class Snapshot:
 def snapshot(points: Points, places: Integers | None) -> tuple[Snapshot, bool]:
     """The rows at these places, and whether slope and intercept can be trusted without checks."""
     if points.w is not None or points.refuse_missing:
-        read_checked(points, ALL)
+        points.read_checked()
     exact = not len(points) or needs_exact_sums(points)
     exact = exact or not worth_kernels("windows", points, len(points) * SECONDS_A_WINDOW)
 
     def copy(column: Column) -> tuple[Column, Pair | None, bool]:
-        values, gaps = column.fetch(ALL)
-        kept = column.holding(
-            moved_to(values, places), gaps if gaps is None else moved_to(gaps, places)
-        )
+        kept = column.rearranged(lambda values: moved_to(values, places))
         if exact:
             return kept, None, False
         pair = kept.read()

@@ -69,6 +69,13 @@ class Points:
         w = None if self.w is None else self.w.read(rows, room[2])
         return self.x.read(rows, room[0]), self.y.read(rows, room[1]), w
 
+    def read_checked(self, rows: slice = ALL) -> Piece:
+        """For many lines. An infinite x or y is let through, since it undoes only its own line."""
+        piece = self.read(rows)
+        if self.w is not None or self.refuse_missing:
+            self.check(piece, rows, infinite=False)
+        return piece
+
     def check(self, piece: Piece, rows: slice, *, infinite: bool = True) -> None:
         """Refuse the first of these rows that is infinite, negative in weight, or not allowed."""
         pairs = zip(self.columns, filter(None, piece), strict=True)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from leastline.errors import InputError
-from leastline.inputs.column import ALL, Column, joined
+from leastline.inputs.column import Column, joined
 from leastline.inputs.convert import as_column, library
 from leastline.inputs.frames import as_frame, frame_columns
 from leastline.inputs.group_keys import Key, as_key
@@ -189,7 +189,7 @@ def _floats(request: Request) -> np.ndarray | None:
 def _check(points: Points, first: Points, name: object) -> None:
     """Refuse a column's bad values while their rows can be named, and rows unlike the first's."""
     if points.w is not None or points.refuse_missing:
-        points.check(points.read(), ALL, infinite=False)
+        points.read_checked()
     if points.y.unit != first.y.unit:
         raise InputError(inputs.UNITS_IN_A_LIST(argument="y"))
     mine, theirs = (index_of(p.labels) for p in (points, first))
