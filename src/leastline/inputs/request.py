@@ -68,6 +68,12 @@ class Request:
         return next((name for name in found if name not in ("", "numpy")), "")
 
     @property
+    def only_rule(self) -> "Formula | None":
+        """Its one formula, if that gives weights from x and y alone: `points` can work that out."""
+        rule = self.formulas.get(str(self.weighting)) if len(self.formulas) == 1 else None
+        return None if rule is None or rule.uses or rule.counts_rows else rule
+
+    @property
     def paths(self) -> tuple[str, ...]:
         return self.data.paths if isinstance(self.data, Chooser) else ()
 
@@ -174,7 +180,7 @@ class Request:
         else:
             x = column_of(self.x, "x", table, locate)
         weighting = self.weighting
-        w = None if weighting is None else self._weights(weighting, y, table, locate)
+        w = None if weighting is None else self._weights(weighting, x, y, table, locate)
         if w is not None or x.length != y.length or x.labels is not None:
             check_paired([x, y] if w is None else [x, y, w])
         if w is not None or self.log is not None or y.kind != "number":
@@ -189,7 +195,12 @@ class Request:
             return sigma_as_weights(column)
         return logarithm(column) if column.argument in (self.log or "") else column
 
-    def _weights(self, argument: str, y: Column, table: object, locate: Locate) -> Column:
+    def _weights(
+        self, argument: str, x: Column, y: Column, table: object, locate: Locate
+    ) -> Column:
+        if rule := self.only_rule:
+            fitted = {"x": x, "y": y}
+            return rule.column(rule.bound({}, range(y.length), fitted=fitted, locate=locate))
         given = getattr(self, argument)
         numbers, unit = without_unit(given)
         if is_constant(argument, numbers, None if unit else table):

@@ -71,7 +71,7 @@ def rows_of(request: Request, table: object, start: int = 0, locate: Locate = ro
     """The batch that a request means in one table. Every batch of every source is made here."""
     kept = None
     plain = table is None and request.where is None and request.weighting is None
-    if not plain and request.find_formulas(table):
+    if not plain and request.find_formulas(table) and not request.only_rule:
         from leastline.inputs.formulas.applied import Application
 
         applied = Application(request, table, start, locate)
