@@ -79,7 +79,8 @@ class BoundFormula:
     def fetch(self, rows: slice) -> Stored:
         """The values of a formula whose result is float64."""
         span = range(len(self.numbers))[rows]
-        if len(span) <= PIECE and span.step == 1:
+        most = 4 * PIECE if self.rounded else PIECE  # A weight's few steps gain less than a copy.
+        if len(span) <= most and span.step == 1:
             return self.values(span).floats(), None
         if span.step != 1:
             return self.fetch(slice(None))[0][rows], None

@@ -78,6 +78,8 @@ def pointing(text: str) -> Iterator[None]:
 
 def in_floats(op: str, args: Sequence[Any]) -> Any:
     """One step in float64, on arrays or on NumPy's scalars."""
+    if op == "^" and not np.ndim(args[1]) and args[1] == 2:
+        return np.square(args[0])  # Twice as fast as the power, with the same bits.
     result = (FUNCTIONS.get(op) or RATIONAL[op])(*args)
     if op == "^" and (np.ndim(args[1]) or args[1] == 0 or args[1] != args[1]):
         return np.where(np.isnan(args[0]) | np.isnan(args[1]), np.nan, result)  # Not NaN^0 = 1.
