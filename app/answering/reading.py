@@ -34,8 +34,7 @@ class Reading:
 
 def read(table: Table) -> Reading:
     reading = _cells(table)
-    named = _by_name(reading)
-    typed = {axis: values.copy() for axis, values in reading.values.items()}
+    named, for_sigma = _by_name(reading, "x", "y", "sigma"), _by_name(reading, "sigma")
     formulas: dict[Axis, str] = {
         "x": table["xFormula"],
         "y": table["yFormula"],
@@ -43,8 +42,9 @@ def read(table: Table) -> Reading:
     }
     for axis, text in formulas.items():
         if text.strip():
+            columns = for_sigma if axis == "sigma" else named
             try:
-                _apply(parse_formula(text, list(named), axis), axis, named, typed, reading)
+                _apply(parse_formula(text, list(columns), axis), axis, columns, reading)
             except InputError as error:
                 reading.bad_formulas[f"{axis}Formula"] = error.phrase
     sigmas = reading.values.get("sigma", {})
@@ -92,34 +92,28 @@ def _cells(table: Table) -> Reading:
     return reading
 
 
-def _by_name(reading: Reading) -> dict[str, Values]:
-    """The columns by their own names, and as x, y and sigma where those are free."""
+def _by_name(reading: Reading, *also_as: Axis) -> dict[str, Values]:
+    """The columns as typed, by their own names, and also as these where those are free."""
     own = {axis: split_unit(name) for axis, name in reading.names.items()}
     bare = [name for name, _ in own.values()]
     columns = {}
     for axis, (name, unit) in own.items():
         if bare.count(name) == 1:
             columns[reading.names[axis]] = reading.values[axis]
-        if axis not in bare or (name == axis and bare.count(name) > 1):
+        if axis in also_as and (axis not in bare or (name == axis and bare.count(name) > 1)):
             columns[f"{axis} ({unit})" if unit else axis] = reading.values[axis]
     return columns
 
 
-def _apply(
-    formula: Formula,
-    axis: Axis,
-    named: dict[str, Values],
-    typed: dict[Axis, Values],
-    reading: Reading,
-) -> None:
-    """Replaces a column. In every formula, also that of sigma, x and y are as they were typed."""
+def _apply(formula: Formula, axis: Axis, named: dict[str, Values], reading: Reading) -> None:
+    """Replaces a column. In the formula of sigma, which comes last, x and y are the fitted ones."""
     axes: list[Axis] = [name for name in ("x", "y") if name in formula.fitted]
 
     def values_in(rows: list[int]) -> Values:
         batch = formula.bound(
             {name: [named[name][row] for row in rows] for name in formula.uses},
             np.array(rows, np.int64) + 1,
-            fitted={a: as_column([typed[a][row] for row in rows], a, a) for a in axes},
+            fitted={a: as_column([reading.values[a][row] for row in rows], a, a) for a in axes},
             typed=formula.uses,
             locate=lambda index: say.ROW(row=rows[index] + 1),
         )
@@ -128,8 +122,8 @@ def _apply(
             raise InputError(say.NO_DATES())
         return dict(zip(rows, column.fetch(slice(None))[0].tolist(), strict=True))
 
-    needed = [*(named[name] for name in formula.uses), *(typed[a] for a in axes)]
-    rows = sorted(set.intersection(*map(set, needed or [typed["x"]])))
+    needed = [*(named[name] for name in formula.uses), *(reading.values[a] for a in axes)]
+    rows = sorted(set.intersection(*map(set, needed or [reading.values["x"]])))
     values: Values = {}
     with suppress(InputError):
         values = values_in(rows) if rows else {}

@@ -112,17 +112,18 @@ SIGMA_FORMULA = Message("One σ for all rows, or a formula", "全行に共通の
 DERIVE = Message("A quantity from a and b", "a と b から求める量")
 SUCH_AS = Message("such as {example}", "例: {example}")
 ABOUT_FORMULAS = Message(
-    "In a formula, x, y and sigma are the table's columns, and so are their own names. You may "
-    "use + − * / ^, pi, ln, log10, exp, sqrt, abs, sin, cos, tan and radians.",
-    "式の中の x、y、sigma は表の列を指します（列の名前も使えます）。+ − * / ^、pi、ln、log10、"
-    "exp、sqrt、abs、sin、cos、tan、radians が使えます。",
+    "Call a column x, y or sigma, or by its own name. In the formula for σ, x and y are what is "
+    "fitted, after their own formulas. You may use + − * / ^, pi, ln, log10, exp, sqrt, abs, sin, "
+    "cos, tan and radians.",
+    "列は x、y、sigma か、列の名前で指定します。σ の式の中の x と y は、式で変換したあとの値です。"
+    "+ − * / ^、pi、ln、log10、exp、sqrt、abs、sin、cos、tan、radians が使えます。",
 )
 SIGMA_NOT_POSITIVE = Message("σ must be greater than 0.", "σ は 0 より大きい値にしてください。")
 SIGMA_OF_FORMULA = Message(
-    "σ counts as the error of {formula}. If yours is that of the column as typed, convert it "
-    "with a formula: for ln(y), that is sigma/y.",
-    "σ は {formula} の誤差として扱います。入力した列そのものの誤差なら、σ の式で換算してください"
-    "（ln(y) の場合は sigma/y）。",
+    "σ counts as the error of {formula}, which the formula for σ calls y. To convert the error of "
+    "the column as typed, write sigma/exp(y) there for ln, or 2*sqrt(y)*sigma for a square.",
+    "σ は {formula} の誤差として扱います。σ の式の中の y も {formula} のことです。入力した列の"
+    "誤差から換算するには、ln なら sigma/exp(y)、2 乗なら 2*sqrt(y)*sigma と書きます。",
 )
 NO_DATES = Message("This page fits numbers, not dates.", "このページでは日付は扱えません。")
 

@@ -111,7 +111,7 @@ def test_with_a_bad_formula_there_is_no_line(field, text):
     assert ask("steps", table) == []
 
 
-def test_errors_come_from_a_column_a_value_or_a_formula_of_the_typed_cells():
+def test_errors_come_from_a_column_a_value_or_a_formula_of_the_fitted_columns():
     def error(*sigma, **options):
         return float(
             ask("answer", table_of("0|1", "2|4", *sigma, **options))["digits"]["slope_stderr"]
@@ -119,7 +119,12 @@ def test_errors_come_from_a_column_a_value_or_a_formula_of_the_typed_cells():
 
     assert error("3|4") == pytest.approx(5)
     assert error(sigmaFormula="2") == error("|", sigmaFormula="2") == pytest.approx(math.sqrt(8))
-    assert error("6|16", yFormula="ln(y)", sigmaFormula="sigma/y") == pytest.approx(5)
+    for formula in "sigma/exp(y)", "sigma/N":
+        assert error("6|16", yName="N", yFormula="ln(y)", sigmaFormula=formula) == pytest.approx(5)
+    assert error("3/4|1/2", yFormula="y^2", sigmaFormula="2*sqrt(y)*sigma") == pytest.approx(5)
+    for formula in "y", "x+3":  # Each is 3 and 4.
+        both = {"yName": "N", "yFormula": "y/2+2", "xFormula": "1-x", "sigmaFormula": formula}
+        assert error(**both) == pytest.approx(5)
     assert ask("answer", table_of("0|1", "2|4", "3|0"))["badCells"][0]["column"] == "sigma"
 
 

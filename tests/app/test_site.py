@@ -106,8 +106,8 @@ def test_the_examples_give_the_commands_numbers(page, command):
 
 @pytest.mark.parametrize(("x", "y"), [("1/x", "ln(y)"), ("sqrt(x)", "y/3"), ("x - 0.1", "x*y")])
 def test_formulas_give_the_commands_numbers(page, command, x, y):
-    follow(page, f"x=0.3,0.7,1.1,2.9&y=2.2,3.1,4.7,5.3&fx={x}&fy={y}&fsigma=0.1")
-    assert digits(page) == command(cells(page), "-x", x, "-y", y, "--sigma", "0.1")
+    follow(page, f"x=0.3,0.7,1.1,2.9&y=2.2,3.1,4.7,5.3&fx={x}&fy={y}&fsigma=abs(x*y)/9")
+    assert digits(page) == command(cells(page), "-x", x, "-y", y, "--sigma", "abs(x*y)/9")
 
 
 def test_norris_gives_the_commands_numbers(page, command, reference):
