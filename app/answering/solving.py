@@ -3,11 +3,12 @@
 import math
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import accumulate
 
 import leastline as ll
 from answering import words as say
 from answering.reading import Reading, read
-from answering.tables import Axis, Table, View
+from answering.tables import MOST_DENOMINATOR_DIGITS, Axis, Table, View
 from leastline.messages import Lang, Message, Phrase, derivation, summary
 from leastline.messages.numbers import Real, measured, proportion, significant
 from leastline.messages.text import printable
@@ -19,6 +20,7 @@ from leastline.results.summary import Words, equation, estimates, kind_of_errors
 
 _DIGITS = "slope", "intercept", "slope_stderr", "intercept_stderr", "r", "r2", "rss"
 _LISTED_ROWS = 10
+_LONGEST = 10**MOST_DENOMINATOR_DIGITS  # Time grows as the square of these digits.
 _SMALL = 1000  # A fraction is worth showing while its terms are below this.
 
 
@@ -58,6 +60,8 @@ def solve(table: Table) -> Solution:
         solution.problem = say.NO_USABLE_ROW() if typed else say.EMPTY()
     elif len(used) == 1 and not table["origin"]:
         solution.problem = say.ONE_POINT()
+    elif _too_long(solution.points(used)):
+        solution.problem = say.LONG_DENOMINATOR()
     else:
         try:
             x, y, sigma, origin = keys["x"], keys["y"], keys.get("sigma"), table["origin"]
@@ -106,7 +110,11 @@ def working(
     if solution.fit:
         formulas = [table["derive"]] if solution.derived else []
         whole = ll.explain(solution.fit, *how, short=view["short"], derive=formulas, guess=guess)
-    elif solution.reading.bad_formulas or not solution.used:
+    elif (
+        solution.reading.bad_formulas
+        or not solution.used
+        or _too_long(solution.points(solution.used))
+    ):
         return None
     else:
         pair, data, sigma = (keys["x"], keys["y"]), solution.data(), keys.get("sigma")
@@ -117,6 +125,11 @@ def working(
     # The package takes the gaps for missing values. Here it is known why each row is not used.
     opening = [each for each in whole.working.opening if each.message is not derivation.DROPPED]
     return Explanation(replace(whole.working, opening=(*opening, *_unused(solution))))
+
+
+def _too_long(points: list[Point]) -> bool:
+    denominators = {Fraction(value).denominator for point in points for value in point}
+    return any(common >= _LONGEST for common in accumulate(denominators, math.lcm))
 
 
 def _distinct(reading: Reading) -> dict[Axis, str]:

@@ -6,6 +6,7 @@ from leastline.inputs.keywords import Route
 from leastline.messages import Lang
 
 MOST_ROWS = 2000
+MOST_DENOMINATOR_DIGITS = 2000  # Of the common denominator of all x and y.
 
 Axis = Literal["x", "y", "sigma"]
 

@@ -1,6 +1,6 @@
 """All that the app says, besides what the package says. The build hands these to the page too."""
 
-from answering.tables import MOST_ROWS
+from answering.tables import MOST_DENOMINATOR_DIGITS, MOST_ROWS
 from leastline.messages import Message, report, summary
 
 TITLE = Message("The least-squares line, step by step", "最小二乗法の直線を、途中式から")
@@ -59,6 +59,12 @@ TOO_MANY_ROWS = Message(
     "leastline fit data.csv",
     f"このページで扱えるのは {MOST_ROWS:,} 点までです。それより多いときは leastline を"
     "インストールして、次を実行してください: leastline fit data.csv",
+)
+LONG_DENOMINATOR = Message(
+    f"The common denominator of these numbers has over {MOST_DENOMINATOR_DIGITS:,} digits, which "
+    "is too long for this page. Round them to decimals, or use the leastline command.",
+    f"これらの数を通分すると分母が {MOST_DENOMINATOR_DIGITS:,} 桁を超え、このページでは"
+    "計算できません。小数に丸めるか、leastline コマンドを使ってください。",
 )
 
 # Pasting and opening.

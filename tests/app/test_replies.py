@@ -128,6 +128,17 @@ def test_errors_come_from_a_column_a_value_or_a_formula_of_the_fitted_columns():
     assert ask("answer", table_of("0|1", "2|4", "3|0"))["badCells"][0]["column"] == "sigma"
 
 
+def test_fractions_are_fitted_up_to_a_stated_common_denominator():
+    def table(denominators):
+        return table_of([f"1/{k}" for k in denominators], [f"{k + 3}/{k}" for k in denominators])
+
+    assert line_of(ask("answer", table(range(1, 2001)))) == (3, 1)
+    long = table(range(10**20, 10**20 + 2000))
+    answer = ask("answer", long)
+    assert ("over 2,000 digits" in answer["problem"], ask("steps", long)) == (True, [])
+    assert len(answer["figure"]["data"]["points"]) == 2000
+
+
 def test_two_columns_may_have_one_name():
     answer = ask("answer", table_of("1|2", "3|7", xName="d (m)", yName="d (m)", yFormula="y+x"))
     assert line_of(answer) == (5, -1)
