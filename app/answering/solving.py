@@ -1,6 +1,7 @@
 """A table's line, and all that the page shows of it."""
 
 import math
+import re
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import accumulate
@@ -16,7 +17,14 @@ from leastline.present.explain import Explanation
 from leastline.present.page.figure import Json, Point, describe, describe_points
 from leastline.results.derived_quantity import DerivedQuantity
 from leastline.results.fit import exact_line
-from leastline.results.summary import Words, equation, estimates, kind_of_errors, said
+from leastline.results.summary import (
+    Words,
+    equation,
+    estimates,
+    kind_of_errors,
+    looks_perfect,
+    said,
+)
 
 _DIGITS = "slope", "intercept", "slope_stderr", "intercept_stderr", "r", "r2", "rss"
 _LISTED_ROWS = 10
@@ -93,7 +101,7 @@ def answer(solution: Solution, lang: Lang) -> Json:
         "badFormulas": {name: reason.say(lang) for name, reason in reading.bad_formulas.items()},
         "problem": solution.problem.say(lang) if solution.problem else "",
         "notes": [note.say(lang) for note in _notes(solution)],
-        "equation": equation(fit) if fit else "",
+        "equation": _headline(fit) if fit else "",
         "facts": [[said(each, lang) for each in fact] for fact in _facts(solution, lang)],
         "digits": {name: _in_full(getattr(fit, name)) for name in _DIGITS} if fit else {},
         "figure": figure,
@@ -125,6 +133,12 @@ def working(
     # The package takes the gaps for missing values. Here it is known why each row is not used.
     opening = [each for each in whole.working.opening if each.message is not derivation.DROPPED]
     return Explanation(replace(whole.working, opening=(*opening, *_unused(solution))))
+
+
+def _headline(fit: ll.Fit) -> str:
+    """With no scatter to round by, as of two points, long decimals are cut as in the working."""
+    whole = equation(fit)
+    return re.sub(r"(\.0*\d{4})\d{6,}", r"\1…", whole) if looks_perfect(fit) else whole
 
 
 def _too_long(points: list[Point]) -> bool:

@@ -30,6 +30,7 @@ export function showResult({ equation = "", problem = "", facts = [], notes = []
   byId("result").classList.toggle("exercise", exercise);
   byId("exercise").hidden = !exercise || !equation;
   byId("equation").textContent = concealed ? "" : equation;
+  byId("equation").style.setProperty("--characters", String(concealed ? 1 : equation.length || 1));
   byId("problem").textContent = problem;
   paragraphs("notes", notes);
   list("facts", facts);

@@ -53,6 +53,11 @@ def test_the_answer_has_units_fractions_and_every_digit():
     assert facts["R²"] == "0.8622"  # 169/196
 
 
+def test_the_line_through_two_points_has_a_short_equation():
+    assert ask("answer", table_of("0|3", "1|3"))["equation"] == "y = 0.6666…x + 1"
+    assert ask("answer", table_of("0|1", "0|1.2345678"))["equation"] == "y = 1.2345678x + 0"
+
+
 def test_a_bad_cell_is_named_where_it_stands_and_its_row_is_said_to_be_unused():
     answer = ask("answer", table_of("1|2||3|4|5|9", "2|4||5O||1/0|7", out=[6]))
     assert [tuple(cell.values()) for cell in answer["badCells"]] == [

@@ -256,6 +256,15 @@ def test_a_finger_adds_drags_and_leaves_out_points_while_the_graph_stays_put(pag
     assert cells(page) == before
 
 
+def test_a_long_equation_does_not_move_the_graph_on_a_phone(page):
+    page.set_viewport_size(PHONE)
+    tops = {
+        follow(page, fragment).locator("#figure svg").first.bounding_box()["y"]
+        for fragment in (THREE, "x=1.6,4.4&y=3.6,5.5", "x=1,2,4&y=2e-9,4e-9,5e-9", "x=1&y=1")
+    }
+    assert max(tops) - min(tops) < 1
+
+
 def test_a_line_is_tried_and_then_compared_with_the_best(page):
     follow(page, THREE).click("text=Try a line", force=True)
     assert settled(page).inner_text("#equation") == ""
