@@ -190,10 +190,11 @@ VERDICT = Message(
 WHY_LARGER = Message("Where the difference comes from", "差の内訳を見る")
 
 # Practice.
+_LINE = "y = ax + b".replace(" ", "\N{NO-BREAK SPACE}")
 TASK = Message(
-    "Find the least-squares line y = ax + b for these points by hand. Fractions such as 3/2 are "
+    f"Find the least-squares line {_LINE} for these points by hand. Fractions such as 3/2 are "
     "welcome.",
-    "表の点について、最小二乗法の直線 y = ax + b を手計算で求めましょう。3/2 のような分数で"
+    f"表の点について、最小二乗法の直線 {_LINE} を手計算で求めましょう。3/2 のような分数で"
     "答えられます。",
 )
 CHECK = Message("Check", "答え合わせ")

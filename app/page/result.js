@@ -62,6 +62,7 @@ byId("exercise").addEventListener("submit", async (event) => {
   const { right, remarks } = await ask("mark", { line: attempt.map((input) => input.value) });
   paragraphs("remarks", remarks);
   if (right) reveal();
+  else byId("remarks").scrollIntoView({ block: "nearest" });
 });
 
 function reveal() {
