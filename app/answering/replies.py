@@ -24,7 +24,8 @@ def reply(question: str) -> str:
     try:
         match asked["kind"]:
             case "paste":
-                value: object = pasted(asked["text"], asked.get("chosen"))
+                details = asked["text"], asked.get("chosen"), asked.get("into", {})
+                value: object = pasted(*details, sheet=asked.get("sheet", False))
             case "exercise":
                 value = [list(map(str, point)) for point in exercise(asked["seed"])]
             case kind:

@@ -9,6 +9,17 @@ import { edit, now, open, resume } from "./session.js";
 import { COLUMNS, deleteDraft, drafts, fieldsOf, tableOf } from "./stored.js";
 
 const MOST_BYTES = 1_000_000;
+let fromSheet = ""; // The last text that came from a spreadsheet, where 1,500 is one cell.
+
+/** @type {(text: string) => string} As a text area has it. */
+const lines = (text) => text.replaceAll("\r\n", "\n");
+
+/** @type {(column: string) => object} The names that a unit found in pasted cells is added to. */
+function namesAt(column) {
+  const { xName, yName, rows } = now.table;
+  const own = { x: xName || "x", y: yName || "y" };
+  return { ...(rows.length ? { x: "x", y: "y" } : own), one: own[/** @type {"x"} */ (column)] };
+}
 
 /** @type {(id: string) => HTMLDialogElement} */
 const dialog = (id) => byId(id, HTMLDialogElement);
@@ -20,10 +31,11 @@ const dialog = (id) => byId(id, HTMLDialogElement);
  */
 async function take(text, at = { row: 0, name: "x" }) {
   if (text.length > MOST_BYTES) throw new Refusal(say("TOO_MANY_ROWS"));
-  let found = await ask("paste", { text });
+  const details = { text, sheet: lines(text) === fromSheet, into: at.row ? {} : namesAt(at.name) };
+  let found = await ask("paste", details);
   if ("choices" in found) {
     const chosen = await chooseColumns(found.choices);
-    if (chosen) found = await ask("paste", { text, chosen });
+    if (chosen) found = await ask("paste", { ...details, chosen });
   }
   if ("choices" in found) return;
   const { names, columns } = found;
@@ -126,6 +138,7 @@ byId("put-in").addEventListener("click", async () => {
 // A single value is pasted as usual. Anything with rows, cells or pairs in it is read as a table.
 document.addEventListener("paste", (event) => {
   const text = event.clipboardData?.getData("text/plain") ?? "";
+  if (/<table/i.test(event.clipboardData?.getData("text/html") ?? "")) fromSheet = lines(text);
   const target = /** @type {Element} */ (event.target);
   const [place, inText] = [placeOf(target), target.closest?.("input:not([type]), textarea")];
   const several = /[\t\n\r]/.test(text.trim()) || (!inText && text.trim());

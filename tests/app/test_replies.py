@@ -173,10 +173,42 @@ PLAIN = [["1", "2", "4"], ["2", "4", "5"]]
         ("x;y\n1,5;2\n2;oops\n3;", ["x", "y"], [["1,5", "2", "3"], ["2", "oops", ""]]),
         ("mass (g)\n1\n2\n4", ["mass (g)"], PLAIN[:1]),
         ("1\t2\t4", [""], PLAIN[:1]),
+        ("2\r\n\r\n5\r\n7\r\n", [""], [["2", "", "5", "7"]]),
+        ("v\n\n5\n7", ["v"], [["", "5", "7"]]),
+        ("2\t\t5\t7", [""], [["2", "", "5", "7"]]),
+        ('"Load\n(N)"\t"d\r\n(cm)"\r\n1\t2\r\n2\t4\r\n4\t5', ["Load (N)", "d (cm)"], PLAIN),
+        ("Spring\t\nF\td\nN\tm\n1\t2\n2\t4\n4\t5", ["F (N)", "d (m)"], PLAIN),
+        ("Spring\t\t\t\nF\t1\t2\t4\nd\t2\t4\t5", ["F", "d"], PLAIN),
+        ("1\t\n2\t4", ["", ""], [["1", "2"], ["", "4"]]),
+        ("0.5\t900\n1\t1,800", ["", ""], [["0.5", "1"], ["900", "1800"]]),
+        ("1\t2,000,000\n2\t1,800", ["", ""], [["1", "2"], ["2000000", "1800"]]),
+        ("1.500\t900\n2\t1,800", ["", ""], [["1.500", "2"], ["900", "1,800"]]),
     ],
 )
 def test_pasted_cells_come_back_as_they_were_typed(text, names, columns):
     assert ask("paste", text=text) == {"names": names, "columns": columns}
+
+
+@pytest.mark.parametrize("cells", [["1,5", "", "2,5"], ["1,200", "2,500"], ["", "1", "2"]])
+def test_a_spreadsheets_column_is_one_column_whatever_is_in_it(cells):
+    text = "\r\n".join(["Length, at rest", *cells, ""])
+    assert ask("paste", text=text, sheet=True) == {"names": ["Length, at rest"], "columns": [cells]}
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "columns"),
+    [
+        ("1 cm\t2%\n2 cm\t4%\n4 cm\t5%", ["x (cm)", "y (%)"], PLAIN),
+        ("cost\n$1,000.50 \n-$2.00 ", ["cost ($)"], [["1000.50", "-2.00"]]),
+        ("1g\n2g\n4g", ["m (g)"], PLAIN[:1]),
+        ("1kg\n2kg", [""], [["1kg", "2kg"]]),
+        ("1g\t2\n2kg\t4g\n4g\t5g", ["", ""], [["1g", "2kg", "4g"], ["2", "4g", "5g"]]),
+        ("1e3\t1x10^3\n2e3\t2x10^3", ["", ""], [["1e3", "2e3"], ["1x10^3", "2x10^3"]]),
+    ],
+)
+def test_a_unit_that_every_cell_has_moves_to_the_name(text, names, columns):
+    into = {"x": "x", "y": "y", "one": "m (g)"}
+    assert ask("paste", text=text, into=into, sheet=True) == {"names": names, "columns": columns}
 
 
 @pytest.mark.parametrize("text", ["n,t,v\n7,1,2\n8,2,4\n9,4,5", "n,7,8,9\nt,1,2,4\nv,2,4,5"])

@@ -199,6 +199,17 @@ def test_pasting_sideways_further_down_and_one_column(page):
     assert cells(page) == [("1", "2"), ("2", "6"), ("4", "7"), ("", "8")]
 
 
+def test_a_column_from_a_spreadsheet_keeps_its_commas_and_gaps(page):
+    cell(follow(page, "x=1,2,3&y=&yname=yield"), 1, "y").focus()
+    page.evaluate("""() => navigator.clipboard.write([new ClipboardItem({
+        "text/plain": "1,5%\\r\\n\\r\\n4,5%\\r\\n",
+        "text/html": "<table><tr><td>1,5%<tr><td><tr><td>4,5%</table>",
+    })])""")
+    page.keyboard.press("Control+V")
+    expect(page.locator("#yName")).to_have_value("yield (%)")
+    assert (cells(page), digits(page)["slope"]) == ([("1", "1,5"), ("2", ""), ("3", "4,5")], 1.5)
+
+
 def test_a_csv_with_more_columns_asks_which_and_other_files_are_refused(page):
     def open_file(content):
         page.set_input_files("#file", {"name": "a.csv", "mimeType": "text/csv", "buffer": content})

@@ -41,6 +41,7 @@ _PROSE = (
     rf"|(?<=[{_CLOSE}])[\s{_COMMA}]*(?:and|と|・|[.。．]\s*$)"
 )
 _QUOTED = r"(?s)\s*['‘“「](.*)['’”」]\s*"  # Windows' cmd passes single quotes on.
+_QUOTED_CELL = r'(?<![^\t\r\n,;])"[^"]*(?:""[^"]*)*"'  # It may have line breaks in it.
 _LISTS = r"(?i)\s*[xｘ]\s?[=＝:：]([^\tyｙ]*)[yｙ]\s?[=＝:：]([^\t]*)"  # A tab may mark a gap.
 
 _POWER = r"(?:[eE]|\s?[×xX*]\s?10(?:\^|\*\*|(?=[⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹])))([-+⁺⁻]?[0-9⁰¹²³⁴⁵⁶⁷⁸⁹]+)"
@@ -106,6 +107,7 @@ def grid_of(text: str) -> TypedGrid:
     text = text.removeprefix("\ufeff")
     if (inside := re.fullmatch(_QUOTED, text)) and "'" not in inside[1]:
         text = inside[1]
+    text = re.sub(_QUOTED_CELL, lambda cell: " ".join(cell[0].splitlines()), text)
     lines = [line for line in text.splitlines() if line.strip()]
     bare = re.sub(_PROSE, " ", text)
     if re.match(rf"[\s{_OPEN}]*[{_OPEN}]\s*[-+−－ー.]?\d", bare):
