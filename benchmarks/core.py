@@ -54,7 +54,8 @@ def numpy_line(x, y, w=None):
 
 def plugins(frame, weights=None):
     """Polars' regression plugins."""
-    ds = pds.lin_reg("x", target="y", add_bias=True, weights=weights)
+    lin_reg = pds.simple_lin_reg if weights else pds.lin_reg  # Whose weights fail on Polars 2.
+    ds = lin_reg("x", target="y", add_bias=True, weights=weights)
     options = {"add_intercept": True, "mode": "coefficients"}
     ols = pls.LeastSquares(pl.col("y")).least_squares("x", sample_weights=weights, **options)
     lazy = frame.lazy()

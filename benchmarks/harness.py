@@ -42,7 +42,8 @@ def timed(functions, rounds=5):
     """The median seconds of each function, after a call to warm it up.
 
     Quick ones are looped for about 20 ms a round. One that takes over three times as long as the
-    first sits out the further rounds once it has had half a second.
+    first sits out the further rounds once it has had half a second. Without --long, no round
+    starts after five seconds.
     """
     loops = []
     for function in functions:
@@ -50,6 +51,8 @@ def timed(functions, rounds=5):
         loops.append(1 if first > 0.5 else max(1, int(0.02 / _seconds(function, 1))))
     samples = [[_seconds(*each)] for each in zip(functions, loops, strict=True)]
     for _ in range(rounds - 1):
+        if not long and sum(map(sum, samples)) > 5:
+            break
         for function, count, taken in zip(functions, loops, samples, strict=True):
             if sum(taken) < 0.5 or min(taken) < 3 * min(samples[0]):
                 taken.append(_seconds(function, count))
