@@ -48,19 +48,20 @@ def with_lazy_groups(frame, engine="auto"):
 def plugins(frame, window=None, *, by=False):
     """Polars' regression plugins, for groups or else for windows."""
     fit, options = pls.LeastSquares(Y), {"add_intercept": True, "mode": "coefficients"}
-    if not window:
-        found = {
-            "polars-ds": pds.lin_reg("x", target="y", add_bias=True),
-            "polars-ds simple": pds.simple_lin_reg("x", target="y", add_bias=True),
-            "polars-ols": fit.ols(X, **options),
-        }
-    elif harness.long or len(frame) < 10**6:  # They take about a microsecond a row.
-        found = {
+    if window:
+        found = {}
+        slow = {
             "polars-ds": pds.rolling_lin_reg("x", target="y", window_size=window, add_bias=True),
             "polars-ols": fit.rolling_ols(X, window_size=window, **options),
         }
     else:
-        found = {}
+        found = {
+            "polars-ds": pds.lin_reg("x", target="y", add_bias=True),
+            "polars-ds simple": pds.simple_lin_reg("x", target="y", add_bias=True),
+        }
+        slow = {"polars-ols": fit.ols(X, **options)}
+    if harness.long or len(frame) < 10**6:  # These take up to a microsecond a row.
+        found |= slow
     lazy = frame.lazy()
     query = lazy.select if window else lazy.group_by("k").agg
     return {name: query(line.over("k") if by else line).collect for name, line in found.items()}
