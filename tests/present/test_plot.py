@@ -17,7 +17,10 @@ from leastline.present.plot import save_plot
 from leastline.present.plots.canvas import new_axes
 from leastline.results.fit import has_rows
 
-pytestmark = pytest.mark.filterwarnings("error::UserWarning")  # Such as a glyph that is missing.
+pytestmark = pytest.mark.filterwarnings(
+    "error::UserWarning",  # Such as a glyph that is missing.
+    "ignore::pyparsing.PyparsingDeprecationWarning",  # From inside Matplotlib before 3.10.7.
+)
 
 KINDS = ["fit", "residuals", "squares", "loss", "qq", "influence"]
 SLOPE, INTERCEPT = np.polyfit(X, Y, 1)
@@ -246,6 +249,7 @@ fontManager.ttflist = [f for f in fontManager.ttflist if f.fname.startswith(mpl.
 mpl.use("agg")
 before = dict(mpl.rcParams)
 warnings.simplefilter("error", UserWarning)
+warnings.simplefilter("ignore", DeprecationWarning)
 import numpy as np, leastline as ll
 data = {"日付": np.arange(4).astype("M8[M]"), "電圧 [V]": [2, 3, 5, 5]}
 for lang in "en", "ja":

@@ -136,6 +136,7 @@ def test_formulas_are_drawn_in_the_pages_own_font_whose_roots_cover_their_fracti
 def test_any_script_is_left_for_the_browser_to_draw_with_no_warning(opened):
     with warnings.catch_warnings():
         warnings.simplefilter("error", UserWarning)
+        warnings.simplefilter("ignore", DeprecationWarning)  # Those of pyparsing are both.
         with opened(named("온도", "อุณหภูมิ (K)")) as page:
             picture = b64decode(page.get_attribute("img", "src").partition(",")[2]).decode()
             assert ">온도</text>" in picture
