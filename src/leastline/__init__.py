@@ -15,9 +15,6 @@ from leastline.errors import (
     NoLineError,
     ReadingWarning,
 )
-from leastline.fitting.single import fit
-from leastline.fitting.sums import Sums
-from leastline.results.fit import Fit
 
 if TYPE_CHECKING:
     from leastline.analysis.calibration import detection_limits, lack_of_fit
@@ -28,12 +25,15 @@ if TYPE_CHECKING:
     from leastline.fitting.along import fit_along
     from leastline.fitting.groups import fit_groups
     from leastline.fitting.rolling import fit_rolling
+    from leastline.fitting.single import fit
+    from leastline.fitting.sums import Sums
     from leastline.inputs.keywords import Log, Missing, PlotKind, Route, Stderr
     from leastline.inputs.ticks import Per
     from leastline.present.explain import explain
     from leastline.present.plot import plot, save_plot
     from leastline.present.report import report
     from leastline.present.saving import Output
+    from leastline.results.fit import Fit
     from leastline.results.fits import Fits
     from leastline.results.observations import residual_frames
     from leastline.results.tabulation import Tabulation, tabulate
@@ -77,8 +77,9 @@ __all__ = [
     "tabulate",
 ]
 
-# Imported on first use, so that `import leastline` costs little more than NumPy.
+# Imported on first use, so that a program pays only for what it calls.
 _MODULES = {
+    "Fit": "results.fit",
     "Fits": "results.fits",
     "Log": "inputs.keywords",
     "Missing": "inputs.keywords",
@@ -88,12 +89,14 @@ _MODULES = {
     "Reader": "files.reader",
     "Route": "inputs.keywords",
     "Stderr": "inputs.keywords",
+    "Sums": "fitting.sums",
     "Tabulation": "results.tabulation",
     "compare": "analysis.comparison",
     "detection_limits": "analysis.calibration",
     "diagnose": "analysis.diagnostics",
     "explain": "present.explain",
     "findings_unasked": "analysis.diagnostics",
+    "fit": "fitting.single",
     "fit_along": "fitting.along",
     "fit_groups": "fitting.groups",
     "fit_rolling": "fitting.rolling",

@@ -1,7 +1,5 @@
 """The `leastline` command: options in, public calls, output out."""
 
-import atexit
-import gc
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
@@ -10,6 +8,7 @@ from itertools import pairwise
 import leastline as ll
 from leastline.cli.arguments import UsageError, called, options_of, parsed, unknown
 from leastline.cli.process import prepare_streams, stopping_cleanly
+from leastline.cli.startup import trim_imports
 from leastline.errors import LeastlineError
 from leastline.messages import Lang, Phrase, locale_language
 from leastline.messages import cli as say
@@ -19,9 +18,7 @@ COMMANDS = "fit", "explain", "report", "rolling", "merge"
 
 
 def main() -> None:
-    # Most objects in a run are imported modules, and searching them for garbage finds none.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
+    trim_imports()
     prepare_streams()
     with stopping_cleanly():
         sys.exit(run(sys.argv[1:]))

@@ -78,7 +78,7 @@ _TIME = (
 # Each with the field that it takes to come first, unless the order is evident.
 # Groups are named for their strftime codes. Only Python reads these.
 DATES = [
-    (order, re.compile(shape + _TIME, re.IGNORECASE))
+    (order, f"(?i){shape}{_TIME}")
     for order, shape in [
         ("evident", f"{_Y}[-/.]{_M}[-/.]{_D}"),
         ("evident", f"{_Y}[-/M]{_M}"),
@@ -203,8 +203,10 @@ def western_cells(cells: pl.Series) -> pl.Series:
 def date_match(text: str, order: str | None = None) -> re.Match[str] | None:
     """The fields of a date, in this order or in any."""
     text = western(_WEEKDAY.sub("", text))
+    if not re.search("[0-9]{2}", text):  # No year. Most files never need the shapes compiled.
+        return None
     shapes = (shape for own, shape in DATES if order in (None, own))
-    return next(filter(None, (shape.fullmatch(text) for shape in shapes)), None)
+    return next(filter(None, (re.fullmatch(shape, text) for shape in shapes)), None)
 
 
 @lru_cache(maxsize=4096)
