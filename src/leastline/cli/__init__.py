@@ -8,7 +8,7 @@ from itertools import pairwise
 import leastline as ll
 from leastline.cli.arguments import UsageError, called, options_of, parsed, unknown
 from leastline.cli.process import prepare_streams, stopping_cleanly
-from leastline.cli.startup import trim_imports
+from leastline.cli.startup import tune_process
 from leastline.errors import LeastlineError
 from leastline.messages import Lang, Phrase, locale_language
 from leastline.messages import cli as say
@@ -18,7 +18,7 @@ COMMANDS = "fit", "explain", "report", "rolling", "merge"
 
 
 def main() -> None:
-    trim_imports()
+    tune_process()
     prepare_streams()
     with stopping_cleanly():
         sys.exit(run(sys.argv[1:]))

@@ -1,4 +1,4 @@
-"""Less time in imports, which are most of a small job. A library may not do this; a process may."""
+"""Settings that make the whole process quicker, and that a library therefore may not touch."""
 
 import atexit
 import gc
@@ -10,12 +10,15 @@ from types import ModuleType
 _SELDOM_USED = "char", "ctypeslib", "f2py", "fft", "ma", "polynomial", "random", "rec", "testing"
 
 
-def trim_imports() -> None:
+def tune_process() -> None:
     # Most objects in a run are imported modules, and searching them for garbage finds none.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     # NumPy's and SciPy's BLAS each start threads that spin, and no job here has work for them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # glibc returns freed memory at once, unless it has seen a larger block freed. Each block of a
+    # file would then wait for fresh pages.
+    bytes(30 << 20)
     import numpy as np
 
     for name in _SELDOM_USED:

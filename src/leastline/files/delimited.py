@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -74,17 +75,15 @@ class Delimited(Grid):
     def blocks(self, start: int, width: int, positions: Sequence[int]) -> Iterator[Block]:
         aligned = is_aligned(self.separator)
         size = _RowSize(_least_cells(self.sample, start, width, aligned=aligned), width, aligned)
-        # Polars takes the number of columns from the first line. One more shows any overflow.
-        names = [str(position) for position in range(width + 1)]
         line, unfinished = start, b""
         for piece, count in _bounded(_without_lines(self._pieces, start - self._first), width):
             if not unfinished and piece.isspace():
                 line += count
                 continue
             piece, separator = one_byte(piece, self.separator)
-            if not unfinished and _regular(piece, separator):
-                header = f"{separator.join(names)}\n".encode()
-                yield Lines(header + piece, range(line, line + count), separator, size)
+            quoted = b'"' in piece
+            if not unfinished and (not quoted or _regular(piece, separator)):
+                yield Lines(piece, range(line, line + count), separator, size, quoted)
                 line += count
                 continue
             piece = unfinished + piece
@@ -127,12 +126,13 @@ def _least_cells(sample: Sequence[Row], start: int, width: int, *, aligned: bool
 
 @dataclass(frozen=True)
 class Lines:
-    """Records of one line each that keep to RFC 4180, under a header of column positions."""
+    """Records of one line each that keep to RFC 4180."""
 
     text: bytes
     lines: range
     separator: str
     size: _RowSize
+    quoted: bool
 
     def whole(self) -> Cells:
         frame = self._parse(dict.fromkeys(range(self.size.width + 1), pl.String()), ".")
@@ -160,28 +160,32 @@ class Lines:
         last = frame.get_column(str(self.size.least - 1), default=None)
         if self.size.aligned or (last is not None and not last.has_nulls()):
             return None
-        quoted, mark = b'"' in self.text, ord(self.separator)
-        expected = self.size.width + len(self.lines) * (self.size.least - 1)
-        full = not quoted and self.size.least == self.size.width
+        mark, expected = ord(self.separator), len(self.lines) * (self.size.least - 1)
+        full = not self.quoted and self.size.least == self.size.width
         if full and byte_count(self.text, mark) == expected:
             return None
         codes = np.frombuffer(self.text, np.uint8)
         marks = np.flatnonzero(codes == mark)
-        if quoted:
+        if self.quoted:
             marks = marks[np.searchsorted(np.flatnonzero(codes == ord('"')), marks) % 2 == 0]
-        counts = np.diff(np.searchsorted(marks, np.flatnonzero(codes == ord("\n"))))
+        counts = np.diff(np.searchsorted(marks, np.flatnonzero(codes == ord("\n"))), prepend=0)
         return pl.Series(counts < self.size.least - 1)
 
     def _parse(self, dtypes: Mapping[int, pl.DataType], mark: str) -> pl.DataFrame:
-        return pl.read_csv(
-            self.text,
-            columns=sorted(dtypes),
-            schema={str(at): dtypes.get(at, pl.String()) for at in range(self.size.width + 1)},
-            separator=self.separator,
-            quote_char='"' if b'"' in self.text else None,
-            decimal_comma=mark == ",",
-            truncate_ragged_lines=True,
-        )
+        width = self.size.width
+        schema = {str(at): dtypes.get(at, pl.String()) for at in range(width + 1)}
+        quote, comma = '"' if self.quoted else None, mark == ","
+        read = partial(pl.read_csv, separator=self.separator, quote_char=quote, decimal_comma=comma)
+        # Asked for every column, Polars refuses overflow by itself, which spares a copy of the
+        # text. It gives other first bytes a meaning: a blank line, or the mark of a compression.
+        if len(dtypes) > width and dtypes[width] != pl.String and self.text[0] in b"-0123456789":
+            with suppress(pl.exceptions.PolarsError):
+                own = dict(list(schema.items())[:width])
+                frame = read(self.text, has_header=False, schema=own, truncate_ragged_lines=False)
+                return frame.hstack([pl.Series(str(width), dtype=pl.UInt8).clear(frame.height)])
+        # Polars takes the number of columns from the first line. One more shows any overflow.
+        text = f"{self.separator.join(schema)}\n".encode() + self.text
+        return read(text, columns=sorted(dtypes), schema=schema, truncate_ragged_lines=True)
 
     @cached_property
     def _has_letters(self) -> bool:
@@ -189,11 +193,12 @@ class Lines:
 
     @cached_property
     def _marked(self) -> bool:
-        if b"#" in self.text and mentions(self.text, r'\n[ "]*#'):
+        if b"#" in self.text and mentions(self.text, r'(?m)^[ "]*#'):
             return True
         if not self._has_letters:
             return False
-        tail = b"\n".join(self.text[-_TAIL_BYTES:].splitlines()[1:][-2:])
+        cut = len(self.text) > _TAIL_BYTES
+        tail = b"\n".join(self.text[-_TAIL_BYTES:].splitlines()[cut:][-2:])
         return mentions(self.text, SUMMARY_WORDS) or mentions(tail, CLOSING_WORDS)
 
     def _clipped(self, floats: pl.Series) -> bool:
@@ -251,8 +256,6 @@ def _from_records(found: list[tuple[int, list[str]]], size: _RowSize) -> Cells:
 
 def _regular(piece: bytes, separator: str) -> bool:
     """Whether each quote is part of a cell that is quoted as a whole, within one line."""
-    if b'"' not in piece:
-        return True
     ends = rf"\x{ord(separator):02x}\n"
     return mentions(piece, rf'\A(?:(?:(?:"[^"\n]*")+|[^"{ends}]*)[{ends}])*\z')
 

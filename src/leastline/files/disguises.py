@@ -68,7 +68,10 @@ def _spell(digits: list[str], format: str, *, named: bool) -> bool:
         named or "%Y" in format or any(len(each) == width for each in digits)
     ):  # A number loses a leading zero.
         digits = [each.zfill(width) if len(each) == width - 1 else each for each in digits]
-    dates = list(filter(None, map(re.compile(_pattern(format)).fullmatch, digits)))
+    pattern, width = _pattern(format), width + ("%j" in format)
+    dates = [
+        date for each in digits if len(each) == width and (date := re.fullmatch(pattern, each))
+    ]
     if len(dates) <= 0.9 * len(digits):  # A typo does not settle it.
         return False
 

@@ -1,7 +1,7 @@
 """A column's form: the one way in which all its cells are read."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from leastline.files.spelling import MISSING, plain, plain_cells, whole
 from leastline.messages import Message, Phrase
+
+_SAMPLE_KEYS = 5_000
 
 
 class Parsed(NamedTuple):
@@ -77,6 +79,17 @@ def as_floats(column: pl.Series) -> NDArray[np.float64]:
     if column.dtype not in (pl.Float64, pl.Int64):
         column = column.cast(pl.Float64, strict=False)
     return column.to_numpy().astype(np.float64, copy=False)
+
+
+def respelled(keys: pl.Series, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """`change(keys)`, for a change that takes each cell alone. Keys that repeat are taken once."""
+    is_long = keys.dtype == pl.String and len(keys) > 2 * _SAMPLE_KEYS
+    if not is_long or 2 * keys[:_SAMPLE_KEYS].n_unique() > _SAMPLE_KEYS:
+        return change(keys)
+    new = change(old := keys.unique(maintain_order=True))
+    if old.cast(new.dtype, strict=False).equals(new):
+        return keys.cast(new.dtype, strict=False)
+    return keys.replace_strict(old, new)
 
 
 def blanked(values: pl.Series, where: pl.Series) -> pl.Series:

@@ -10,7 +10,7 @@ from leastline.errors import InputError
 from leastline.files.choice import Note
 from leastline.files.columns import examples, form_of
 from leastline.files.dates import are_years
-from leastline.files.forms import Form, Parsed
+from leastline.files.forms import Form, Parsed, respelled
 from leastline.files.numbers import Numbers
 from leastline.files.settings import Settings
 from leastline.files.spelling import SYMBOL
@@ -28,10 +28,10 @@ class KeyReading:
         self.settled = forms is not None  # By other files.
 
     def study(self, name: str, cells: pl.Series, settings: Settings, note: Note) -> None:
-        keys = composed(cells)
-        is_text = keys.dtype == pl.String
-        if is_text or (settings.date_format and keys.dtype.is_numeric()):
-            distinct = keys.drop_nulls().unique(maintain_order=True)
+        is_text = cells.dtype == pl.String
+        if is_text or (settings.date_format and cells.dtype.is_numeric()):
+            distinct = composed(cells.drop_nulls().unique(maintain_order=True))
+            distinct = distinct.unique(maintain_order=True)
             if form := _key_form(distinct, settings):
                 self.forms[name] = form
             elif is_text and (pair := _lookalikes(distinct)):
@@ -39,15 +39,19 @@ class KeyReading:
                 note(say.LIKE_KEYS(column=quoted(name), first=first, second=second))
 
     def read(self, name: str, cells: pl.Series, locate: Callable[[int], Phrase]) -> pl.Series:
-        keys = composed(cells)
-        if name not in self.forms:
-            return keys
-        values, bad, _ = _read_keys(keys, self.forms[name])
-        if bad is not None:
-            row = bad.arg_true()[0]
-            cell = quoted(keys[row])
-            raise InputError(say.KEY_CHANGES(cell=cell, place=locate(row), column=quoted(name)))
-        return values
+        if (form := self.forms.get(name)) is None:
+            return respelled(cells, composed)
+
+        def values_of(some: pl.Series) -> pl.Series:
+            values, bad, _ = _read_keys(keys := composed(some), form)
+            if bad is not None:
+                at = bad.arg_true()[0]
+                cell, place = quoted(keys[at]), locate(cells.index_of(some[at]) or 0)
+                raise InputError(say.KEY_CHANGES(cell=cell, place=place, column=quoted(name)))
+            return values
+
+        # Dates are held to the format that most rows have, so every row counts.
+        return respelled(cells, values_of) if isinstance(form, Numbers) else values_of(cells)
 
 
 def decimal_keys(typed: Sequence[Decimal | float | None], floats: pl.Series) -> pl.Series:

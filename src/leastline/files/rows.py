@@ -13,7 +13,7 @@ import polars as pl
 
 from leastline.errors import InputError
 from leastline.files.choice import Note, Wanted
-from leastline.files.forms import Form, Parsed
+from leastline.files.forms import Form, Parsed, respelled
 from leastline.files.grid import Batch, Cells, Grid, Row
 from leastline.files.row_labels import Label, RowLabels
 from leastline.files.settings import MAX_FOOTNOTE_ROWS, Settings
@@ -305,6 +305,8 @@ class _LeftOut(dict[Message, tuple[int, int]]):
 
 def _keys(cells: Cells, position: int) -> Parsed:
     keys = cells.columns[position]
-    if keys.dtype == pl.String:
-        keys = with_point(keys.str.strip_chars()).replace("", None)
-    return Parsed(keys)
+    return Parsed(respelled(keys, _trimmed) if keys.dtype == pl.String else keys)
+
+
+def _trimmed(keys: pl.Series) -> pl.Series:
+    return with_point(keys.str.strip_chars()).replace("", None)

@@ -296,8 +296,8 @@ def _with_unit_labels(
     labels = {at: str(column.label) for at, column in chosen if not column.verbatim}
     for at, (unit, _, _) in units.items():
         label = f"{labels[at]} ({unit})"
-        is_stated = standard(stated_unit(labels[at]) or "") == standard(unit)
-        if unit and not is_stated and label not in labels.values():
+        is_new = unit and standard(stated_unit(labels[at]) or "") != standard(unit)
+        if is_new and label not in labels.values():
             labels[at] = label
     return [(at, c if c.verbatim else replace(c, label=labels[at])) for at, c in chosen]
 

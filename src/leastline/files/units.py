@@ -14,6 +14,7 @@ from leastline.files.spelling import (
     QUANTITY,
     SYMBOL,
     is_unit,
+    kind_of,
     plain,
     plain_cells,
     unit_after,
@@ -83,7 +84,8 @@ def stated_unit(name: str, other_names: Sequence[str] = ()) -> str | None:
     if unit := split_unit(name)[1]:
         return None if _RUN.fullmatch(unit) else unit
     known = f"({SYMBOL}|{KNOWN_UNIT})"
-    if match := re.fullmatch(f".+?(?:[/_,]| in) ?{known}", plain(name)):
+    name, joint = plain(name), "(?:[/_,]| in) ?"  # The long pattern is slow to compile.
+    if re.search(joint, name) and (match := re.fullmatch(f".+?{joint}{known}", name)):
         return match[1]
     matches = (re.fullmatch(rf"[(\[]?{known}[)\]]?", plain(other)) for other in other_names)
     return next((match[1] for match in matches if match), None)
@@ -95,7 +97,7 @@ def unlike_beside(sample: Sequence[Row], at: int) -> tuple[Row, Row] | None:
     firsts = {plain(row.cell(at + 1)): row for row in reversed(rows)}
     # Single letters are as likely to be flags.
     if (
-        not all(re.fullmatch(KNOWN_UNIT, unit) for unit in firsts)
+        not all(kind_of(unit) != "n" and re.fullmatch(KNOWN_UNIT, unit) for unit in firsts)
         or max(map(len, firsts), default=0) < 2
     ):
         return None

@@ -4,6 +4,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 
 _UNIT = re.compile(r"(?P<quantity>.*\S)\s*[(\[（［【](?P<unit>[^()\[\]（）［］【】]+)[)\]）］】]")
 
@@ -31,7 +32,7 @@ _IN_ASCII = {
 }  # fmt: skip
 
 # What a line is not broken inside: a word or one wide character, with the marks that cling to it.
-_UNBROKEN = re.compile(r" *[（「]*(?:[^ \u3000-\u9fff\uff00-\uffef]+|[^ ])[、。）」ー]*")
+_UNBROKEN = r" *[（「]*(?:[^ \u3000-\u9fff\uff00-\uffef]+|[^ ])[、。）」ー]*"
 
 
 def printable(value: object) -> str:
@@ -83,10 +84,12 @@ def listed(names: Sequence[object], limit: int = 30) -> str:
 
 def width(text: str) -> int:
     """The terminal cells that the text takes: two for a wide character, none for an accent."""
-    return sum(
-        0 if unicodedata.combining(char) else 1 + (unicodedata.east_asian_width(char) in "WF")
-        for char in text
-    )
+    return len(text) if text.isascii() else sum(map(_cells, text))
+
+
+@cache
+def _cells(char: str) -> int:
+    return 0 if unicodedata.combining(char) else 1 + (unicodedata.east_asian_width(char) in "WF")
 
 
 def aligned(rows: Sequence[Sequence[str]], left: int = 1) -> list[str]:
@@ -103,7 +106,7 @@ def aligned(rows: Sequence[Sequence[str]], left: int = 1) -> list[str]:
 def wrapped(text: str, limit: int) -> list[str]:
     """The text as lines of at most `limit` cells. `textwrap` takes every character for one cell."""
     lines = [""]
-    for piece in _UNBROKEN.findall(text):
+    for piece in re.findall(_UNBROKEN, text):
         if lines[-1] and width(lines[-1] + piece) > limit:
             lines.append(piece.lstrip())
         else:
