@@ -33,7 +33,7 @@ from leastline.results.arrangement import Arrangement, Trailing
 from leastline.results.fit import Fit
 from leastline.results.fit_settings import FitSettings, settings_for
 from leastline.results.fits import Fits
-from leastline.results.line_table import rules_for
+from leastline.results.line_table import LineTable, rules_for
 from leastline.results.solved import OfRows, RowsOfLines, SolvedLines
 
 
@@ -123,10 +123,8 @@ def fit_rolling(
         windows, ordinary, arrangement = _widened(wide, windows, arrangement)
     again = _WindowRows(windows, settings, arrangement)
     # Most callers read only slope and intercept, which take half the time and a fifth of the room.
-    if ordinary:
-        table = windows.coefficients()
-        return Fits(SolvedLines(settings, rules, arrangement, table, windows.everything, again))
-    return Fits(SolvedLines(settings, rules, arrangement, windows.everything(), rows=again))
+    first = windows.coefficients() if ordinary else LineTable(np.empty((0, 0)))
+    return Fits(SolvedLines(settings, rules, arrangement, first, windows.everything, again))
 
 
 def _widened(wide: Wide, first: Windows, alone: Arrangement) -> tuple[Windows, bool, Arrangement]:

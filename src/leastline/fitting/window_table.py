@@ -75,21 +75,29 @@ class Windows:
         table.values[:, self.windowless()] = np.nan
         return table
 
-    def everything(self) -> LineTable:
-        count = len(self.rows.points)
+    def everything(self, wanted: Integers | None = None) -> LineTable:
+        """Every value. If only some sorted columns are `wanted`, the others may hold anything."""
+        count, pieces = len(self.rows.points), self._pieces() if self.rows.piece else []
+        if wanted is not None:
+            pieces = [p for p in pieces if np.ptp(wanted.searchsorted([p.start, p.stop]))]
         table = LineTable(slots.blank_table(slots.VALUES, count))
         if self.rows.piece is None:
             table.values[slots.ROOT_SXX] = slots.DOUBTFUL
-        else:
-            in_parallel(lambda rows: self._slide(table, rows, slots.VALUES), self._pieces())
+        in_parallel(lambda rows: self._slide(table, rows, slots.VALUES), pieces)
         windowless = self.windowless()
         table.values[:, windowless] = np.nan
         table.values[slots.DROPPED, windowless] = 0
         if self.times is not None:
             table.values[slots.N, windowless] = 0
-        for run in _runs(table.doubtful(count), count) if self.rows.piece is not None else ():
+
+        def doubtful() -> NDArray[np.intp]:
+            if wanted is None:
+                return table.doubtful(count)
+            return wanted[table.taken(wanted).doubtful(len(wanted))]
+
+        for run in _runs(doubtful(), count) if self.rows.piece is not None else ():
             self._undo_infinite(table, run)
-        for run in _runs(table.doubtful(count), _EXACT_RUN):
+        for run in _runs(doubtful(), _EXACT_RUN):
             self._exactly(table, run)
         return table
 

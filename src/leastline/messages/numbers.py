@@ -7,6 +7,7 @@ A `Fraction` is rounded as it is, and may have more digits, or a wider range, th
 import math
 from decimal import MAX_PREC, ROUND_DOWN, ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 Real = float | Fraction
 
@@ -135,6 +136,9 @@ def _not_finite(value: float) -> str:
     return UNDEFINED if math.isnan(value) else "∞" if value > 0 else "−∞"
 
 
+@lru_cache(
+    maxsize=8, typed=True
+)  # Rounding a value to its uncertainty looks at each several times.
 def _decimal(value: Real) -> Decimal:
     return as_decimal(value, 100) if isinstance(value, Fraction) else Decimal(repr(float(value)))
 

@@ -71,10 +71,14 @@ def summarise_many(fits: "Fits", lang: Lang, digits: int, most: int = MOST_LINES
     lines = shown_lines(fits, most)
     heading, names = line_names(fits, lines, lang)
     rows = [[*heading, *with_units(fits, lang), "R²", "p", "n", ""]]
-    for previous, line, name in zip([-1, *lines], lines, names, strict=False):
+    shown, places = fits, lines
+    if fits._arrangement.trailing is not None:  # Windows are worked out only as they are read.
+        shown = type(fits)(fits._solved.only(fits._columns.flat[lines]))
+        places = [*range(len(lines))]
+    for previous, line, name, place in zip([-1, *lines], lines, names, places, strict=False):
         if line != previous + 1:
             rows.append(["…"] * len(heading) + [""] * 6)
-        rows.append([*name, *_cells(fits, line, lang, digits)])
+        rows.append([*name, *_cells(shown, place, lang, digits)])
     facts = [(said(label, lang), said(value, lang)) for label, value in _facts(fits)]
     return ManySummary(facts, rows, len(heading), len(fits) - len(lines), lang)
 

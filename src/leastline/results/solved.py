@@ -143,14 +143,25 @@ class SolvedLines:
     settings: FitSettings
     rules: "LineRules"
     arrangement: "Arrangement"
-    first: "LineTable"  # Perhaps only the coefficients.
-    in_full: "Callable[[], LineTable] | None" = None  # Works out the whole table, if so.
+    first: "LineTable"  # Perhaps only the coefficients, or no values at all.
+    in_full: "Callable[[np.ndarray | None], LineTable] | None" = None  # As `Windows.everything`.
     rows: RowsOfLines | None = None
     robust: Uncertainty | None = None
 
     @cached_property
     def table(self) -> "LineTable":
-        return self.first if self.in_full is None else self.in_full()
+        return self.first if self.in_full is None else self.in_full(None)
+
+    def only(self, columns: np.ndarray) -> "SolvedLines":
+        """The lines in these columns of the table, without the work for any others."""
+        if self.in_full is None or "table" in vars(self):
+            table = self.table.taken(columns)
+        else:
+            table = self.in_full(np.sort(columns)).taken(columns)
+        for slot, values in enumerate(self.first.values):
+            table.values[slot] = values[columns]
+        arrangement = type(self.arrangement)((len(columns),))
+        return SolvedLines(self.settings, self.rules, arrangement, table)
 
     def at_rows(self, name: OfRows, points: Points, numbers: np.ndarray) -> Floats:
         """Each row's fitted value or residual, on the line that has its number."""
