@@ -15,7 +15,7 @@ from leastline.errors import InputError
 from leastline.files.grid import SAMPLE_LINES, Block, Cells, Grid, Row, Words
 from leastline.files.row_labels import CLOSING_WORDS, SUMMARY_WORDS
 from leastline.files.settings import MAX_LINE_BYTES, Settings
-from leastline.files.spelling import MISSING, whole
+from leastline.files.spelling import MISSING, TINY_EXPONENT, whole
 from leastline.files.spool import Spool
 from leastline.files.text import byte_count, line_count, mentions
 from leastline.files.text_records import (
@@ -206,7 +206,7 @@ class Lines:
         if not self._has_letters:
             return False
         values = floats.to_numpy()
-        tiny = (values == 0).any() and mentions(self.text, "[eE]-[0-9]{3}")
+        tiny = (values == 0).any() and mentions(self.text, TINY_EXPONENT)
         return bool(tiny or np.isinf(values).any())
 
 

@@ -164,7 +164,9 @@ class Numbers(Form):
                     values = integers
                     break
         needs_unit = self.unit is not None and bool(self.unit.text) and not self.unit.optional
-        plainly = not len(odd) and (self.mark is not None or values.dtype.is_integer())
+        # Outside delimited text, Polars parses only what the format itself calls a number.
+        certain = self.mark is not None or values.dtype.is_integer() or self._separator is None
+        plainly = certain and not len(odd)
         self._dtype = values.dtype if plainly and not (self._na or needs_unit) else pl.String()
         bad, values = bad_cells(cells, values), self._present(values)
         if needs_unit or (units is not None and (units != "").any()):

@@ -61,6 +61,7 @@ def _number(mark: str, group: str) -> str:
 
 
 NUMBER = {".": _number(".", ","), ",": _number(",", ".")}  # By decimal mark.
+TINY_EXPONENT = "[eE]-[0-9]{3}"  # It may take a number below the range of float64.
 INFINITY = "[-+]?(?i:inf|infinity)"
 
 YEAR, MONTH, DAY = "(?:1[89]|20)[0-9]{2}", "(?:0[1-9]|1[0-2])", "(?:0[1-9]|[12][0-9]|3[01])"
@@ -132,6 +133,7 @@ _WEEKDAY = re.compile(WEEKDAY)
 _MISSING = re.compile(MISSING)
 _NUMBER = re.compile("|".join([*NUMBER.values(), INFINITY]))
 _CLOCK = re.compile(CLOCK)
+_DATE_LIKE = re.compile(f"(?i)(?=.*[0-9][0-9])(?:[0-9q]|{'|'.join(MONTH_NAMES)})")
 _NUMBER_LIKE = re.compile(r"[-+<>~≈(]? ?[.,]?[0-9]")
 
 
@@ -203,7 +205,7 @@ def western_cells(cells: pl.Series) -> pl.Series:
 def date_match(text: str, order: str | None = None) -> re.Match[str] | None:
     """The fields of a date, in this order or in any."""
     text = western(_WEEKDAY.sub("", text))
-    if not re.search("[0-9]{2}", text):  # No year. Most files never need the shapes compiled.
+    if not _DATE_LIKE.match(text):  # Most files never need the shapes, which are slow to compile.
         return None
     shapes = (shape for own, shape in DATES if order in (None, own))
     return next(filter(None, (re.fullmatch(shape, text) for shape in shapes)), None)

@@ -2,8 +2,9 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ import polars as pl
 from leastline.errors import InputError
 from leastline.files.grid import SAMPLE_LINES, Block, Cells, Grid, Words, check_width, sampled
 from leastline.files.row_labels import LABEL_WORDS
-from leastline.files.spelling import RAISED_POINT, whole
+from leastline.files.spelling import RAISED_POINT, TINY_EXPONENT, whole
 from leastline.files.text import line_count, mentions
 from leastline.files.totals import EDGE_ROWS
 from leastline.messages import files as say
@@ -23,6 +24,7 @@ from leastline.messages.text import printable, quoted
 _BATCH_ROWS = 1 << 19
 _SAMPLE_ROWS = 200
 _LABELLED_ROWS = 10_000  # In longer files, columns that are not chosen cost too much to read.
+_PIECE = pl.col("piece")
 _LAST_TICK = 2**63 - 1
 _TEXTS = pl.String, pl.Categorical, pl.Enum, pl.Null
 # Without these, Polars opens no file with an interval or a zone such as +05:30 in any column.
@@ -134,7 +136,7 @@ class JsonLines(Grid):
         self.title = title
         head = next(pieces)
         self._pieces = chain([head], pieces)
-        objects = dict(self._objects(head.split(b"\n")[:SAMPLE_LINES], 1))
+        objects = dict(_objects(head.split(b"\n")[:SAMPLE_LINES], 1, title))
         self.names: list[str] = list(dict.fromkeys(chain.from_iterable(objects.values())))
         check_width(len(self.names), title)
         rows = ((line, [_text(row.get(n)) for n in self.names]) for line, row in objects.items())
@@ -145,52 +147,90 @@ class JsonLines(Grid):
         for piece in self._pieces:
             marked = bool(worded) and mentions(piece, f': *"(?:{LABEL_WORDS})"')
             chosen = sorted({*positions, *worded}) if marked else positions
-            names = [self.names[position] for position in chosen]
-            count = line_count(piece)
-            lines: range | pl.Series = range(start, start + count)
-            columns = _parsed(piece, names, count)
-            if columns is None:
-                objects = dict(self._objects(piece.split(b"\n"), start))
-                texts = ([_text(row.get(name)) for row in objects.values()] for name in names)
-                columns = [pl.Series(cells, dtype=pl.String) for cells in texts]
-                lines = pl.Series(list(objects), dtype=pl.Int64)
-            yield Cells(dict(zip(chosen, columns, strict=True)), lines, marked=marked)
-            start += count
-
-    def _objects(self, lines: list[bytes], first: int) -> Iterator[tuple[int, dict[str, Any]]]:
-        decode = json.JSONDecoder(
-            parse_float=_Number, parse_int=_Number, parse_constant=_Number
-        ).decode
-        for number, line in enumerate(lines, first):
-            if line.strip():
-                try:
-                    value = decode(line.decode())
-                except (ValueError, RecursionError):
-                    value = None
-                if not isinstance(value, dict):
-                    raise InputError(say_formats.NOT_JSON_LINES(place=self.place(number)))
-                yield number, value
+            lines = range(start, start + line_count(piece))
+            yield _Objects(piece, lines, {at: self.names[at] for at in chosen}, self.title, marked)
+            start = lines.stop
 
 
-def _parsed(piece: bytes, names: list[str], count: int) -> list[pl.Series] | None:
+@dataclass(frozen=True)
+class _Objects:
+    text: bytes
+    lines: range
+    names: Mapping[int, str]
+    title: Words
+    marked: bool
+
+    def whole(self) -> Cells:
+        names = list(self.names.values())
+        lines: range | pl.Series = self.lines
+        if (columns := _parsed(self.text, names, len(lines), {})) is None:
+            objects = dict(_objects(self.text.split(b"\n"), self.lines.start, self.title))
+            texts = ([_text(row.get(name)) for row in objects.values()] for name in names)
+            columns = [pl.Series(cells, dtype=pl.String) for cells in texts]
+            lines = pl.Series(list(objects), dtype=pl.Int64)
+        return Cells(dict(zip(self.names, columns, strict=True)), lines, marked=self.marked)
+
+    def glance(self, dtypes: Mapping[int, pl.DataType], mark: str) -> Cells | None:
+        """Polars takes only a bare number for a number, but lets a tiny one become 0."""
+        if self.marked or mentions(self.text, TINY_EXPONENT):
+            return None
+        numeric = {self.names[at]: dtype for at, dtype in dtypes.items() if dtype.is_numeric()}
+        columns = _parsed(self.text, list(self.names.values()), len(self.lines), numeric)
+        return Cells(dict(zip(self.names, columns, strict=True)), self.lines) if columns else None
+
+
+def _objects(lines: list[bytes], first: int, file: Words) -> Iterator[tuple[int, dict[str, Any]]]:
+    decode = json.JSONDecoder(parse_float=_Number, parse_int=_Number, parse_constant=_Number).decode
+    for number, line in enumerate(lines, first):
+        if line.strip():
+            try:
+                value = decode(line.decode())
+            except (ValueError, RecursionError):
+                value = None
+            if not isinstance(value, dict):
+                place = JsonLines.row_word(file=file, line=number)
+                raise InputError(say_formats.NOT_JSON_LINES(place=place))
+            yield number, value
+
+
+def _parsed(
+    piece: bytes, names: list[str], count: int, numeric: Mapping[str, pl.DataType]
+) -> list[pl.Series] | None:
     """The columns as Python would give them, only sooner. None where that is not certain.
 
-    Polars reads a number before it makes text of it, so the digits come from the piece itself.
+    Polars reads a number before it makes text of it, so the digits of all but the `numeric`
+    columns come from the piece itself.
     """
     text = pl.DataFrame({"piece": [piece]}).cast(pl.String)
-    lists = text.select(_typed_values(name).alias(str(at)) for at, name in enumerate(names))
-    found = [column[0] for column in lists]
-    if any(typed.is_in(["[", "{"]).any() for typed in found):
-        return None
-    dtypes = [pl.String if t.is_in(['"', "true", "false"]).any() else pl.Float64 for t in found]
+    uses = text.select(
+        (_PIECE.str.count_matches(_pair(name)) if name in numeric else _typed_values(name)).alias(
+            str(at)
+        )
+        for at, name in enumerate(names)
+    )
+    found = dict(zip(names, (column[0] for column in uses), strict=True))
+    schema: dict[str, pl.DataType] = {}
+    for name, typed in found.items():
+        if name in numeric:
+            schema[name] = numeric[name]
+        elif typed.is_in(["[", "{"]).any():
+            return None
+        else:
+            schema[name] = (
+                pl.String() if typed.is_in(['"', "true", "false"]).any() else pl.Float64()
+            )
     try:
-        frame = pl.read_ndjson(piece, schema=dict(zip(names, dtypes, strict=True)))
+        frame = pl.read_ndjson(piece, schema=schema)
     except pl.exceptions.PolarsError:
         return None
-    # A key may also stand in an inner object, or be spelled with other escapes.
-    if frame.height != count or [cells.count() for cells in frame] != list(map(len, found)):
+    # A key may also stand in an inner object or twice, or be spelled with other escapes.
+    expected = [typed if name in numeric else len(typed) for name, typed in found.items()]
+    if frame.height != count or [cells.count() for cells in frame] != expected:
         return None
-    return list(map(_with_digits, frame, found))
+    return [
+        cells.alias("").rechunk() if name in numeric else _with_digits(cells, typed)
+        for cells, (name, typed) in zip(frame, found.items(), strict=True)
+    ]
 
 
 def _with_digits(cells: pl.Series, typed: pl.Series) -> pl.Series:
@@ -201,17 +241,22 @@ def _with_digits(cells: pl.Series, typed: pl.Series) -> pl.Series:
     return cells.alias("").cast(pl.String).scatter(rows, typed.filter(bare))
 
 
+def _spellings(name: str) -> set[str]:
+    return {json.dumps(name), json.dumps(_text(name), ensure_ascii=False)}
+
+
+def _pair(name: str) -> str:
+    """The pattern of this key with a number or a truth, or with the start of another value."""
+    key = "|".join(map(pl.escape_regex, _spellings(name)))
+    return rf'(?:{key})[ \t]*:[ \t]*(?:[-+.0-9eE]+|true|false|["\[{{])'
+
+
 def _typed_values(name: str) -> pl.Expr:
-    """What follows each use of this key: a number or a truth, or how another value starts."""
-    spellings = {json.dumps(name), json.dumps(_text(name), ensure_ascii=False)}
-    key = "|".join(map(pl.escape_regex, spellings))
-    pairs = pl.col("piece").str.extract_all(
-        rf'(?:{key})[ \t]*:[ \t]*(?:[-+.0-9eE]+|true|false|["\[{{])'
-    )
+    """What follows each use of this key."""
     value = pl.element()
-    for spelling in spellings:
+    for spelling in _spellings(name):
         value = value.str.strip_prefix(spelling)
-    return pairs.list.eval(
+    return _PIECE.str.extract_all(_pair(name)).list.eval(
         value.str.strip_chars_start(": \t").str.replace(".", RAISED_POINT, literal=True)
     )
 
