@@ -117,9 +117,10 @@ ll.fit(x, y)
 print(peak_megabytes() - before)
 """
 FIRST_CALL = """
-import time, numpy as np, leastline as ll
+import time, numpy as np
+from leastline import fit
 x, start = np.arange(1e7), time.perf_counter()
-ll.fit(x, x, weights={weights})
+fit(x, x, weights={weights})
 print(time.perf_counter() - start)
 """
 

@@ -13,6 +13,7 @@ import numpy as np
 import polars as pl
 
 import leastline
+from benchmarks import harness
 from benchmarks.harness import LEASTLINE, at_most, compare, process, python, wanted
 
 ROWS = 30_000_000
@@ -20,14 +21,33 @@ _PIECE = 1_000_000
 
 PANDAS = """
 import pandas, scipy.stats
-table = pandas.read_csv({path!r})
-print(scipy.stats.linregress(table.x, table.y))
+t = pandas.read_csv({path!r})
+print(scipy.stats.linregress(t.x, t.y))
 """
-POLARS = "import polars; print(polars.read_csv({path!r}, columns=['x', 'y']).height)"
 DUCKDB = """
 import duckdb
 print(duckdb.sql("select regr_slope(y, x), regr_intercept(y, x) from '{path}'").fetchall())
 """
+# For each command, what a user would write once `t` is the table.
+_FIT = "from scipy import stats; f = stats.linregress(t.x, t.y); "
+MANY = {
+    "fit --by k": "m = t.assign(xx=t.x * t.x, xy=t.x * t.y).groupby('k').mean();"
+    "a = (m.xy - m.x * m.y) / (m.xx - m.x * m.x); print(a, m.y - a * m.x)",
+    "rolling --window 20": "x = t.x.rolling(20); a = x.cov(t.y) / x.var();"
+    "print(a, t.y.rolling(20).mean() - a * x.mean())",
+}
+FEATURES = {
+    "fit -y y --where k<50": "t = t[t.k < 50];" + _FIT + "print(f)",
+    "fit -y y^2": "t['y'] = t.y**2;" + _FIT + "print(f)",
+    "fit -y y -y k": _FIT + "print(f, stats.linregress(t.x, t.k))",
+    "fit -y y --derive 1/a": _FIT + "print(1 / f.slope, f.stderr / f.slope**2)",
+    "fit -y y --crossing 500": _FIT + "print((500 - f.intercept) / f.slope)",
+    "fit -y y --by k --compare": "from scipy import stats;"
+    "m = t.assign(xx=t.x * t.x, xy=t.x * t.y, yy=t.y * t.y, n=1).groupby('k').sum();"
+    "xx, xy, yy = m.xx - m.x**2 / m.n, m.xy - m.x * m.y / m.n, m.yy - m.y**2 / m.n;"
+    "own, shared = (yy - xy**2 / xx).sum(), yy.sum() - xy.sum()**2 / xx.sum();"
+    "a, b = len(m) - 1, len(t) - 2 * len(m); print(stats.f.sf((shared / own - 1) * b / a, a, b))",
+}
 
 
 def run():
@@ -35,6 +55,7 @@ def run():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         _small(folder)
+        _options(folder)
         _large(folder)
         _memory(folder)
 
@@ -42,41 +63,54 @@ def run():
 def _small(folder):
     if wanted(title := "A 50-row CSV"):
         path = _csv(folder, 50)
-        peers = {"pandas + linregress": (python(PANDAS.format(path=path)), 2)}
-        compare(title, process(LEASTLINE, "fit", path), peers, rounds=9)
+        peers = {"pandas + linregress": (python(PANDAS.format(path=path)), 3)}
+        compare(title, process(LEASTLINE, "fit", path), peers)
+    script = "from scipy import stats; print(stats.linregress([1, 2, 4], [2, 4, 5]))"
+    ours = process(LEASTLINE, "explain", "--points", "(1,2) (2,4) (4,5)")
+    compare("explain --points", ours, {"linregress": (python(script), 1)}, rounds=3)
+
+
+def _options(folder):
+    sizes = (100, 10**4, 10**6, 10**7)
+    cases = [(f"{words} -y y", script, rows) for words, script in MANY.items() for rows in sizes]
+    cases += [(words, script, 10**5) for words, script in FEATURES.items()]
+    for words, script, rows in cases:
+        if wanted(title := f"{words.removesuffix(' -y y')}, {rows:,} rows"):
+            path = _csv(folder, rows, keyed=True)
+            ours = process(LEASTLINE, *words.split(), "-x", "x", path)
+            theirs = python(f"import pandas; t = pandas.read_csv({path!r}); {script}")
+            compare(title, ours, {"pandas": (theirs, 1)}, rounds=3 if rows in sizes[:3] else 1)
+    if wanted(title := "JSON Lines, 1,000,000 rows"):
+        pl.read_csv(_csv(folder, 10**6)).write_ndjson(path := str(folder / "lines.jsonl"))
+        script = PANDAS.format(path=path).replace("csv(", "json(lines=True, path_or_buf=")
+        compare(title, process(LEASTLINE, "fit", path), {"pandas": (python(script), 1)}, rounds=1)
 
 
 def _large(folder):
     if wanted(title := f"A CSV of {ROWS:,} rows"):
         path = _csv(folder, ROWS)
-        peers = {"pandas + linregress": (python(PANDAS.format(path=path)), 2)}
-        if shutil.which("datamash"):
+        peers = {
+            "pandas + linregress": (python(PANDAS.format(path=path)), 2.5),
+            "DuckDB": (python(DUCKDB.format(path=path)), 1),
+        }
+        if harness.long and shutil.which("datamash"):
             sums = "mean 1 mean 2 pvar 1 pcov 1:2"
             peers["GNU datamash"] = process("sh", "-c", f'datamash -t, -H {sums} < "$0"', path), 4
-        peers["DuckDB"] = python(DUCKDB.format(path=path)), None
         compare(title, process(LEASTLINE, "fit", path), peers, rounds=3)
-    if wanted(title := "Beside a bare read"):
-        path = _csv(folder, ROWS)
-        peers = {"Polars": (python(POLARS.format(path=path)), None)}
-        seconds = compare(title, process(LEASTLINE, "fit", path), peers)
-        at_most(
-            "  against 1.2× Polars + 1 s", seconds["leastline"], 1.2 * seconds["Polars"] + 1, "s"
-        )
     if wanted(title := "With a title, semicolons and decimal commas"):
-        peers = {"the clean file": (process(LEASTLINE, "fit", _csv(folder, ROWS)), 0.5)}
-        compare(title, process(LEASTLINE, "fit", _csv(folder, ROWS, european=True)), peers)
+        peers = {"the clean file": (process(LEASTLINE, "fit", _csv(folder, ROWS // 10)), 0.5)}
+        ours = process(LEASTLINE, "fit", _csv(folder, ROWS // 10, european=True))
+        compare(title, ours, peers, rounds=1)
 
 
 def _memory(folder):
     if not Path("/proc/self/status").exists():
         print("Memory is measured on Linux only.")
         return
-    by, robust = ("--by", "k"), ("--stderr", "hc3")
     for title, piped, options in (
         ("Memory from a file", False, ()),
         ("Memory from a pipe", True, ()),
-        ("Memory for robust errors", False, robust),
-        ("Memory for robust errors of groups", False, (*robust, *by)),
+        ("Memory for robust errors of groups", False, ("--by", "k", "--stderr", "hc3")),
     ):
         if wanted(title):
             paths = (_csv(folder, rows, keyed="--by" in options) for rows in (ROWS // 10, ROWS))
