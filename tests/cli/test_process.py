@@ -265,3 +265,13 @@ def test_the_plots_in_a_report_are_well_formed_too(shell, odd_names):
     page = shell("leastline report odd.csv -x 3 -y 4 -o -").stdout
     pictures = re.findall(r"svg\+xml;base64,([\w+/=]+)", page)
     assert {ElementTree.fromstring(b64decode(p)).tag[-3:] for p in pictures} == {"svg"}
+
+
+def test_parts_of_numpy_are_imported_only_when_used():
+    code = (
+        "import sys; from leastline.cli.startup import tune_process; tune_process();"
+        "import numpy, scipy.special; print({'numpy.f2py', 'numpy.testing'} & set(sys.modules));"
+        "from numpy import ma; print(ma.masked_less([1, 2], 2).sum(), numpy.fft.fft([3]).real)"
+    )
+    printed = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
+    assert printed.splitlines() == [b"set()", b"2 [3.]"]

@@ -194,3 +194,56 @@ def test_a_file_that_has_been_read_is_freed_without_the_collector(tmp_path, suff
             gc.enable()
 
     assert left_alive(2) >= left_alive(6)
+
+
+@pytest.mark.parametrize("at", range(300, 324))  # One of these starts a block, and one ends it.
+def test_a_table_of_only_the_chosen_columns_is_held_to_its_width(fit, at):
+    lines = ["x,y", *(f"{x},{y}" for x, y in zip(X, QUARTERS, strict=True))]
+    for late in "500,2,5", "500":
+        fit("\n".join([*lines[:at], late, *lines[at:]])).is_refusal(f"line {at + 1}")
+    fit("\n".join([*lines[:at], "", "500,2,", *lines[at:]])).is_line_of([*X, 500], [*QUARTERS, 2])
+
+
+@pytest.mark.parametrize(
+    ("late", "extra"),
+    [
+        ('"y": "2.5"', [2.5]),
+        ('"y": 1, "y": 2.5', [2.5]),
+        ('"y": null', []),
+        ('"z": {"y": 1}', []),
+        ('"y": 1e-999', None),
+        ('"y": 1e999', None),
+        ('"y": [1]', None),
+    ],
+)
+def test_late_json_values_follow_the_rules_of_early_ones(fit, late, extra):
+    lines = [json.dumps({"x": x, "y": y}) for x, y in zip(X, QUARTERS, strict=True)]
+    outcome = fit("\n".join([*lines[:300], f'{{"x": 500, {late}}}', *lines[300:]]))
+    if extra is None:
+        outcome.is_refusal("line 301")
+    else:
+        outcome.is_line_of(X + [500] * len(extra), QUARTERS + extra)
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        (["1", "2", ""], [1, 2, None]),
+        (["1", " 1 ", "1,000.5"], [1, 1000.5]),
+        (["が", "か\u3099", " b"], ["b", "が"]),
+    ],
+)
+def test_keys_that_repeat_are_read_as_single_ones_are(fit, monkeypatch, keys, expected):
+    rows = [f'"{keys[x % 3]}",{x},{y}' for x, y in zip(X, Y, strict=True)]
+    arguments = "\n".join(["k,x,y", *rows]), "-x", "x", "-y", "y", "--by", "k"
+    singly = fit(*arguments).values
+    monkeypatch.setattr("leastline.files.forms._SAMPLE_KEYS", 6)
+    assert [group["k"] for group in singly] == expected
+    assert fit(*arguments).values == singly
+
+
+def test_a_late_key_of_another_form_is_found_among_keys_that_repeat(fit, monkeypatch):
+    monkeypatch.setattr("leastline.files.forms._SAMPLE_KEYS", 4)
+    rows = [f"{'07' if x == 305 else x % 2},{x},{y}" for x, y in zip(X, Y, strict=True)]
+    outcome = fit("\n".join(["k,x,y", *rows]), "-x", "x", "-y", "y", "--by", "k")
+    outcome.is_refusal("line 307", '"07"')

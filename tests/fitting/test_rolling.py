@@ -206,3 +206,16 @@ def test_windows_are_named_by_x_and_keys_as_they_were_given(log):
     x[:], keys[:] = 1, 0
     rows = [(1, 8, 1.0), (2, 3, 5.0), (3, 8, 2.0), (4, 3, 7.0)]
     assert fits.records().select("row", "key", "at").rows() == rows
+
+
+@pytest.mark.parametrize("by", [None, np.arange(1500) % 7])
+def test_a_summary_is_the_same_before_and_after_every_window_is_read(by, either_path, monkeypatch):
+    monkeypatch.setattr("leastline.fitting.window_table.PIECE_ROWS", 100)
+    x, y = np.random.default_rng(0).normal(size=(2, 1500))
+    for late in 1.0, np.inf, 1e200:
+        y[1400] = late
+        fits = ll.fit_rolling(x, y, 5, by=by)
+        before = fits.summary()
+        assert np.isfinite(fits.pvalue).any()
+        assert fits.summary() == before
+        assert ("infinite" in before) == (late == np.inf)
