@@ -128,7 +128,9 @@ def leaves(term: Term) -> Iterator[Term]:
 
 
 def is_numeric(term: Term) -> bool:
-    return not any(isinstance(leaf, Symbol) for leaf in leaves(term))
+    if isinstance(term, Apply):
+        return all(map(is_numeric, term.operands))
+    return not isinstance(term, Symbol)
 
 
 def with_numbers(term: Term, change: Callable[[Fraction], Term]) -> Term:
@@ -140,6 +142,8 @@ def with_numbers(term: Term, change: Callable[[Fraction], Term]) -> Term:
 
 def substituted(term: Term, values: Mapping[Term, Fraction]) -> Term:
     """The term with numbers in place of the parts that have values."""
+    if isinstance(term, Number | Numeral):
+        return term
     if term in values:
         return Number(values[term])
     if not isinstance(term, Apply) or term.operator in ("∂", "d", "total"):

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from leastline.messages import report as say
 from leastline.messages.text import width
@@ -54,16 +55,7 @@ class Html(Writer):
         return f'<p class="step"><b>{number}.</b> {unbroken(text)}</p>'
 
     def equations(self, equations: Sequence[Equation], *, worked: bool) -> str:
-        # Browsers do not break MathML into lines, so each piece is a formula of its own. The
-        # pieces of one side are grouped, and stay together where there is room.
-        def line(equation: Equation) -> str:
-            sides: list[str] = []
-            for piece in pieces(equation):
-                before = sides.pop() if piece.follows_sign else ""
-                sides.append(f'{before}<math displaystyle="true">{MATHML.piece(piece)}</math>')
-            return "".join(f"<span>{side}</span>" for side in sides)
-
-        lines = "".join(f"<div>{line(equation)}</div>" for equation in equations)
+        lines = "".join(map(_line if worked else _general_line, equations))
         return f'<div class="{"worked" if worked else "general"}">{self._roomy(lines)}</div>'
 
     def grid(self, headers: list[str], rows: list[list[str]], totals: list[str]) -> str:
@@ -87,6 +79,19 @@ class Html(Writer):
         return f'<div class="roomy" data-hint="{say.SCROLLS.say(self.lang)}">{content}</div>'
 
 
+def _line(equation: Equation) -> str:
+    # Browsers do not break MathML into lines, so each piece is a formula of its own. The pieces
+    # of one side are grouped, and stay together where there is room.
+    sides: list[str] = []
+    for piece in pieces(equation):
+        before = sides.pop() if piece.follows_sign else ""
+        sides.append(f'{before}<math displaystyle="true">{MATHML.piece(piece)}</math>')
+    return f"<div>{''.join(f'<span>{side}</span>' for side in sides)}</div>"
+
+
+_general_line = lru_cache(256)(_line)  # These are the same whatever the data.
+
+
 def unbroken(markup: str) -> str:
     """No line ends between a formula and its punctuation, or a number and its power of ten."""
     formula = "<math>(?:(?!</math>).)*</math>[,.:、。：]"
@@ -98,6 +103,8 @@ def _characters(rows: list[list[str]]) -> int:
     """About how wide a table is, with the gaps between its columns."""
 
     def size(cell: str) -> int:
+        if not cell.strip("0123456789.−"):
+            return len(cell)
         name, _, rest = (
             html.unescape(re.sub("<[^>]*>", "", part))
             for part in cell.replace("<br/>", "\n").rpartition("</span>")

@@ -71,15 +71,18 @@ class Precision:
 
     def _side(self, side: Term, result: Fraction | None, result_digits: int) -> Term:
         inputs = [abs(leaf.value) for leaf in leaves(side) if isinstance(leaf, Number)]
-        exact = substituted(side, self._best)
-        if not inputs or not is_numeric(exact):
+        if not inputs:
+            return side
+        numeric = is_numeric(side)
+        exact = side if numeric else substituted(side, self._best)
+        if not is_numeric(exact):
             return with_numbers(side, partial(self._numeral, digits=self._least))
-        worked_out = result is not None and is_numeric(side)
+        worked_out = result is not None and numeric
         true = result if result is not None and worked_out else evaluated(exact)
         for digits in range(min(self._least, result_digits), _MOST):
             shown = with_numbers(side, partial(self._numeral, digits=digits))
             try:
-                again = evaluated(substituted(shown, self._best))
+                again = evaluated(shown if numeric else substituted(shown, self._best))
             except ArithmeticError:  # Too few digits have left a root or a divisor out of range.
                 continue
             if not true:
@@ -121,10 +124,13 @@ def _decimal(value: Fraction, digits: int) -> Term:
 
 def _cut(value: Fraction, digits: int) -> Numeral:
     """The value's size: whole if it is short, and otherwise never cut before the decimal point."""
-    past_the_point = magnitude(value) + 2 if magnitude(value) < _CALCULATOR else 0
-    digits = _CALCULATOR if _is_short(value) else max(digits, past_the_point)
-    shown = as_decimal(abs(value), digits, ROUND_DOWN)
-    cut = Fraction(shown) != abs(value)
+    size = abs(value)
+    shown = as_decimal(size, _CALCULATOR, ROUND_DOWN)
+    if shown.as_integer_ratio() == size.as_integer_ratio():
+        return Numeral(Context(_CALCULATOR).normalize(shown))
+    digits = max(digits, shown.adjusted() + 2 if shown.adjusted() < _CALCULATOR else 0)
+    shown = as_decimal(size, digits, ROUND_DOWN)
+    cut = shown.as_integer_ratio() != size.as_integer_ratio()
     return Numeral(shown if cut else Context(digits).normalize(shown), cut)
 
 
@@ -161,7 +167,7 @@ def column(
     exact = (
         place
         for place in range(max(sizes), min(finest, max(sizes) - _CALCULATOR + 3) - 1, -1)
-        if all(round(cell, -place) == cell for cell in cells)
+        if all(_ends_by(cell, place) for cell in cells)
     )
     place = next(exact, finest)
     digits = max(sizes) - spread + _COLUMN_DIGITS
@@ -170,8 +176,10 @@ def column(
     return [fixed(cell, min(place, 0)) if cell else "0" for cell in cells]
 
 
-def _is_short(value: Fraction) -> bool:
-    return Fraction(as_decimal(value, _CALCULATOR)) == value
+def _ends_by(value: Fraction, place: int) -> bool:
+    """Whether it is a whole multiple of 10^place."""
+    above, below = value.as_integer_ratio()
+    return not (above % (below * 10**place) if place > 0 else 10**-place % below)
 
 
 def _is_short_fraction(value: Fraction) -> bool:
