@@ -69,7 +69,7 @@ def only_message(result, status=1):
 def test_per_day_is_refused_for_numbers_as_other_units_are(shell, cli, line):
     result = shell(f"leastline {line} --per day")
     assert only_message(result) == cli(*line.split(), "--per", "year").stderr.replace(
-        "=year", "=day"
+        "--per year", "--per day"
     )
     assert (result.stdout, files()) == ("", INPUTS)
 
