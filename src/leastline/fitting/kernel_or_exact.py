@@ -1,5 +1,6 @@
 """Rows for many lines: as the double-double kernels take them, or else as exact totals."""
 
+import math
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -97,7 +98,10 @@ def _without_infinities(points: Points) -> tuple[Points, NDArray[np.bool_]]:
     columns = []
     for column in points.x, points.y:
         values, gaps = column.fetch(ALL)
-        here = np.isinf(column.read()[0])
+        if column.rational:  # Only a float can be infinite, and fractions are slow to round.
+            here = np.array([isinstance(v, float) and math.isinf(v) for v in values], bool)
+        else:
+            here = np.isinf(column.read()[0])
         infinite |= here
         plain = column.holding(np.where(here, 0, values) if here.any() else values, gaps)
         plain.kind = "number"

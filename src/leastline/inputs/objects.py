@@ -87,10 +87,10 @@ def _number(value: object) -> int | float | Fraction:
     if isinstance(value, float):
         return value
     if isinstance(value, Decimal | np.longdouble):
-        if value in (math.inf, -math.inf):
-            return float(value)
         # Looking first spares working out 10**999999999.
         if value and not 0 < abs(float(value)) < math.inf:
+            if value in (math.inf, -math.inf):
+                return float(value)
             raise OverflowError
         return Fraction(*value.as_integer_ratio())
     if not isinstance(value, numbers.Rational):
