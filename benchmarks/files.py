@@ -24,6 +24,7 @@ import pandas, scipy.stats
 t = pandas.read_csv({path!r})
 print(scipy.stats.linregress(t.x, t.y))
 """
+POLARS = "import polars; print(polars.read_csv({path!r}, columns=['x', 'y']).height)"
 DUCKDB = """
 import duckdb
 print(duckdb.sql("select regr_slope(y, x), regr_intercept(y, x) from '{path}'").fetchall())
@@ -93,10 +94,13 @@ def _large(folder):
             "pandas + linregress": (python(PANDAS.format(path=path)), 2.5),
             "DuckDB": (python(DUCKDB.format(path=path)), 1),
         }
+        peers["Polars' bare read"] = python(POLARS.format(path=path)), None
         if harness.long and shutil.which("datamash"):
             sums = "mean 1 mean 2 pvar 1 pcov 1:2"
             peers["GNU datamash"] = process("sh", "-c", f'datamash -t, -H {sums} < "$0"', path), 4
-        compare(title, process(LEASTLINE, "fit", path), peers, rounds=3)
+        seconds = compare(title, process(LEASTLINE, "fit", path), peers, rounds=3)
+        limit = 1.2 * seconds["Polars' bare read"] + 1
+        at_most("  against 1.2× that read + 1 s", seconds["leastline"], limit, "s")
     if wanted(title := "With a title, semicolons and decimal commas"):
         peers = {"the clean file": (process(LEASTLINE, "fit", _csv(folder, ROWS // 10)), 0.5)}
         ours = process(LEASTLINE, "fit", _csv(folder, ROWS // 10, european=True))
@@ -110,6 +114,7 @@ def _memory(folder):
     for title, piped, options in (
         ("Memory from a file", False, ()),
         ("Memory from a pipe", True, ()),
+        ("Memory for robust errors", False, ("--stderr", "hc3")),
         ("Memory for robust errors of groups", False, ("--by", "k", "--stderr", "hc3")),
     ):
         if wanted(title):
