@@ -127,6 +127,21 @@ def test_integer_keys_near_and_far(rng, first):
     assert dict(zip(fits.keys.tolist(), fits.n, strict=True)) == Counter(keys.tolist())
 
 
+@pytest.mark.parametrize("step", [1, 3])
+@pytest.mark.parametrize(
+    "least", [np.int8(-128), np.int32(-7), np.int64(-(2**63)), np.uint64(2**63 - 9)], ids=repr
+)
+def test_integer_keys_close_together(compiled, monkeypatch, rng, least, step):
+    monkeypatch.setattr(numbering, "_NEAR", 1000)
+    offsets = rng.integers(0, 85 if least.dtype == np.int8 else 60_000, 150_000) * step
+    keys, x = least + offsets.astype(least.dtype), np.arange(150_000)
+    fits = ll.fit_groups(x, x * offsets, keys)
+    assert list(zip(fits.keys.tolist(), fits.n, strict=True)) == sorted(
+        Counter(keys.tolist()).items()
+    )
+    assert (fits.slope == np.unique(offsets))[fits.n > 1].all()
+
+
 @pytest.mark.parametrize("times", [1, 2000])
 @pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame, pa.table, pl.LazyFrame])
 def test_several_key_columns_and_the_callers_frame(frame, times):

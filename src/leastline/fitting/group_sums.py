@@ -27,6 +27,7 @@ from leastline.kernels.pool import PIECE_ROWS, in_parallel, spans, thread_count
 from leastline.results.line_table import LineRules, LineTable
 
 _BUFFERED_ROWS = 1 << 21
+_CACHED_LINES = 5000
 
 
 @dataclass(frozen=True)
@@ -102,14 +103,10 @@ class EachGroup(Summing[GroupSums]):
         codes, distinct = number_rows(keys, rows)
         count = distinct[0].length
         records = _records(points, rows, codes, count, through_origin=self.through_origin)
-        table = LineTable(slots.blank_table(slots.VALUES, count))
-        # Even one row counts here, since other parts may hold more of its group.
-        rules = np.array([not self.through_origin, 1, 1.0, 0])
-        kernel("finish.finish_all")(records, rules, table.values)
-        doubtful = table.values[slots.ROOT_SXX, :count] == slots.DOUBTFUL
+        doubtful = _doubtful(records, through_origin=self.through_origin)
         if not doubtful.any():
             return GroupSums(distinct, records, {})
-        records[:count][doubtful] = 0
+        records[doubtful] = 0
         return GroupSums(distinct, records, _exact(points.taken(rows), codes, doubtful))
 
 
@@ -128,6 +125,16 @@ def _records(
         given = *operands.of(piece), codes[span]
         kernel("group_records.add_rows")(*given, through_origin, span.stop == len(codes), *state)
     return records
+
+
+def _doubtful(records: Floats, *, through_origin: bool) -> np.ndarray:
+    # Even one row counts here, since other parts may hold more of its group.
+    rules, doubtful = np.array([not through_origin, 1, 1.0, 0]), np.empty(len(records), bool)
+    table = slots.blank_table(slots.VALUES, min(len(records), _CACHED_LINES))
+    for span in spans(len(records), _CACHED_LINES):
+        kernel("finish.finish_all")(records[span], rules, table)
+        doubtful[span] = table[slots.ROOT_SXX, : span.stop - span.start] == slots.DOUBTFUL
+    return doubtful
 
 
 def _exact(points: Points, codes: Codes, chosen: np.ndarray) -> dict[int, tuple[Totals, int]]:

@@ -1,6 +1,7 @@
 """Keys as consecutive codes: by hashing for many rows, and by sorting to put groups in order."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ Indexes = NDArray[np.int64]
 _SORTED_ROWS = 500  # Up to here sorting is as quick as hashing.
 _SORTING_SECONDS = 2e-7  # For each row.
 _NEAR = 1 << 19  # So many integers around the first key are looked up without hashing.
+_SAMPLE = 1000  # Rows that tell whether keys are many.
 _MOST_WORDS = 16  # Longer text is hashed, and then compared.
 _LISTED_ROWS = 2000  # Up to here Python is quicker than calls to Polars.
 _LISTED_KEYS = 100  # And than NumPy.
@@ -25,7 +27,7 @@ _MISSING = -0x5A5A5A5A5A5A5A5A
 def number_rows(keys: Sequence[Key], rows: slice = ALL) -> tuple[Codes, list[Key]]:
     """A code from 0 for each of these rows, and the keys of each code, in no promised order."""
     columns = [key.fetch(rows) for key in keys]
-    if not _compiled(len(columns[0])):
+    if _many_and_dense(columns) or not _compiled(len(columns[0])):
         codes, firsts = _ranked(columns)
     else:
         codes, firsts = _hashed(columns[0])
@@ -70,7 +72,12 @@ def _ranks(values: Values) -> NDArray[np.int64]:
     if isinstance(values, np.ndarray):
         if values.dtype.kind == "i" and len(values) <= _LISTED_KEYS:
             return _ranks_among(sorted(set(numbers := values.tolist())), numbers)
-        return np.unique(values, return_inverse=True)[1]
+        if not _dense(values):
+            return np.unique(values, return_inverse=True)[1]
+        places: Indexes = np.subtract(values, values.min(), dtype=np.int64)
+        present = np.zeros(places.max() + 1, bool)
+        present[places] = True
+        return places if present.all() else (np.cumsum(present) - 1)[places]
     if len(values) <= _LISTED_ROWS and str(values.dtype) == "String":
         names = values.to_list()
         return _ranks_among([*sorted(set(names) - {None}), None], names)
@@ -78,6 +85,23 @@ def _ranks(values: Values) -> NDArray[np.int64]:
         return np.zeros(len(values), np.int64)
     ranks = values.rank("dense")
     return np.asarray(ranks.fill_null(ranks.max() + 1).to_numpy(), np.int64) - 1
+
+
+def _dense(values: np.ndarray) -> bool:
+    """Whether they are integers so close together that ticking them off beats sorting them."""
+    integers = values.dtype.kind in "iu" and len(values) > 0
+    return integers and int(values.max()) - int(values.min()) < 4 * len(values)
+
+
+def _many_and_dense(columns: list[Values]) -> bool:
+    """Whether it beats hashing too, whose table would outgrow the cache."""
+    values = columns[0]
+    if len(columns) > 1 or not isinstance(values, np.ndarray) or len(values) < _NEAR:
+        return False
+    sample = values[:: len(values) // _SAMPLE][:_SAMPLE] if values.dtype.kind in "iu" else ()
+    distinct = np.unique(sample).tolist()
+    many = len(distinct) > 0.99 * _SAMPLE and distinct[-1] - distinct[0] > _NEAR // 2
+    return many and _dense(values)
 
 
 def _ranks_among(distinct: Sequence[object], keys: Sequence[object]) -> NDArray[np.int64]:
@@ -93,9 +117,14 @@ class _Numbering:
     """Gives each distinct row of int64 words a code, 0, 1, 2 …, in order of first appearance."""
 
     def __init__(self, length: int, words: int) -> None:
-        self.codes, self.firsts = np.empty(length, np.int32), np.empty(0, np.int64)
+        self.codes, self._firsts = np.empty(length, np.int32), [np.empty(0, np.int64)]
         self._slots, self._count = np.zeros((2048, 1 + words), np.int64), 0
         self._near, self._least = np.zeros(min(2 * length, _NEAR) * (words == 1), np.int32), 0
+
+    @cached_property
+    def firsts(self) -> Indexes:
+        """Each code's first row, once all rows have been added."""
+        return np.concatenate(self._firsts)
 
     def add(self, keys: Indexes, start: int) -> None:
         if not start:
@@ -107,8 +136,9 @@ class _Numbering:
             tables = self._slots, self._near, self._least
             done = kernel("codes.number")(keys, *tables, self._count, self.codes[start:], new)
             if len(new) and new[0] >= 0:
-                self.firsts = np.concatenate([self.firsts, new[new >= 0] + start])
-            self._count, keys, start = len(self.firsts), keys[done:], start + done
+                self._firsts.append(new[new >= 0] + start)
+                self._count += len(self._firsts[-1])
+            keys, start = keys[done:], start + done
             if not len(keys):
                 return
             old = self._slots
