@@ -188,6 +188,18 @@ def test_small_jobs_of_every_kind_never_compile(tmp_path):
     assert run(absent, tmp_path, LEASTLINE_KERNELS="").startswith("{2.0}")
 
 
+def test_a_small_job_does_not_compile_what_a_large_one_did_not_need(tmp_path):
+    code = "x = np.arange(1e5); report(ll.fit_rolling(x, x, 9).slope[-1])"
+    assert run(code, tmp_path, LEASTLINE_KERNELS="") == "1.0 compiled"
+    code = """
+x = np.arange(2000)
+fits, wide = ll.fit_rolling(x, x % 2 * 3, 3), ll.fit_rolling(x, 2**60 + x, 3)
+str(ll.fit_rolling(np.arange(1e6), np.arange(1e6), 9))
+report(fits.rss[-1], wide.slope[-1])
+"""
+    assert run(code, tmp_path, LEASTLINE_KERNELS="") == "6.0 1.0 loaded"
+
+
 def test_numbas_own_switch_turns_the_kernels_off(tmp_path):
     assert run(PREDICT, tmp_path, NUMBA_DISABLE_JIT="1") == "41.0 plain"
 

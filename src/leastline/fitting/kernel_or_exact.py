@@ -35,11 +35,11 @@ class Operands:
         return *given, piece[2] and piece[2][0], self._wide or None
 
 
-def worth_kernels(job: str, points: Points, seconds_without: float) -> bool:
-    """Weights, and integers too wide for float64, each take kernels of their own."""
-    first, _ = points.x.fetch(slice(1))
-    wide = first.dtype.kind in "iu" and len(first) > 0 and abs(int(first[0])) > 2**53
-    return worth_loading(job, seconds_without, (points.w is not None, wide))
+def worth_kernels(job: str, points: Points, seconds: float, *, in_full: bool = False) -> bool:
+    """Weights, integers too wide for float64 and windows `in_full` take kernels of their own."""
+    firsts = (column.fetch(slice(1))[0] for column in (points.x, points.y))
+    wide = any(v.dtype.kind in "iu" and len(v) and abs(int(v[0])) > 2**53 for v in firsts)
+    return worth_loading(job, seconds, (points.w is not None, wide, in_full))
 
 
 def needs_exact_sums(points: Points) -> bool:

@@ -7,7 +7,9 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
+from leastline.fitting.accumulate import SECONDS_A_ROW
 from leastline.fitting.kernel_or_exact import (
+    SECONDS_A_LINE,
     SECONDS_A_WINDOW,
     Operands,
     finite_totals,
@@ -77,11 +79,12 @@ class Windows:
 
     def everything(self, wanted: Integers | None = None) -> LineTable:
         """Every value. If only some sorted columns are `wanted`, the others may hold anything."""
-        count, pieces = len(self.rows.points), self._pieces() if self.rows.piece else []
+        count, compiled = len(self.rows.points), self._worth_kernel_in_full(wanted)
+        pieces = self._pieces() if compiled else []
         if wanted is not None:
             pieces = [p for p in pieces if np.ptp(wanted.searchsorted([p.start, p.stop]))]
         table = LineTable(slots.blank_table(slots.VALUES, count))
-        if self.rows.piece is None:
+        if not compiled:
             table.values[slots.ROOT_SXX] = slots.DOUBTFUL
         in_parallel(lambda rows: self._slide(table, rows, slots.VALUES), pieces)
         windowless = self.windowless()
@@ -95,11 +98,22 @@ class Windows:
                 return table.doubtful(count)
             return wanted[table.taken(wanted).doubtful(len(wanted))]
 
-        for run in _runs(doubtful(), count) if self.rows.piece is not None else ():
+        for run in _runs(doubtful(), count) if compiled else ():
             self._undo_infinite(table, run)
         for run in _runs(doubtful(), _EXACT_RUN):
             self._exactly(table, run)
         return table
+
+    def _worth_kernel_in_full(self, wanted: Integers | None) -> bool:
+        """Without weights, the kernel that has been paid for gives the coefficients alone."""
+        points = self.rows.points
+        if self.rows.piece is None or points.w is not None:
+            return self.rows.piece is not None
+        seconds = len(points) * SECONDS_A_WINDOW
+        if wanted is not None:
+            afresh = SECONDS_A_LINE + min(self.width, len(points)) * SECONDS_A_ROW
+            seconds = min(seconds, len(wanted) * afresh)
+        return worth_kernels("windows", points, seconds, in_full=True)
 
     def _pieces(self) -> list[slice]:
         """Each piece starts its sums afresh, so it is made several times its first window."""
