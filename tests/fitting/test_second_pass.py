@@ -125,3 +125,13 @@ def test_the_exported_degrees_of_freedom_give_the_p_value(rng, options):
         t, dof, p = (np.asarray(values[name]) for name in ("tvalue", "test_dof", "pvalue"))
         assert p == pytest.approx(2 * stats.t.sf(abs(t), dof), rel=1e-9)
         assert np.all(dof < 40) == (options.get("stderr") == "ar1")
+
+
+@pytest.mark.parametrize("offset", [1.7e9, 1e15])
+@pytest.mark.parametrize("stderr", ["hc0", "hc3", "newey-west"])
+def test_moving_x_leaves_the_error_of_the_slope(either_path, rng, stderr, offset):
+    x, y = rng.integers(0, 50, 31) / 8, rng.normal(size=31)
+    wanted = ll.fit(x, y, stderr=stderr).slope_stderr
+    moved = ll.fit(x + offset, y, stderr=stderr)
+    grouped = ll.fit_groups(x + offset, y, np.zeros(31), stderr=stderr)
+    assert [moved.slope_stderr, *grouped.slope_stderr] == pytest.approx([wanted] * 2, 1e-13, 0)

@@ -220,7 +220,7 @@ def uncertainty_of_line(solved: SolvedLine, source: RowSource, x: Column) -> Unc
     """The second pass for one exact line, whose x is of this column's kind."""
     line, unit = solved.line, solved.x_unit(x)
     fields = (
-        solved.evaluator(x).as_floats(x),
+        solved.evaluator(x).about_centre,
         root(line.centre_leverage),
         root(unit**2 / line.sxx),
         quotient_root(*line.variance_ratio),

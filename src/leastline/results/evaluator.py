@@ -28,7 +28,7 @@ class Evaluator:
         """The line at each x or, given y, y minus the line. NaN where either is not finite."""
         if x.length <= _FEW_ROWS:
             return np.array(self._exactly(x, y, ALL))
-        out, line = np.empty(x.length), self.as_floats(x)
+        out, line = np.empty(x.length), self._as_floats(x)
         cost = _SECONDS_A_ROW * x.length
         compiled = self._fits_floats(line) and worth_loading("values", cost)
 
@@ -47,9 +47,9 @@ class Evaluator:
             return quotient(above, below)
         return quotient(y.numerator * below - above * y.denominator, below * y.denominator)
 
-    def as_floats(self, x: Column) -> tuple[float, ...]:
+    def _as_floats(self, x: Column) -> tuple[float, ...]:
         """The line as kernels take it: a point near the centre, and the slope, as pairs."""
-        return self._about_pair if x.rational or self._far else self._about_float
+        return self.about_centre if x.rational or self._far else self._about_float
 
     @cached_property
     def _far(self) -> bool:
@@ -61,7 +61,8 @@ class Evaluator:
         return self._about(rounded(self.centre), 0.0)
 
     @cached_property
-    def _about_pair(self) -> tuple[float, ...]:
+    def about_centre(self) -> tuple[float, ...]:
+        """The same about the centre itself, from which leverage is measured."""
         return self._about(*rounded_pair(self.centre))
 
     def _about(self, high: float, low: float) -> tuple[float, ...]:
