@@ -15,7 +15,14 @@ from leastline.inputs.column import ALL, Column, Pair
 from leastline.inputs.points import Points, Room
 from leastline.kernels import worth_loading
 from leastline.kernels.one_line import exact_sums
-from leastline.kernels.pool import PIECE_ROWS, in_parallel, in_pieces, shares, spans
+from leastline.kernels.pool import (
+    LONG_PIECE_ROWS,
+    PIECE_ROWS,
+    in_parallel,
+    in_pieces,
+    shares,
+    spans,
+)
 
 _SECONDS_A_CALL, SECONDS_A_ROW = 5e-5, 8e-7  # Without the kernel.
 
@@ -39,9 +46,9 @@ def totals_of(points: Points) -> Totals:
 def _piece_by_piece(points: Points, rows: slice) -> Totals:
     if all(column.in_place for column in points.columns):
         return _in_kernel(points, rows)
-    return reduce(
-        Totals.plus, (_in_kernel(points, *piece) for piece in in_pieces(rows, len(points.columns)))
-    )
+    most = LONG_PIECE_ROWS if any(column.computed for column in points.columns) else PIECE_ROWS
+    pieces = in_pieces(rows, len(points.columns), most)
+    return reduce(Totals.plus, (_in_kernel(points, *piece) for piece in pieces))
 
 
 def _in_kernel(points: Points, rows: slice, room: Room = (None, None, None)) -> Totals:

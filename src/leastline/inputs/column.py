@@ -55,6 +55,7 @@ class Column:
     unit: QuantityUnit | None = None  # If the values came as a quantity.
     unlogged: "Column | None" = None  # For logarithms, the values that they are of.
     calendar: str | None = None  # For the dates of `cftime`.
+    computed: bool = False  # Whether reading works out a formula.
 
     @property
     def title(self) -> Phrase | str:

@@ -20,6 +20,7 @@ R = TypeVar("R")
 Jobs = SimpleQueue[tuple[Any, Callable[[], None]]]
 
 PIECE_ROWS = 1 << 16  # A converted piece should still be in the cache when it is used.
+LONG_PIECE_ROWS = 1 << 18  # For formulas, where threads wait for the GIL after each step.
 _TASK_ROWS = 1 << 20
 
 _this_thread = threading.local()
@@ -91,14 +92,16 @@ def shares(length: int) -> list[slice]:
     return spans(length, math.ceil(length / tasks)) if length else []
 
 
-def in_pieces(task: slice, columns: int) -> Iterator[tuple[slice, Any]]:
+def in_pieces(task: slice, columns: int, most: int = PIECE_ROWS) -> Iterator[tuple[slice, Any]]:
     """A task's rows in pieces, each with room to convert its columns.
 
     The room is reused, since fresh pages would cost more than the work on them.
     """
-    room = np.empty((columns, 3, min(PIECE_ROWS, task.stop - task.start)))
-    for start in range(task.start, task.stop, PIECE_ROWS):
-        yield slice(start, min(start + PIECE_ROWS, task.stop)), room
+    length = task.stop - task.start
+    size = min(max(length // 3, PIECE_ROWS), most)
+    room = np.empty((columns, 3, min(size, length)))
+    for start in range(task.start, task.stop, size):
+        yield slice(start, min(start + size, task.stop)), room
 
 
 def _cores() -> int:

@@ -16,7 +16,7 @@ from leastline.inputs.column import Column, Floats, row_index
 from leastline.inputs.convert import as_column
 from leastline.inputs.formulas.clock import iso_parts
 from leastline.inputs.formulas.parser import MAX_LENGTH, is_constant, parse
-from leastline.inputs.formulas.rowwise import PIECE, BoundFormula, Truths
+from leastline.inputs.formulas.rowwise import BoundFormula, Truths
 from leastline.inputs.formulas.strings import is_text
 from leastline.inputs.formulas.tree import (
     CONDITIONS,
@@ -27,7 +27,7 @@ from leastline.inputs.formulas.tree import (
     value_of,
 )
 from leastline.inputs.names import answering, comparable, narrow, nearest
-from leastline.kernels.pool import in_parallel, spans
+from leastline.kernels.pool import LONG_PIECE_ROWS, in_parallel, spans
 from leastline.messages import Phrase
 from leastline.messages import formulas as say
 from leastline.messages.text import listed, quoted, split_unit
@@ -108,12 +108,13 @@ class Formula:
         """The values. Floats are worked out when they are read, and exact values at once."""
         rows = range(len(batch.numbers))
         column = Column(self.role, len(rows), batch.fetch, self.name, locate=batch.locate)
+        column.computed = True
         numbers = all(getattr(used, "kind", "") == "number" for used in batch.columns.values())
         if (batch.rounded and numbers and not self._makes_dates) or not (
             form := batch.values(range(0))
         ).exact:
             return column
-        parts = [batch.values(rows[start : start + PIECE]) for start in rows[::PIECE]] or [form]
+        parts = [batch.values(rows[part]) for part in spans(len(rows), LONG_PIECE_ROWS)] or [form]
         dtype = None if all(part.data.dtype == np.int64 for part in parts) else object
         data, gaps = np.concatenate([part.data for part in parts], dtype=dtype), None
         if any(part.gaps is not None for part in parts):
@@ -130,9 +131,7 @@ class Formula:
             with pointing(self.text):
                 kept[span] = batch.holds(self.tree, rows[span], None, negated=negated)
 
-        pieces = spans(len(rows), 4 * PIECE)
-        for some in pieces[:1], pieces[1:]:  # The first compares any text, for all of them.
-            in_parallel(fill, some)
+        in_parallel(fill, spans(len(rows), LONG_PIECE_ROWS))
         return kept
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 from typing import Any, NamedTuple
@@ -24,13 +24,13 @@ from leastline.inputs.formulas.tree import (
     pointing,
 )
 from leastline.inputs.ticks import times_of
+from leastline.kernels.pool import LONG_PIECE_ROWS, spans
 from leastline.messages import Phrase, inputs
 from leastline.messages import formulas as say
 from leastline.messages.text import quoted
 
 Truths = NDArray[np.bool_]
 
-PIECE = 1 << 15
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 _WORDS = "text", "truth"
 _TRUTHS = {1: ["true", "True", "TRUE", "1", "1.0"], 0: ["false", "False", "FALSE", "0", "0.0"]}
@@ -74,19 +74,17 @@ class BoundFormula:
     typed: Collection[str]
     rounded: bool
     lenient: bool = False  # Whether an undefined step gives NaN, in place of an error.
-    _found: dict[int, Truths] = field(default_factory=dict)
 
     def fetch(self, rows: slice) -> Stored:
         """The values of a formula whose result is float64."""
         span = range(len(self.numbers))[rows]
-        most = 4 * PIECE if self.rounded else PIECE  # A weight's few steps gain less than a copy.
-        if len(span) <= most and span.step == 1:
+        if len(span) <= LONG_PIECE_ROWS and span.step == 1:
             return self.values(span).floats(), None
         if span.step != 1:
             return self.fetch(slice(None))[0][rows], None
         floats = np.empty(len(span))
-        for start in range(0, len(span), PIECE):
-            floats[start : start + PIECE] = self.values(span[start : start + PIECE]).floats()
+        for part in spans(len(span), LONG_PIECE_ROWS):
+            floats[part] = self.values(span[part]).floats()
         return floats, None
 
     def values(self, rows: range) -> Operand:
@@ -110,11 +108,9 @@ class BoundFormula:
         if text is not None and not isinstance(text, Column):
             if node.op not in ("==", "!=", "in") or any(n.op not in _WORDS for n in others):
                 raise MistakeError(node.at, say.TEXT_COLUMN(name=quoted(left.value)))
-            if node.at not in self._found:  # Libraries are quickest on a whole batch.
-                texts = [word for n in others for word in _TRUTHS.get(n.value, [n.value])]
-                unlike = negated != (node.op == "!=")
-                self._found[node.at] = strings.among(text, texts, negated=unlike)
-            return self._found[node.at][rows.start : rows.stop]
+            texts = [word for n in others for word in _TRUTHS.get(n.value, [n.value])]
+            part = getattr(text, "iloc", text)[rows.start : rows.stop]
+            return strings.among(part, texts, negated=negated != (node.op == "!="))
         op = "==" if node.op == "in" else node.op
         op = _OPPOSITE[op] if negated else op
         pairs = ((node.args[0], other) for other in node.args[1:])
