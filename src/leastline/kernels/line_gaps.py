@@ -12,8 +12,9 @@ from leastline.kernels.plain import either_way, select
 @either_way
 def distance(x: Any, x_low: Any, wide: bool, line: tuple[float, ...]) -> Double:
     """x − x0, to 106 bits of itself however much cancels."""
-    if not wide and line[1] == 0:
-        return two_sum(x, -line[0])
+    if not wide:
+        run = two_sum(x, -line[0])
+        return run if line[1] == 0 else tidy(add(run, (-line[1], 0.0)))
     high, low = two_sum(x, x_low)
     return tidy(add(two_sum(high, -line[0]), two_sum(low, -line[1])))
 

@@ -43,12 +43,13 @@ def sandwich(
     for k in range(len(ends)):
         start = ends[k - 1] if k else 0
         line = lines[k, 0], lines[k, 1], lines[k, 2], lines[k, 3], lines[k, 4], lines[k, 5]
-        first, size = rings[k], rings[k + 1] - rings[k]
+        centre_unit, slope_unit, scale = lines[k, 6], lines[k, 7], lines[k, 8]
+        stop, first, size = ends[k], rings[k], rings[k + 1] - rings[k]
         pp, pq, qq, lagged, squared, p, q, previous, place, before, before_low = state[k]
         slot = int(place)
-        for i in range(start, ends[k] + (size if last else 0)):
+        for i in range(max(start, 0), stop + (size if last else 0)):
             score_p = score_q = 0.0
-            if i < ends[k]:
+            if i < stop:
                 root_w = sqrt(w[i]) if len(w) else 1.0
                 if not root_w > 0 or np.isnan(x[i]) or np.isnan(y[i]):
                     continue
@@ -57,10 +58,10 @@ def sandwich(
                 before, before_low = x[i], low
                 run = distance(x[i], low, len(x_low) > 0, line)
                 gap = gap_above(run, y[i], y_low[i] if len(y_low) else 0.0, line)
-                residual = gap * root_w * lines[k, 8]
+                residual = gap * root_w * scale
                 lagged, squared = lagged + residual * previous, squared + residual * residual
                 previous = residual
-                u, v = root_w * lines[k, 6], root_w * (run[0] * lines[k, 7])
+                u, v = root_w * centre_unit, root_w * (run[0] * slope_unit)
                 if leverage_power:
                     free = 1 - (u * u + v * v)
                     free = free if free > 1e-13 else np.nan  # This row alone decides the line.
