@@ -108,6 +108,13 @@ def test_a_later_format_asks_for_an_upgrade():
         ll.Sums.from_json(json.dumps(fields))
 
 
+def test_format_version_2_still_opens():
+    # It holds the days 0, 59 and 359 of a year of 360.
+    saved = ll.Sums.from_json(Path(__file__).with_name("sums-v2.json").read_text())
+    assert (saved.n, saved.sum_x, saved.sum_xy) == (3, 59 + 359, 59 * 2 + 359 * Fraction(17, 4))
+    assert saved.fit().calendar == "360_day"
+
+
 def test_format_version_1_still_opens():
     saved = ll.Sums.from_json(Path(__file__).with_name("sums-v1.json").read_text())
     assert saved == ll.Sums.of([*DAYS, None], [0.5, 2, 4.25, 1], weights=[1, 2, 0.25, 1])
