@@ -11,11 +11,11 @@ from answering import words as say
 from answering.reading import Reading, read
 from answering.tables import MOST_DENOMINATOR_DIGITS, Axis, Table, View
 from leastline.messages import Lang, Message, Phrase, derivation, summary
-from leastline.messages.numbers import Real, measured, proportion, significant
+from leastline.messages.numbers import Real, proportion, significant
 from leastline.messages.text import printable
 from leastline.present.explain import Explanation
 from leastline.present.page.figure import Json, Point, describe, describe_points
-from leastline.results.derived_quantity import DerivedQuantity
+from leastline.results.derived_quantity import DerivedQuantity, name_and_value
 from leastline.results.fit import exact_line
 from leastline.results.summary import (
     Words,
@@ -192,9 +192,8 @@ def _facts(solution: Solution, lang: Lang) -> list[tuple[Words, Words]]:
     ]
     facts.append((say.SLOPE, slope))
     facts.append((say.INTERCEPT, summary.HELD_AT_ZERO if fit.through_origin else intercept))
-    if found := solution.derived:
-        value = f"{measured(found.value, found.stderr)} {printable(found.unit or '')}"
-        facts.append((printable(found.name), value.rstrip()))
+    if solution.derived:
+        facts.append(name_and_value(solution.derived))
     facts.append((summary.PLUS_MINUS, kind_of_errors(fit)))
     facts += _as_fractions(fit)
     if exact_line(fit).syy:

@@ -18,7 +18,6 @@ from leastline.inputs.formulas.derived import parse_derived
 from leastline.inputs.keywords import check_count, check_level, language
 from leastline.messages import Lang, analysis
 from leastline.messages import report as say
-from leastline.messages.numbers import measured
 from leastline.messages.text import printable
 from leastline.present.derivation.hand_tables import listing
 from leastline.present.derivation.html_writer import Html, unbroken
@@ -33,6 +32,7 @@ from leastline.present.plots.diagnosis import draw_influence, draw_qq
 from leastline.present.plots.fitted import draw_fit, draw_residuals
 from leastline.present.plots.scene import Scene
 from leastline.present.saving import Output
+from leastline.results.derived_quantity import name_and_value
 from leastline.results.fit import Fit, check_fit, has_rows, solved_line
 from leastline.results.summary import looks_perfect, summarise
 
@@ -81,10 +81,7 @@ def report(
     steps = "\n".join(writer.blocks(working(sheet, "both", lang, digits, None, derived=derived)))
     rows = writer.table(with_names(table, fit, lang)) if table else ""
     result = summarise(fit, lang, level, digits)
-    shown = result.lines + [
-        (printable(q.name), f"{measured(q.value, q.stderr, digits)} {printable(q.unit or '')}")
-        for q in (fit.derive(quantity.text) for quantity in derived)
-    ]
+    shown = result.lines + [name_and_value(fit.derive(each.text), digits) for each in derived]
     page = _TEMPLATES.get_template("page/report.html.jinja").render(
         lang=lang,
         say=say,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Generic
+from typing import Any, Generic, cast
 
 import numpy as np
 
@@ -46,8 +46,7 @@ class DerivedQuantity(Generic[V]):
     def __str__(self) -> str:
         if not isinstance(self.value, float):
             return repr(self)
-        text = f"{self.name} = {measured(self.value, float(self.stderr))} {self.unit or ''}"
-        return encodable(printable(text.rstrip()))
+        return encodable(" = ".join(name_and_value(cast("DerivedQuantity[float]", self))))
 
     def __repr__(self) -> str:
         return f"DerivedQuantity(name={self.name!r}, value={self.value!r}, stderr={self.stderr!r})"
@@ -56,6 +55,12 @@ class DerivedQuantity(Generic[V]):
         critical = uncertainty_of(self._fit).critical(self.level)
         with np.errstate(all="ignore"):
             return self._fit._value(self.value + side * critical * self.stderr)
+
+
+def name_and_value(quantity: DerivedQuantity[float], digits: int = 2) -> tuple[str, str]:
+    """For a person: the name, and value ± standard error with the unit."""
+    value = f"{measured(quantity.value, quantity.stderr, digits)} {printable(quantity.unit or '')}"
+    return printable(quantity.name), value.rstrip()
 
 
 def derive(fit: Estimate[V], formula: str, level: float, line: Line | None) -> DerivedQuantity[V]:

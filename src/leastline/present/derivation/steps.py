@@ -9,7 +9,6 @@ from leastline.inputs.formulas.derived import Derived
 from leastline.inputs.keywords import Route
 from leastline.messages import Lang, Message, Phrase, summary
 from leastline.messages import derivation as say
-from leastline.messages.numbers import measured
 from leastline.messages.text import printable
 from leastline.present.derivation import appraisal, groundwork, hand_tables, new_origin, routes
 from leastline.present.derivation.formula import Equation, Symbol, lifted
@@ -17,6 +16,7 @@ from leastline.present.derivation.numerals import Precision
 from leastline.present.derivation.propagation import propagation, symbol_for
 from leastline.present.derivation.quantities import Quantities, Section, Statement, Step
 from leastline.present.derivation.sheet import Sheet, near_zero
+from leastline.results.derived_quantity import name_and_value
 from leastline.results.fit import Fit, exact_line
 from leastline.results.summary import (
     correlation,
@@ -189,9 +189,9 @@ def _result(
     if near is not q:
         height = estimates(moved, q.lang, digits)[1]
         yield say.ESTIMATE(label=near.say(say.HEIGHT_AT_START), symbol=near.b, value=height)
-    for found in (fit.derive(quantity.text) for quantity in derived):
-        value = f"{measured(found.value, found.stderr, digits)} {printable(found.unit or '')}"
-        yield say.LABELLED(label=printable(found.name), value=value.rstrip())
+    for quantity in derived:
+        name, value = name_and_value(fit.derive(quantity.text), digits)
+        yield say.LABELLED(label=name, value=value)
     yield say.LABELLED(label=summary.PLUS_MINUS, value=kind_of_errors(fit))
     if exact_line(fit).syy:
         r = correlation(fit, fit.r)
