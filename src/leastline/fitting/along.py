@@ -294,7 +294,7 @@ def _lines(cube: Cube, rules: LineRules) -> LineTable:
 
     for index in table.doubtful(count).tolist():
         points = cube.series(index)
-        points.read_checked()
+        points.check_all()
         table.put(index, *finite_totals(points), rules)
     return table
 

@@ -70,8 +70,7 @@ class EachGroup(Summing[GroupSums]):
         if only_exact or not worth(length * SECONDS_A_ROW):
             codes, distinct = number_rows(rows.keys)
             if only_exact or not worth(len(distinct[0]) * SECONDS_A_LINE):
-                if points.w is not None or points.refuse_missing:
-                    points.read_checked()
+                points.check_all()
                 exact = _exact(points, codes, np.ones(len(distinct[0]), bool))
                 return [GroupSums(distinct, None, exact)]
         size = max(-(-length // thread_count()), PIECE_ROWS)

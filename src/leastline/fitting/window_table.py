@@ -43,8 +43,7 @@ class Snapshot:
 
 def snapshot(points: Points, places: Integers | None) -> tuple[Snapshot, bool]:
     """The rows at these places, and whether slope and intercept can be trusted without checks."""
-    if points.w is not None or points.refuse_missing:
-        points.read_checked()
+    points.check_all()
     exact = not len(points) or needs_exact_sums(points)
     exact = exact or not worth_kernels("windows", points, len(points) * SECONDS_A_WINDOW)
 

@@ -72,9 +72,18 @@ class Points:
     def read_checked(self, rows: slice = ALL) -> Piece:
         """For many lines. An infinite x or y is let through, since it undoes only its own line."""
         piece = self.read(rows)
-        if self.w is not None or self.refuse_missing:
+        if self._may_be_refused:
             self.check(piece, rows, infinite=False)
         return piece
+
+    def check_all(self) -> None:
+        """The same check alone. The rows are read only if one could be refused."""
+        if self._may_be_refused:
+            self.read_checked()
+
+    @property
+    def _may_be_refused(self) -> bool:
+        return self.w is not None or self.refuse_missing
 
     def check(self, piece: Piece, rows: slice, *, infinite: bool = True) -> None:
         """Refuse the first of these rows that is infinite, negative in weight, or not allowed."""

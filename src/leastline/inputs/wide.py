@@ -188,8 +188,7 @@ def _floats(request: Request) -> np.ndarray | None:
 
 def _check(points: Points, first: Points, name: object) -> None:
     """Refuse a column's bad values while their rows can be named, and rows unlike the first's."""
-    if points.w is not None or points.refuse_missing:
-        points.read_checked()
+    points.check_all()
     if points.y.unit != first.y.unit:
         raise InputError(inputs.UNITS_IN_A_LIST(argument="y"))
     mine, theirs = (index_of(p.labels) for p in (points, first))

@@ -40,7 +40,6 @@ from leastline.kernels.slots import MISSING, RECORD, USED, WIDE_X, WIDE_Y
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.int32]
-Buffer = tuple[Pointer, Pointer, Pointer]
 
 _CACHED_GROUPS = 256
 _AHEAD = 24
