@@ -16,17 +16,13 @@ Y = np.array([2.0, 3, 9, np.nan, 15, 20, 31, 29])
 BY = np.array(list("babababa"))
 
 
-def rows_of(fits):
-    return solved_lines(fits).rows
-
-
 def fitted_and_residuals(fits):
     return fits.fitted, fits.residuals
 
 
 def test_batches_of_a_stream_give_the_residuals_of_the_whole():
     solved = solved_line(ll.fit("x", "y", data=pl.LazyFrame({"x": X, "y": Y})))
-    parts = [solved.residuals_at(rows.points) for rows in solved.rows.batches()]
+    parts = [solved.residuals_at(rows) for rows in solved.rows.batches()]
     assert_array_equal(np.concatenate(parts), ll.fit(X, Y).residuals)
 
 
@@ -37,13 +33,13 @@ def test_a_group_is_the_fit_of_its_rows(options):
     fitted, residuals = fitted_and_residuals(fits)
     for line, key in enumerate("ab"):
         alone = ll.fit("x", "y", data=frame[key == BY], **options)
-        again = rows_of(fits).refit(line)
+        again = solved_lines(fits).refit(line)
         assert again.to_dict() == alone.to_dict()
         assert again.residuals.equals(alone.residuals)
         assert_allclose(residuals[alone.residuals.index], alone.residuals, atol=1e-13)
         assert_allclose(fitted[alone.fitted.index], alone.fitted, rtol=1e-14)
-    assert rows_of(fits).numbered()[1].tolist() == [1, 0] * 4
-    assert_array_equal(rows_of(fits).extents(), [[2, 1], [15, 12]])
+    assert solved_lines(fits).numbered()[1].tolist() == [1, 0] * 4
+    assert_array_equal(solved_lines(fits).extents(), [[2, 1], [15, 12]])
 
 
 @pytest.mark.parametrize("order", "CF")
@@ -56,9 +52,9 @@ def test_a_series_is_the_fit_of_its_values(order):
     assert fitted.dims == residuals.dims == cube.dims
     for line, (a, b) in enumerate(np.ndindex(2, 3)):
         alone = ll.fit(X, values[a, :, b])
-        assert rows_of(fits).refit(line).sums == alone.sums
+        assert solved_lines(fits).refit(line).sums == alone.sums
         assert_allclose(residuals[a, :, b], alone.residuals, atol=1e-14)
-    assert_array_equal(rows_of(fits).extents(), [[[1, 1, 1], [1, 1, 2]], np.full((2, 3), 15)])
+    assert_array_equal(solved_lines(fits).extents(), [[[1, 1, 1], [1, 1, 2]], np.full((2, 3), 15)])
 
 
 @pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
@@ -70,15 +66,15 @@ def test_the_residuals_of_a_wide_frame_are_such_a_frame(frame):
 
 def test_a_window_is_the_fit_of_its_rows():
     fits = ll.fit_rolling(X, pd.Series(Y, list("stuvwxyz")), 3, by=BY)
-    residuals, (low, high) = fitted_and_residuals(fits)[1], rows_of(fits).extents()
+    residuals, (low, high) = fitted_and_residuals(fits)[1], solved_lines(fits).extents()
     assert list(residuals.index) == list("stuvwxyz")
     for row in range(4):
         assert np.isnan(residuals.iloc[row])
         with pytest.raises(ll.NoLineError):
-            rows_of(fits).refit(row)
+            solved_lines(fits).refit(row)
     for row in range(4, 8):
         x, y = X[row - 4 : row + 1 : 2], Y[row - 4 : row + 1 : 2]
-        assert rows_of(fits).refit(row).sums == ll.Sums.of(x, y)
+        assert solved_lines(fits).refit(row).sums == ll.Sums.of(x, y)
         assert residuals.iloc[row] == pytest.approx(ll.fit(x, y).residuals[-1], abs=1e-13)
         assert (low[row], high[row]) == (x[~np.isnan(y)].min(), x[-1])
 
@@ -89,4 +85,4 @@ def test_changed_rows_are_refused(fit):
     fits = fit(X, y)
     y[0] += 1
     with pytest.raises(ll.InputError, match="changed"):
-        rows_of(fits).refit(0)
+        solved_lines(fits).refit(0)

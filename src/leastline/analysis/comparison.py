@@ -98,10 +98,10 @@ class Comparison:
     def _serial(self) -> _Serial | None:
         """The residuals' lag-1 correlation: across groups or within them, whichever is more."""
         fits, lines = self._fits, solved_lines(self._fits)
-        if lines.rows is None or (fits.n + fits.dropped).sum() > MOST_ROWS_UNASKED:
+        if not lines.has_rows or (fits.n + fits.dropped).sum() > MOST_ROWS_UNASKED:
             return None
         try:
-            points, numbers = lines.rows.numbered()
+            points, numbers = lines.numbered()
         except InputError:  # The caller has changed them.
             return None
         residuals, x = lines.at_rows("residual", points, numbers), points.x.read()
@@ -141,7 +141,7 @@ def compare(fits: Fits) -> Comparison:
     lines = solved_lines(fits)
     if lines.arrangement.trailing is not None:
         raise InputError(say.NOT_WINDOWS())
-    values, unit = lines.table.values[:, : len(fits)], lines.rules.unit
+    values, unit = lines.table.values[:, : len(fits)], lines.settings.stored_unit
     exists = ~np.isnan(values[slots.SLOPE])
     root_rss = lines.table.patched(np.sqrt(values[slots.RSS]), 0)[exists]
     values = values[:, exists]

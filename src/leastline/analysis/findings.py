@@ -104,7 +104,7 @@ def find(residuals: Residuals) -> Iterator[Finding]:
         errors = "newey-west" if serial or fit.stderr == "ar1" else "hc3"
         trend = say.GROWS if change > 0 else say.SHRINKS
         yield Finding("unequal_spread", words(trend=trend, errors=errors))
-    if serial and not solved_line(fit).settings.method.serial:
+    if serial and not solved_line(fit).settings.serial:
         advice = say.USE_NEWEY_WEST if unequal or fit.stderr != "classical" else say.USE_EITHER
         fields = {"r": significant(r, 2), "order": row_order(fit), "advice": advice}
         yield Finding("autocorrelated", say.AUTOCORRELATED(**fields))

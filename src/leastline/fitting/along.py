@@ -19,9 +19,9 @@ from leastline.fitting.kernel_or_exact import (
 from leastline.fitting.second_pass import (
     PassLines,
     Scores,
+    add_robust_errors,
     pass_lines,
     time_order,
-    with_robust_errors,
 )
 from leastline.fitting.single import fit_points
 from leastline.inputs.arrays import as_cube, variables_along, wide_cube
@@ -43,10 +43,10 @@ from leastline.messages import fitting, formulas, many
 from leastline.results.arrangement import Arrangement, with_units
 from leastline.results.by_variable import FitsByVariable
 from leastline.results.fit import Fit
-from leastline.results.fit_settings import ErrorMethod, FitSettings, settings_for
+from leastline.results.fit_settings import FitSettings, settings_for
 from leastline.results.fits import Fits
-from leastline.results.line_table import OF_ROWS, LineRules, LineTable, rules_for
-from leastline.results.solved import OfRows, RowsOfLines, SolvedLines
+from leastline.results.line_table import OF_ROWS, LineTable
+from leastline.results.solved import OfRows, SolvedLines
 
 _BLOCK_VALUES = 1 << 18
 _WIDE_BLOCK = 512  # Series. Narrower blocks waste memory's bandwidth where series lie side by side.
@@ -81,15 +81,15 @@ def fit_along(
     >>> fit_along([0, 1, 2], [[1, 2, 3], [6, 4, None]], axis=1).slope.tolist()
     [1.0, -2.0]
     """
-    request = Request(x, y, data, weights, sigma, missing, log, where=where, labels=labels)
-    method = ErrorMethod(stderr, lags)
-    fitted = partial(_fitted, axis, dim, per, method, through_origin=through_origin)
+    request = Request(
+        x, y, data, weights, sigma, missing, log, where, labels, per, through_origin, stderr, lags
+    )
     if library(data) == "xarray" and isinstance(y, str | list | tuple) and _only_names(request):
         request = _out_of_dataset(request)
     if library(request.y) != "xarray" or not hasattr(request.y, "data_vars"):
-        return fitted(request)
+        return _fitted(request, axis, dim)
     names = variables_along(request.y, axis, dim)
-    each = {name: fitted(replace(request, y=request.y[name])) for name in names}
+    each = {name: _fitted(replace(request, y=request.y[name]), axis, dim) for name in names}
     return cast(Fits, FitsByVariable(each))
 
 
@@ -115,15 +115,7 @@ def _out_of_dataset(request: Request) -> Request:
     return replace(request, y=arrays[0] if isinstance(y, str) else data[names], data=None, **others)
 
 
-def _fitted(
-    axis: int | None,
-    dim: object,
-    per: Per | None,
-    method: ErrorMethod,
-    request: Request,
-    *,
-    through_origin: bool,
-) -> Fits:
+def _fitted(request: Request, axis: int | None, dim: object) -> Fits:
     if request.data is not None or isinstance(request.y, Mapping):
         if axis or dim is not None:
             raise InputError(many.TABLE_HAS_ROWS(argument="axis" if axis else "dim"))
@@ -133,50 +125,36 @@ def _fitted(
         raise InputError(formulas.WHERE_NEEDS_TABLE())
     else:
         cube = as_cube(request, axis, dim)
-    x = cube.sample.x
-    settings = settings_for(
-        request, x, cube.y_name, cube.units, per, method, through_origin=through_origin
-    )
-    rules = rules_for(settings, x)
+    settings = settings_for(request, cube.sample.x, cube.y_name, cube.units)
     if not cube.lazy:
-        return Fits(_with_rows(settings, rules, cube))
+        return Fits(_solve(settings, cube))
     from leastline.fitting.lazy import fit_lazily
 
-    solve, with_rows = (partial(each, settings, rules) for each in (_solve_cube, _with_rows))
-    return cast(Fits, fit_lazily(cube, settings, _arrangement(cube), solve, with_rows))
+    return cast(Fits, fit_lazily(cube, settings, _arrangement(cube), partial(_solve, settings)))
 
 
-def _with_rows(settings: FitSettings, rules: LineRules, cube: Cube) -> SolvedLines:
-    lines = _solve_cube(settings, rules, cube)
-    lines.rows = _SeriesRows(cube, settings, rules, lines.arrangement, lines.table)
+def _solve(settings: FitSettings, cube: Cube) -> SolvedLines:
+    lines = _Series(settings, _arrangement(cube), _lines(cube, settings), cube)
+    if settings.stderr != "classical":
+        series = pass_lines(lines)
+        sums = in_parallel(lambda box: _second_pass(cube, *box, series, settings), _boxes(cube))
+        add_robust_errors(lines, np.concatenate([np.empty((4, 0)), *sums], axis=1), series)
     return lines
-
-
-def _solve_cube(settings: FitSettings, rules: LineRules, cube: Cube) -> SolvedLines:
-    lines = SolvedLines(settings, rules, _arrangement(cube), _lines(cube, rules))
-    if settings.method.stderr == "classical":
-        return lines
-    series = pass_lines(lines.table, math.prod(cube.grid), rules)
-    sums = in_parallel(lambda box: _second_pass(cube, *box, series, settings), _boxes(cube))
-    return with_robust_errors(lines, np.concatenate([np.empty((4, 0)), *sums], axis=1), series)
 
 
 def _boxes(cube: Cube) -> list[tuple[Box, slice]]:
     return list(cube.boxes(max(1, _BLOCK_VALUES // max(cube.length, 1))))
 
 
-@dataclass
-class _SeriesRows(RowsOfLines):
+@dataclass(eq=False, repr=False)
+class _Series(SolvedLines):
     """The cube is checked and copied once, when something first needs it."""
 
     cube: Cube
-    settings: FitSettings
-    rules: LineRules
-    arrangement: Arrangement
-    table: LineTable
+    has_rows = True
 
     def refit(self, line: int) -> Fit:
-        start = int(self._places[line]) * self.cube.length
+        start = int(self.columns[line]) * self.cube.length
         points, settings = self._kept.taken(slice(start, start + self.cube.length)), self.settings
         if (margins := self.cube.margins) is not None:
             points.y.labels, points.kept = margins.of_rows(ALL), margins.kept
@@ -186,23 +164,20 @@ class _SeriesRows(RowsOfLines):
         return fit_points(points, settings)
 
     def numbered(self) -> tuple[Points, np.ndarray]:
-        return self._kept, np.repeat(inverse_order(self._places), self.cube.length)
+        return self._kept, np.repeat(inverse_order(self.columns), self.cube.length)
 
     def extents(self) -> tuple[Floats, Floats] | None:
         if not self._unchanged():
             return None
-        ends = np.empty((2, len(self._places)))
+        ends = np.empty((2, len(self.columns)))
         for box, columns in _boxes(self.cube):
             (high, low), y, w = self.cube.block(box, ALL)
             used = ~np.isnan(y[0]) & (w is None or w[0] > 0)
-            x = np.where(used, high if low is None else high + low, np.nan) * float(self.rules.unit)
+            x = np.where(used, high if low is None else high + low, np.nan) * float(
+                self.settings.stored_unit
+            )
             ends[:, columns] = [end.reduce(x, 1, initial=np.nan) for end in (np.fmin, np.fmax)]
         return self.arrangement.of(ends[0]), self.arrangement.of(ends[1])
-
-    @cached_property
-    def _places(self) -> np.ndarray:
-        """Each line's place among the cube's series."""
-        return self.arrangement.of(np.arange(math.prod(self.cube.grid))).ravel()
 
     @cached_property
     def _kept(self) -> Points:
@@ -212,16 +187,16 @@ class _SeriesRows(RowsOfLines):
 
     def _unchanged(self) -> bool:
         try:
-            now = _lines(self.cube, self.rules)
+            now = _lines(self.cube, self.settings)
         except InputError:
             return False
         return self.table.agrees(now, OF_ROWS)
 
-    def like_y(self, lines: SolvedLines, name: OfRows) -> object:
+    def like_y(self, name: OfRows) -> object:
         if not self._unchanged():
             raise InputError(fitting.ROWS_CHANGED())
         cube, y = self.cube, self.cube.request.y
-        values = lines.at_cube(name, cube).transpose(np.argsort(cube.order))
+        values = self.at_cube(name, cube).transpose(np.argsort(cube.order))
         if cube.margins is not None:
             return cube.margins.per_input_row(values)
         if library(y) == "pandas" and y.ndim == 2:
@@ -261,7 +236,7 @@ def _records(cube: Cube, box: Box, count: int, *, through_origin: bool) -> Float
     return records
 
 
-def _lines(cube: Cube, rules: LineRules) -> LineTable:
+def _lines(cube: Cube, settings: FitSettings) -> LineTable:
     count, side_by_side = math.prod(cube.grid), cube.side_by_side
     table = LineTable(slots.blank_table(slots.EVERYTHING, count))
     arrays = [a for a in cube.operands.values() if isinstance(a, np.ndarray)]
@@ -283,8 +258,8 @@ def _lines(cube: Cube, rules: LineRules) -> LineTable:
         def fill(place: tuple[Box, slice]) -> None:
             box, columns = place
             size = columns.stop - columns.start
-            records = _records(cube, box, size, through_origin=rules.through_origin)
-            kernel("finish.finish_all")(records, rules.for_kernel(), table.values[:, columns])
+            records = _records(cube, box, size, through_origin=settings.through_origin)
+            kernel("finish.finish_all")(records, settings.for_kernel(), table.values[:, columns])
 
         size = min(
             max(_block_values(cube) // max(cube.length, 1), _WIDE_BLOCK if side_by_side else 8),
@@ -295,7 +270,7 @@ def _lines(cube: Cube, rules: LineRules) -> LineTable:
     for index in table.doubtful(count).tolist():
         points = cube.series(index)
         points.check_all()
-        table.put(index, *finite_totals(points), rules)
+        table.put(index, *finite_totals(points), settings)
     return table
 
 
@@ -303,7 +278,7 @@ def _second_pass(
     cube: Cube, box: Box, columns: slice, series: PassLines, settings: FitSettings
 ) -> Floats:
     count, piece = columns.stop - columns.start, cube.block(box, ALL)
-    serial = settings.method.serial and settings.per is not None
+    serial = settings.serial and settings.per is not None
     order = time_order(piece[0]) if serial else None
 
     def end_to_end(values: Floats | None) -> Floats | None:
@@ -315,6 +290,6 @@ def _second_pass(
         return np.ascontiguousarray(values).reshape(-1)
 
     rows: Any = tuple(pair and tuple(map(end_to_end, pair)) for pair in piece)
-    scores = Scores(settings.method, PassLines._make(field[columns] for field in series))
+    scores = Scores(settings, PassLines._make(field[columns] for field in series))
     scores.add(rows, np.arange(1, count + 1) * cube.length)
     return scores.finished()

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from leastline.errors import InputError
 from leastline.inputs.points import Points
-from leastline.inputs.source import Rows, RowSource
+from leastline.inputs.source import RowSource
 from leastline.messages import fitting as say
 
 S = TypeVar("S")
@@ -17,7 +17,7 @@ class Summing(ABC, Generic[S]):
     """How rows become sums of type S. It is sent to wherever the rows are."""
 
     @abstractmethod
-    def parts(self, rows: Rows) -> list[S]:
+    def parts(self, rows: Points) -> list[S]:
         """The sums of one batch, in any number of parts."""
 
     @abstractmethod
@@ -31,7 +31,7 @@ class Summing(ABC, Generic[S]):
         """The first pass: the sums of all the rows, and points of the kind that were read."""
         return source.reduce(self._accumulate, self.merge)
 
-    def again(self, source: RowSource, same: Callable[[S], bool]) -> Generator[Rows, None, None]:
+    def again(self, source: RowSource, same: Callable[[S], bool]) -> Generator[Points, None, None]:
         """A later pass. After the last batch, it is refused unless the sums are the `same`."""
         waiting: list[S] = []
         with closing(source.batches()) as batches:
@@ -41,7 +41,7 @@ class Summing(ABC, Generic[S]):
         if not same(self.merge(waiting)):
             raise InputError(say.ROWS_CHANGED())
 
-    def _accumulate(self, batches: Iterable[Rows]) -> S:
+    def _accumulate(self, batches: Iterable[Points]) -> S:
         waiting: list[S] = []
         for rows in batches:
             waiting = self._tidied(waiting) + self.parts(rows) if waiting else self.parts(rows)

@@ -21,10 +21,10 @@ from leastline.inputs.column import Floats
 from leastline.inputs.group_keys import Key, joined_keys
 from leastline.inputs.numbering import Codes, group_order, inverse_order, number_rows, sort_keys
 from leastline.inputs.points import Points
-from leastline.inputs.source import Rows
 from leastline.kernels import kernel, slots
 from leastline.kernels.pool import PIECE_ROWS, in_parallel, spans, thread_count
-from leastline.results.line_table import LineRules, LineTable
+from leastline.results.fit_settings import FitSettings
+from leastline.results.line_table import LineTable
 
 _BUFFERED_ROWS = 1 << 21
 _CACHED_LINES = 5000
@@ -41,11 +41,11 @@ class GroupSums:
     def __len__(self) -> int:
         return self.keys[0].length
 
-    def finished(self, rules: LineRules) -> LineTable:
+    def finished(self, settings: FitSettings) -> LineTable:
         table = LineTable(slots.blank_table(slots.EVERYTHING, len(self)))
         if self.records is not None:
             kernel("finish.finish_all")(
-                np.ascontiguousarray(self.records), rules.for_kernel(), table.values
+                np.ascontiguousarray(self.records), settings.for_kernel(), table.values
             )
         # Rows that double-double could not hold are in `exact` already, so what the merged
         # records leave in doubt can be settled from the records themselves.
@@ -54,7 +54,7 @@ class GroupSums:
             totals, infinite = self.exact.get(group, (Totals(), 0))
             if self.records is not None:
                 totals = totals.plus(record_totals(self.records[group]))
-            table.put(group, totals, infinite, rules)
+            table.put(group, totals, infinite, settings)
         return table
 
 
@@ -62,19 +62,19 @@ class GroupSums:
 class EachGroup(Summing[GroupSums]):
     through_origin: bool
 
-    def parts(self, rows: Rows) -> list[GroupSums]:
+    def parts(self, points: Points) -> list[GroupSums]:
         """One part for each thread."""
-        points, length = rows.points, len(rows.points)
+        length = len(points)
         only_exact = not length or needs_exact_sums(points)
         worth = partial(worth_kernels, "groups", points)
         if only_exact or not worth(length * SECONDS_A_ROW):
-            codes, distinct = number_rows(rows.keys)
+            codes, distinct = number_rows(points.keys)
             if only_exact or not worth(len(distinct[0]) * SECONDS_A_LINE):
                 points.check_all()
                 exact = _exact(points, codes, np.ones(len(distinct[0]), bool))
                 return [GroupSums(distinct, None, exact)]
         size = max(-(-length // thread_count()), PIECE_ROWS)
-        return in_parallel(partial(self._part, points, rows.keys), spans(length, size))
+        return in_parallel(partial(self._part, points), spans(length, size))
 
     def merge(self, parts: Sequence[GroupSums]) -> GroupSums:
         """One set of sums for each distinct key, in the order of the keys."""
@@ -98,8 +98,8 @@ class EachGroup(Summing[GroupSums]):
     def size(self, part: GroupSums) -> int:
         return len(part)
 
-    def _part(self, points: Points, keys: Sequence[Key], rows: slice) -> GroupSums:
-        codes, distinct = number_rows(keys, rows)
+    def _part(self, points: Points, rows: slice) -> GroupSums:
+        codes, distinct = number_rows(points.keys, rows)
         count = distinct[0].length
         records = _records(points, rows, codes, count, through_origin=self.through_origin)
         doubtful = _doubtful(records, through_origin=self.through_origin)

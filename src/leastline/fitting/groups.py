@@ -8,23 +8,22 @@ import numpy as np
 
 from leastline.errors import InputError
 from leastline.fitting.group_sums import EachGroup, GroupSums
-from leastline.fitting.second_pass import pass_lines, second_pass, with_robust_errors
+from leastline.fitting.second_pass import add_robust_errors, pass_lines, second_pass
 from leastline.fitting.single import fit_points
 from leastline.inputs.column import Floats
-from leastline.inputs.group_keys import Key
 from leastline.inputs.keywords import Log, Missing, Stderr
 from leastline.inputs.numbering import codes_among, sorted_codes
-from leastline.inputs.points import Points
+from leastline.inputs.points import Points, concatenated
 from leastline.inputs.request import Names, Request
-from leastline.inputs.source import Rows, RowSource, joined_rows, source_of
+from leastline.inputs.source import RowSource, source_of
 from leastline.inputs.ticks import Per
 from leastline.messages import fitting, many
 from leastline.results.arrangement import Arrangement
 from leastline.results.fit import Fit
-from leastline.results.fit_settings import ErrorMethod, FitSettings, settings_for
+from leastline.results.fit_settings import settings_for
 from leastline.results.fits import Fits
-from leastline.results.line_table import OF_ROWS, OF_X, LineRules, LineTable, rules_for
-from leastline.results.solved import RowsOfLines, SolvedLines
+from leastline.results.line_table import OF_ROWS, OF_X
+from leastline.results.solved import SolvedLines
 
 
 def fit_groups(
@@ -53,38 +52,51 @@ def fit_groups(
     >>> fits.keys.tolist(), fits.slope.tolist()
     (['a', 'b'], [2.0, -1.0])
     """
-    request = Request(x, y, data, weights, sigma, missing, log, by, None, where, labels)
-    method, summing = ErrorMethod(stderr, lags), EachGroup(bool(through_origin))
+    request = Request(
+        x,
+        y,
+        data,
+        weights,
+        sigma,
+        missing,
+        log,
+        where,
+        labels,
+        per,
+        through_origin,
+        stderr,
+        lags,
+        by,
+    )
     if by is None:
         raise InputError(many.NO_KEYS())
-    source = source_of(request)
-    method.check_rows(source)
+    source, summing = source_of(request), EachGroup(bool(through_origin))
+    source.check_second_pass(stderr)
     sums, sample = summing.over(source)
-    settings = settings_for(
-        request, sample.x, sample.y.name, sample.units, per, method, through_origin=through_origin
+    settings = settings_for(request, sample.x, sample.y.name, sample.units)
+    parts = (
+        settings,
+        Arrangement((len(sums),), request.library, tuple(sums.keys)),
+        sums.finished(settings),
     )
-    rules = rules_for(settings, sample.x)
-    arrangement = Arrangement((len(sums),), request.library, tuple(sums.keys))
-    lines = SolvedLines(settings, rules, arrangement, sums.finished(rules))
-    rows = _GroupRows(source, summing, settings, rules, sums.keys, lines.table)
-    lines.rows = rows if source.repeatable else None
-    if method.stderr != "classical":
-        series, same = pass_lines(lines.table, len(sums), rules), partial(rows.same, OF_ROWS)
+    lines = _Groups(*parts, source) if source.repeatable else SolvedLines(*parts)
+    if stderr != "classical":
+        series, same = pass_lines(lines), partial(_same, lines, OF_ROWS)
         scores = second_pass(source, summing, same, sample.x, settings, series, sums.keys)
-        lines = with_robust_errors(lines, scores, series)
+        add_robust_errors(lines, scores, series)
     return Fits(lines)
 
 
-@dataclass
-class _GroupRows(RowsOfLines):
+def _same(lines: SolvedLines, values: Sequence[int], now: GroupSums) -> bool:
+    return lines.table.agrees(now.finished(lines.settings), values)
+
+
+@dataclass(eq=False, repr=False)
+class _Groups(SolvedLines):
     """The rows are checked and copied once, when something first needs them."""
 
     source: RowSource
-    summing: EachGroup
-    settings: FitSettings
-    rules: LineRules
-    keys: list[Key]
-    table: LineTable
+    has_rows = True
 
     def refit(self, line: int) -> Fit:
         order, edges = self._in_groups
@@ -100,32 +112,31 @@ class _GroupRows(RowsOfLines):
                 self._checked(OF_X)
             except InputError:
                 return None
-        low, high = np.full((2, len(self.keys[0])), np.nan)
+        keys = self.arrangement.keys
+        low, high = np.full((2, len(keys[0])), np.nan)
         for rows in self.source.batches():
-            codes, x = codes_among(self.keys, rows.keys), rows.points.used_x(self.settings.per)
+            codes, x = codes_among(keys, rows.keys), rows.used_x(self.settings.per)
             if codes is None:
                 return None
             np.fmin.at(low, codes, x)
             np.fmax.at(high, codes, x)
         return low, high
 
-    def _checked(self, values: Sequence[int]) -> list[Rows]:
+    def _checked(self, values: Sequence[int]) -> list[Points]:
         """The rows again, provided that they still give these values of the table."""
-        return list(self.summing.again(self.source, partial(self.same, values)))
-
-    def same(self, values: Sequence[int], now: GroupSums) -> bool:
-        return self.table.agrees(now.finished(self.rules), values)
+        summing = EachGroup(self.settings.through_origin)
+        return list(summing.again(self.source, partial(_same, self, values)))
 
     @cached_property
     def _kept(self) -> tuple[Points, np.ndarray]:
         try:
-            rows = joined_rows(self._checked(OF_ROWS))
+            rows = concatenated(self._checked(OF_ROWS))
         except InputError:
             if self.source.in_memory:
                 raise InputError(fitting.ROWS_CHANGED()) from None
             raise
-        points = rows.points.picked(np.arange(len(rows.points)))
-        return replace(points, kept=rows.points.kept), sorted_codes(rows.keys)[0]
+        points = rows.picked(np.arange(len(rows)))
+        return replace(points, kept=rows.kept), sorted_codes(rows.keys)[0]
 
     @cached_property
     def _in_groups(self) -> tuple[np.ndarray, np.ndarray]:

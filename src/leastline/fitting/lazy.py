@@ -58,10 +58,10 @@ class LazyFits(Keyed):
     _blank: Cube  # With None for each of `_operands`.
     _operands: dict[str, "Array"]  # Time is the last axis, and in one chunk.
     _solve: Solve
-    _solve_with_rows: Solve  # Its lines hold on to their block of y.
     _fitted_as: FitSettings
     _laid_out: Arrangement
     _y_labels: object  # y itself, if it is a DataArray.
+    _with_rows: bool = False  # Whether each block of lines holds on to its block of y.
 
     def __getattr__(self, name: str) -> object:
         if name in _COMPUTING:
@@ -134,7 +134,7 @@ class LazyFits(Keyed):
         check_level("level", level)
         parts = dict.fromkeys((*Crossing._fields, "onset"), self._x_dtype)
         parts |= {"ahead": "bool", "behind": "bool"}
-        lines = replace(self, _solve=self._solve_with_rows)
+        lines = replace(self, _with_rows=True)
         answers = lines._answers(partial(Fits.crossing, level=level), self._query("y", y), parts)
         result = Crossing(*answers[:3])
         result.onset, result.ahead, result.behind = answers[3:]
@@ -209,7 +209,7 @@ class LazyFits(Keyed):
         import dask.array as da
 
         return da.map_blocks(
-            partial(_fit_block, self._solve, self._blank, list(self._operands)),
+            partial(_fit_block, self._solve, self._blank, [*self._operands], rows=self._with_rows),
             *self._operands.values(),
             drop_axis=len(self.shape),
             chunks=tuple((1,) * len(sizes) for sizes in self._chunks),
@@ -230,9 +230,7 @@ class LazyFits(Keyed):
             if part.robust is not None:
                 robust[:, lines] = np.reshape(np.broadcast_arrays(*part.robust), (4, -1))
         errors = first.robust and Uncertainty(*robust.reshape(4, *self.shape))
-        return Fits(
-            SolvedLines(self._settings, first.rules, self._arrangement, table, robust=errors)
-        )
+        return Fits(SolvedLines(self._settings, self._arrangement, table, robust=errors))
 
     def _boxes(self) -> Iterator[tuple[tuple[int, ...], Box]]:
         """Each block's index, and the lines that it holds."""
@@ -298,9 +296,7 @@ class LazyFits(Keyed):
 _ENDS = {"low": np.float64, "high": np.float64}
 
 
-def fit_lazily(
-    cube: Cube, settings: FitSettings, arrangement: Arrangement, fit: Solve, with_rows: Solve
-) -> LazyFits:
+def fit_lazily(cube: Cube, settings: FitSettings, arrangement: Arrangement, fit: Solve) -> LazyFits:
     """Gather each series into one block, and leave `fit` to run on each block."""
     import dask.array as da
 
@@ -314,17 +310,24 @@ def fit_lazily(
     labels = cube.request.y if hasattr(cube.request.y, "dims") else None
     if labels is None:  # A bare Dask array is named for its task.
         settings = replace(settings, y_name=request.names(None, None)[0][1])
-    return LazyFits(blank, operands, fit, with_rows, settings, arrangement, labels)
+    return LazyFits(blank, operands, fit, settings, arrangement, labels)
 
 
 def _fit_block(
-    fit: Solve, blank: Cube, names: list[str], *arrays: np.ndarray, block_info: BlockInfo
+    fit: Solve,
+    blank: Cube,
+    names: list[str],
+    *arrays: np.ndarray,
+    rows: bool,
+    block_info: BlockInfo,
 ) -> np.ndarray:
     corner = tuple(start for start, _ in block_info[0]["array-location"])
     operands = blank.operands | dict(zip(names, arrays, strict=True))
     box = np.empty((1,) * (len(corner) - 1), object)
     with single_threaded():  # Dask already runs a task on each core.
-        box[(0,) * box.ndim] = Fits(fit(replace(blank, operands=operands, corner=corner)))
+        lines = fit(replace(blank, operands=operands, corner=corner))
+    bare = SolvedLines(lines.settings, lines.arrangement, lines.table, robust=lines.robust)
+    box[(0,) * box.ndim] = Fits(lines if rows else bare)
     return box
 
 

@@ -31,10 +31,10 @@ from leastline.messages import fitting
 from leastline.messages import many as say
 from leastline.results.arrangement import Arrangement, Trailing
 from leastline.results.fit import Fit
-from leastline.results.fit_settings import FitSettings, settings_for
+from leastline.results.fit_settings import settings_for
 from leastline.results.fits import Fits
-from leastline.results.line_table import LineTable, rules_for
-from leastline.results.solved import OfRows, RowsOfLines, SolvedLines
+from leastline.results.line_table import LineTable
+from leastline.results.solved import OfRows, SolvedLines
 
 
 def fit_rolling(
@@ -75,21 +75,20 @@ def fit_rolling(
     length = window_length(window)
     if not isinstance(length, Fraction) and length < min_points:
         raise InputError(say.WINDOW_TOO_SHORT(window=length, least=min_points))
-    request = Request(x, y, data, weights, sigma, missing, log, by, on, where, labels)
+    request = Request(
+        x, y, data, weights, sigma, missing, log, where, labels, per, through_origin, by=by, on=on
+    )
     wide = read_wide(request) if is_wide(y, data) else None
-    request, whole = (wide.request, wide.rows) if wide else (request, source_of(request).whole())
-    points, on = whole.points, whole.on
-    y_name = None if wide else points.y.name
+    request, points = (wide.request, wide.points) if wide else (request, source_of(request).whole())
+    on, y_name = points.on, None if wide else points.y.name
     if on is not None:
         check_paired([points.anchor, on])
-    settings = settings_for(
-        request, points.x, y_name, points.units, per, through_origin=through_origin
-    )
-    rules = rules_for(settings, points.x, min(min_points, ENDLESS))
+    settings = settings_for(request, points.x, y_name, points.units)
+    settings.min_points = min(int(min_points), ENDLESS)
 
     places, ends, keys = None, np.array([len(points)]), []
-    if whole.keys:
-        codes, distinct = number_rows(whole.keys)
+    if points.keys:
+        codes, distinct = number_rows(points.keys)
         places, ends = group_order(codes, distinct[0].length)
         keys = [
             replace(key, length=len(points), fetch=partial(_keys_at, key, places, ends))
@@ -104,7 +103,7 @@ def fit_rolling(
         check_order(points, on, places, ends)
 
     rows, ordinary = snapshot(points, places)
-    windows = Windows(rows, ends, length, times, timeless, rules)
+    windows = Windows(rows, ends, length, times, timeless, settings)
     dated = implied_times(points.anchor.labels) if not on and points.x.kind == "number" else None
     if (named_by := on or dated or points.x.unlogged) is None:
         clock = _unmoved(rows.points.x, places)
@@ -121,15 +120,14 @@ def fit_rolling(
     )
     if wide is not None:
         windows, ordinary, arrangement = _widened(wide, windows, arrangement)
-    again = _WindowRows(windows, settings, arrangement)
     # Most callers read only slope and intercept, which take half the time and a fifth of the room.
     first = windows.coefficients() if ordinary else LineTable(np.empty((0, 0)))
-    return Fits(SolvedLines(settings, rules, arrangement, first, windows.everything, again))
+    return Fits(_Rolled(settings, arrangement, first, windows))
 
 
 def _widened(wide: Wide, first: Windows, alone: Arrangement) -> tuple[Windows, bool, Arrangement]:
     """From the windows of the first column, those of all: each column's rows are further groups."""
-    points, count = wide.rows.points, len(wide.margins.names)
+    points, count = wide.points, len(wide.margins.names)
     starts = np.arange(count)[:, None] * len(points)
     places = None if alone.places is None else (starts + alone.places).ravel()
     points = Points(repeated(points.x, count), wide.y, wide.w, exact=points.exact)
@@ -159,16 +157,26 @@ def _keys_at(distinct: Key, places: Indexes | None, ends: Indexes, rows: slice) 
     return distinct.fetch(ALL)[np.searchsorted(ends, at, side="right")]
 
 
-@dataclass
-class _WindowRows(RowsOfLines):
-    """The windows' own copy of the rows."""
+@dataclass(eq=False, repr=False)
+class _Rolled(SolvedLines):
+    """The windows have their own copy of the rows, and work out further values on demand."""
 
     windows: Windows
-    settings: FitSettings
-    arrangement: Arrangement
+    has_rows = True
+
+    @cached_property
+    def table(self) -> LineTable:
+        return self.windows.everything()
+
+    def _table_of(self, columns: np.ndarray) -> LineTable:
+        whole = self.table if "table" in vars(self) else self.windows.everything(np.sort(columns))
+        table = whole.taken(columns)
+        for slot, values in enumerate(self.first.values):
+            table.values[slot] = values[columns]
+        return table
 
     def refit(self, line: int) -> Fit:
-        place, windows = int(self._places[line]), self.windows
+        place, windows = int(self.columns[line]), self.windows
         starts, ends, _ = windows.bounds(slice(place, place + 1))
         lines, settings = self._order[starts[0] : ends[0]], self.settings
         points = self._in_order.picked(lines)
@@ -176,7 +184,7 @@ class _WindowRows(RowsOfLines):
             count = len(margins.names)
             points.y.labels = margins.of_rows(lines // count)
             settings = settings.for_y(*margins.naming(line % count))
-        used, needed = int(points.used().sum()), windows.rules.least
+        used, needed = int(points.used().sum()), settings.fewest_points
         if self._windowless[place]:
             if windows.times is not None:
                 raise NoLineError(fitting.NO_POINTS(dropped=1))
@@ -186,15 +194,15 @@ class _WindowRows(RowsOfLines):
             raise NoLineError(fitting.TOO_FEW_POINTS(needed=needed, n=used, dropped=dropped))
         return fit_points(points, settings)
 
-    def like_y(self, lines: SolvedLines, name: OfRows) -> object:
+    def like_y(self, name: OfRows) -> object:
         points, margins = self.windows.rows.points, self.arrangement.margins
-        values = self.arrangement.of(lines.at_columns(name, points.read(), slice(len(points))))
+        values = self.arrangement.of(self.at_columns(name, points.read(), slice(len(points))))
         return (
             margins.framed(values) if margins else labelled(values, self.arrangement.labels, name)
         )
 
     def numbered(self) -> tuple[Points, np.ndarray]:
-        return self._in_order, np.arange(len(self._places))
+        return self._in_order, np.arange(len(self.columns))
 
     def extents(self) -> tuple[Floats, Floats]:
         """Each from the two stretches of 2^k rows that cover its window."""
@@ -211,22 +219,18 @@ class _WindowRows(RowsOfLines):
         return self.arrangement.of(found[0]), self.arrangement.of(found[1])
 
     @cached_property
-    def _places(self) -> np.ndarray:
-        return self.arrangement.of(np.arange(len(self.windows.rows.points))).ravel()
-
-    @cached_property
     def _order(self) -> Indexes:
-        return inverse_order(self._places)
+        return inverse_order(self.columns)
 
     @cached_property
     def _in_order(self) -> Points:
         """The rows in the caller's order."""
-        points = self.windows.rows.points.taken(self._places)
+        points = self.windows.rows.points.taken(self.columns)
         points.y.labels = self.arrangement.labels
         return points
 
     @cached_property
     def _windowless(self) -> NDArray[np.bool_]:
-        flags = np.zeros(len(self._places), bool)
+        flags = np.zeros(len(self.columns), bool)
         flags[self.windows.windowless()] = True
         return flags

@@ -1,8 +1,9 @@
 """Standard errors that allow for unequal spread or for autocorrelation: a second pass."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -15,14 +16,13 @@ from leastline.fitting.sums import ONE_LINE
 from leastline.inputs.column import Column, Floats, Pair
 from leastline.inputs.group_keys import Key
 from leastline.inputs.numbering import Indexes, codes_among, group_order, inverse_order
-from leastline.inputs.points import Piece
-from leastline.inputs.source import Rows, RowSource, joined_rows
+from leastline.inputs.points import Piece, Points, concatenated
+from leastline.inputs.source import RowSource
 from leastline.kernels import kernel, or_empty, slots, worth_loading
 from leastline.kernels.sandwich import sandwich
 from leastline.messages import fitting as say
-from leastline.results.fit_settings import ErrorMethod, FitSettings
+from leastline.results.fit_settings import FitSettings
 from leastline.results.inference import Uncertainty
-from leastline.results.line_table import LineRules, LineTable
 from leastline.results.solved import SolvedLine, SolvedLines
 
 _SECONDS_A_ROW = 3e-5  # Without the kernel.
@@ -44,13 +44,16 @@ class PassLines(NamedTuple):
 class Scores:
     """The running sums of `kernels.sandwich` for some lines."""
 
-    def __init__(self, method: ErrorMethod, series: PassLines) -> None:
+    def __init__(self, settings: FitSettings, series: PassLines) -> None:
         with np.errstate(all="ignore"):
             scale = np.where(series.residual_std > 0, 1 / series.residual_std, 0.0)
         table = np.column_stack([series.lines, series.centre_unit, series.slope_unit, scale])
         self._lines, self._state = np.ascontiguousarray(table), np.zeros((len(table), 11))
         self._state[:, -2] = -np.inf
-        self._power, self._lags = _LEVERAGE_POWER.get(method.stderr, 0), method.lags_for(series.n)
+        self._power, self._lags = (
+            _LEVERAGE_POWER.get(settings.stderr, 0),
+            settings.lags_for(series.n),
+        )
         rows = (series.n + series.dropped).astype(np.int64)
         self._rings = np.append(0, np.cumsum(np.minimum(self._lags, rows) + 1))
         self._recent = np.zeros((self._rings[-1], 2))
@@ -92,21 +95,21 @@ def second_pass(
     be in order, are they read once more and sorted in memory.
     """
     if not source.repeatable:  # Workers have the rows. Without lags, their scores simply add.
-        (sums, added), _ = _Scoring(summing, settings.method, series, keys, x.scale).over(source)
+        (sums, added), _ = _Scoring(summing, settings, series, keys, x.scale).over(source)
         if not same(sums):
             raise InputError(say.ROWS_CHANGED())
         return np.asarray(added)
     read = source.batches if source.in_memory else partial(summing.again, source, same)
-    by_time = settings.method.serial and settings.per is not None
-    scores = Scores(settings.method, series)
+    by_time = settings.serial and settings.per is not None
+    scores = Scores(settings, series)
     with closing(read()) as batches:
         for rows in _at_least(len(series.n), batches):
             if not scores.add(*_line_after_line(rows, keys, by_time=by_time)) and by_time:
                 break
         else:
             return scores.finished()
-    scores = Scores(settings.method, series)
-    scores.add(*_line_after_line(joined_rows(list(read())), keys, by_time=by_time))
+    scores = Scores(settings, series)
+    scores.add(*_line_after_line(concatenated(list(read())), keys, by_time=by_time))
     return scores.finished()
 
 
@@ -115,15 +118,15 @@ class _Scoring(Summing[tuple[S, Floats | float]]):
     """The first pass's sums once more, to tell that the rows are the same, and their scores."""
 
     summing: Summing[S]
-    method: ErrorMethod
+    settings: FitSettings
     series: PassLines
     keys: Sequence[Key]
     x_scale: object
 
-    def parts(self, rows: Rows) -> list[tuple[S, Floats | float]]:
-        scores, (first, *rest) = Scores(self.method, self.series), self.summing.parts(rows)
-        if len(rows.points):
-            if rows.points.x.scale != self.x_scale:
+    def parts(self, rows: Points) -> list[tuple[S, Floats | float]]:
+        scores, (first, *rest) = Scores(self.settings, self.series), self.summing.parts(rows)
+        if len(rows):
+            if rows.x.scale != self.x_scale:
                 raise InputError(say.UNLIKE_PARTS())
             scores.add(*_line_after_line(rows, self.keys, by_time=False))
         return [(first, scores.finished()), *((part, 0.0) for part in rest)]
@@ -135,21 +138,21 @@ class _Scoring(Summing[tuple[S, Floats | float]]):
         return self.summing.size(part[0])
 
 
-def _at_least(count: int, batches: Iterable[Rows]) -> Iterator[Rows]:
+def _at_least(count: int, batches: Iterable[Points]) -> Iterator[Points]:
     """A batch costs as much as there are lines, so it is made at least as long."""
-    waiting: list[Rows] = []
+    waiting: list[Points] = []
     for rows in batches:
         waiting.append(rows)
-        if sum(len(each.points) for each in waiting) >= count:
-            yield joined_rows(waiting)
+        if sum(len(each) for each in waiting) >= count:
+            yield concatenated(waiting)
             waiting = []
     if waiting:
-        yield joined_rows(waiting)
+        yield concatenated(waiting)
 
 
-def _line_after_line(rows: Rows, keys: Sequence[Key], *, by_time: bool) -> tuple[Piece, Indexes]:
-    piece = rows.points.read()
-    order, ends = time_order(piece[0]) if by_time else None, np.array([len(rows.points)])
+def _line_after_line(rows: Points, keys: Sequence[Key], *, by_time: bool) -> tuple[Piece, Indexes]:
+    piece = rows.read()
+    order, ends = time_order(piece[0]) if by_time else None, np.array([len(rows)])
     if keys:
         if (codes := codes_among(keys, rows.keys)) is None:
             raise InputError(say.ROWS_CHANGED())
@@ -166,19 +169,19 @@ def _line_after_line(rows: Rows, keys: Sequence[Key], *, by_time: bool) -> tuple
 
 
 def robust_uncertainty(
-    method: ErrorMethod, sums: Floats, series: PassLines, x_unit: float
+    settings: FitSettings, sums: Floats, series: PassLines, x_unit: float
 ) -> Uncertainty:
     """The uncertainty that the second pass found. One stored unit of x is `x_unit` of the fit's."""
     pp, pq, qq, autocorrelation = sums
     n, dof = series.n, series.dof
     with np.errstate(all="ignore"):
-        if method.stderr == "ar1":
+        if settings.stderr == "ar1":
             # n (1 − r) / (1 + r) independent rows (Santer et al. 2000), and never more than n.
             r = np.maximum(autocorrelation, 0)
             effective = n * (1 - r) / (1 + r) - (n - dof)
             effective = np.where(effective > 0, effective, np.nan)
             pp, pq, qq, dof = dof / effective, 0 * pq, dof / effective, effective
-        elif method.stderr == "hc1":
+        elif settings.stderr == "hc1":
             pp, pq, qq = pp * n / dof, pq * n / dof, qq * n / dof
         correlation = np.clip(np.where(pp * qq > 0, pq / np.sqrt(pp * qq), 0.0), -1, 1)
         slope = series.residual_std * np.sqrt(qq) * series.slope_unit / x_unit
@@ -197,23 +200,24 @@ def time_order(x: Pair) -> Indexes | None:
     return np.argsort(high, kind="stable") if low is None else np.lexsort((low, high))
 
 
-def pass_lines(table: LineTable, count: int, rules: LineRules) -> PassLines:
-    """A table's lines, as the second pass takes them."""
-    values = table.values[:, :count]
+def pass_lines(lines: SolvedLines) -> PassLines:
+    """Many lines, as the second pass takes them."""
+    table, settings = lines.table, lines.settings
+    values = table.values[:, : math.prod(lines.arrangement.shape)]
     n = values[slots.N]
-    dof = n - (1 if rules.through_origin else 2)
+    dof = n - (1 if settings.through_origin else 2)
     with np.errstate(all="ignore"):
         residual_std = table.patched(np.sqrt(values[slots.RSS]), 0) / np.sqrt(dof)
-        centre_unit = (not rules.through_origin) / values[slots.ROOT_W]
+        centre_unit = (not settings.through_origin) / values[slots.ROOT_W]
         slope_unit = 1 / values[slots.ROOT_SXX]
     return PassLines(
         values[_LINE].T, centre_unit, slope_unit, residual_std, n, dof, values[slots.DROPPED]
     )
 
 
-def with_robust_errors(lines: SolvedLines, sums: Floats, series: PassLines) -> SolvedLines:
-    found = robust_uncertainty(lines.settings.method, sums, series, float(lines.rules.unit))
-    return replace(lines, robust=Uncertainty._make(map(lines.arrangement.of, found)))
+def add_robust_errors(lines: SolvedLines, sums: Floats, series: PassLines) -> None:
+    found = robust_uncertainty(lines.settings, sums, series, float(lines.settings.stored_unit))
+    lines.robust = Uncertainty._make(map(lines.arrangement.of, found))
 
 
 def uncertainty_of_line(solved: SolvedLine, source: RowSource, x: Column) -> Uncertainty:
@@ -230,7 +234,7 @@ def uncertainty_of_line(solved: SolvedLine, source: RowSource, x: Column) -> Unc
     )
     series = PassLines._make(np.array([field]) for field in fields)
     sums = second_pass(source, ONE_LINE, solved.sums.__eq__, x, solved.settings, series)
-    found = robust_uncertainty(solved.settings.method, sums, series, float(unit))
+    found = robust_uncertainty(solved.settings, sums, series, float(unit))
     return Uncertainty._make(float(values[0]) for values in found)
 
 

@@ -12,12 +12,12 @@ from leastline.inputs.column import Column
 from leastline.inputs.keywords import Log, Missing, Stderr
 from leastline.inputs.points import Points
 from leastline.inputs.request import Names, Request
-from leastline.inputs.source import InMemory, Rows, RowSource, source_of
+from leastline.inputs.source import InMemory, RowSource, source_of
 from leastline.inputs.ticks import Per
 from leastline.messages import fitting as say
 from leastline.results.exact_sums import SumsForm
 from leastline.results.fit import Fit
-from leastline.results.fit_settings import CLASSICAL, ErrorMethod, FitSettings, settings_for
+from leastline.results.fit_settings import FitSettings, settings_for
 
 
 def fit(
@@ -61,23 +61,14 @@ def fit(
         InputError: An argument is not valid.
         NoLineError: There are too few points, or x is constant. It has their `sums`.
     """
-    method = CLASSICAL if stderr == "classical" and lags is None else ErrorMethod(stderr, lags)
-    request = Request(x, y, data, weights, sigma, missing, log, None, None, where, labels)
+    request = Request(
+        x, y, data, weights, sigma, missing, log, where, labels, per, through_origin, stderr, lags
+    )
     source = source_of(request)
-    if method is not CLASSICAL:
-        method.check_rows(source)
+    source.check_second_pass(stderr)
     sums, sample = ONE_LINE.over(source)
     form = sums.form if sums.totals.n else SumsForm("date")  # With no rows, any `per` will do.
-    settings = settings_for(
-        request,
-        sample.x,
-        sample.y.name,
-        sums.units,
-        per,
-        method,
-        form,
-        through_origin=through_origin,
-    )
+    settings = settings_for(request, sample.x, sample.y.name, sums.units, form)
     if request.formulas or labels:
         settings.asked = tuple(
             v if isinstance(v, str) else None for v in (request.x, request.y, where)
@@ -88,13 +79,13 @@ def fit(
 def fit_points(points: Points, settings: FitSettings) -> Fit:
     """The exact fit of some of the rows of many lines, with the settings of those."""
     points = replace(points, weighting=settings.form.weighting, log=settings.form.log)
-    return _finished(settings, sums_of(points), InMemory(Rows(points)), points.x)
+    return _finished(settings, sums_of(points), InMemory(points), points.x)
 
 
 def _finished(settings: FitSettings, sums: Sums, source: RowSource, x: Column) -> Fit:
     rows = _CallersRows(source, sums, settings.per) if source.repeatable else None
     line = solved(sums, settings, rows)
-    if settings.method.stderr != "classical":
+    if settings.stderr != "classical":
         from leastline.fitting.second_pass import uncertainty_of_line
 
         line.robust = uncertainty_of_line(line, source, x)
@@ -114,9 +105,9 @@ class _CallersRows:
             raise InputError(say.ROWS_CHANGED())
         return self._whole
 
-    def batches(self) -> Generator[Rows, None, None]:
+    def batches(self) -> Generator[Points, None, None]:
         if self.source.in_memory:
-            yield Rows(self.points())
+            yield self.points()
         else:
             yield from ONE_LINE.again(self.source, self.sums.__eq__)
 
@@ -125,13 +116,13 @@ class _CallersRows:
 
     @cached_property
     def _whole(self) -> Points:
-        return self.source.whole().points
+        return self.source.whole()
 
     @cached_property
     def _extent(self) -> tuple[float, float]:
         low, high = np.inf, -np.inf
         for rows in self.source.batches():
-            x = rows.points.used_x(self.per)
+            x = rows.used_x(self.per)
             low, high = np.fmin.reduce(x, initial=low), np.fmax.reduce(x, initial=high)
         return float(low), float(high)
 

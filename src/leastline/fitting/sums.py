@@ -12,7 +12,7 @@ from leastline.fitting.driver import Summing
 from leastline.inputs.keywords import Log, Missing
 from leastline.inputs.points import Points
 from leastline.inputs.request import Request
-from leastline.inputs.source import Rows, source_of
+from leastline.inputs.source import source_of
 from leastline.inputs.ticks import Per
 from leastline.messages import formulas
 from leastline.messages.text import quoted
@@ -46,7 +46,7 @@ class Sums(ExactSums):
         where: str | None = None,
     ) -> Self:
         """The sums of these rows. The arguments are those of `fit`."""
-        request = Request(x, y, data, weights, sigma, missing, log, where=where)
+        request = Request(x, y, data, weights, sigma, missing, log, where)
         sums, _ = ONE_LINE.over(source_of(request))
         return cls(sums.totals, sums.form, sums.units)
 
@@ -65,8 +65,8 @@ def sums_of(points: Points) -> Sums:
 
 
 class _OneLine(Summing[Sums]):
-    def parts(self, rows: Rows) -> list[Sums]:
-        return [sums_of(rows.points)]
+    def parts(self, rows: Points) -> list[Sums]:
+        return [sums_of(rows)]
 
     def merge(self, parts: Sequence[Sums]) -> Sums:
         return reduce(add, parts)

@@ -23,7 +23,8 @@ from leastline.inputs.window_reach import ENDLESS, moved_to
 from leastline.kernels import kernel, slots
 from leastline.kernels.bounds import find_bounds
 from leastline.kernels.pool import PIECE_ROWS, in_parallel, spans
-from leastline.results.line_table import LineRules, LineTable
+from leastline.results.fit_settings import FitSettings
+from leastline.results.line_table import LineTable
 
 Integers = NDArray[np.int64]
 
@@ -67,7 +68,7 @@ class Windows:
     width: int  # In ticks of `times` or, if that is None, in rows.
     times: Integers | None
     timeless: NDArray[np.bool_] | None  # Rows with no time, and so no window.
-    rules: LineRules
+    settings: FitSettings
 
     def coefficients(self) -> LineTable:
         """Slope and intercept alone."""
@@ -147,7 +148,7 @@ class Windows:
             (max(min(depth, _ROOMY), depth // 4) + slots.SPARE_ROWS, 16 * slots.MOST_LANES)
         )
         given = *Operands().of(self.rows.piece), rows.start, starts
-        kernel("sliding.slide")(*given, self.rules.for_kernel(), table.values, in_full, room)
+        kernel("sliding.slide")(*given, self.settings.for_kernel(), table.values, in_full, room)
         if self.times is not None:  # Rows of one time all have the window of the last of them.
             tied = np.flatnonzero(ends[:-1] == ends[1:])
             table.values[:, rows.start + tied] = table.values[:, ends[tied] - 1]
@@ -177,7 +178,7 @@ class Windows:
                 for one, flag in islice(source, steps):
                     totals, infinities = totals.plus(one, sign), infinities + sign * flag
             start, end = new_start, new_end
-            table.put(row, totals, infinities, self.rules)
+            table.put(row, totals, infinities, self.settings)
 
     def windowless(self) -> slice | np.ndarray:
         """The rows with no window: those with no time, or too early for a window of rows."""

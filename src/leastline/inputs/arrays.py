@@ -92,7 +92,7 @@ def variables_along(y: "xr.Dataset", axis: object, dim: object) -> list[Hashable
 
 def wide_cube(wide: Wide) -> Cube:
     """The columns have had their logarithms taken and their weights worked out."""
-    points, shape = wide.rows.points, (len(wide.margins.names), wide.margins.length)
+    points, shape = wide.points, (len(wide.margins.names), wide.margins.length)
     operands = {"x": points.x, "y": _as_array(wide.y).reshape(shape)}
     if wide.w is not None:
         operands["weights"] = _as_array(wide.w).reshape(shape)

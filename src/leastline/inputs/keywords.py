@@ -14,6 +14,8 @@ Stderr = Literal["classical", "hc0", "hc1", "hc2", "hc3", "newey-west", "ar1"]
 Route = Literal["both", "calculus", "square"]
 PlotKind = Literal["fit", "residuals", "squares", "loss", "qq", "influence"]
 
+SERIAL = ("newey-west", "ar1")  # The standard errors for which the order of the rows matters.
+
 
 def check_choice(argument: str, value: object, choices: tuple[str | None, ...]) -> None:
     if not isinstance(value, str | None) or value not in choices:

@@ -16,7 +16,7 @@ from leastline.inputs.labels import check_paired, implied_x, index_of, outline
 from leastline.inputs.points import Points
 from leastline.inputs.quantity_units import without_unit
 from leastline.inputs.request import Request, column_names, values_of
-from leastline.inputs.source import Accumulate, Merge, Rows, RowSource, rows_of
+from leastline.inputs.source import Accumulate, Merge, RowSource, rows_of
 from leastline.kernels.pool import single_threaded
 from leastline.messages import Phrase, inputs
 from leastline.messages import cluster as say
@@ -36,7 +36,7 @@ class Partitioned(RowSource):
     repeatable = False
     scattered = True
 
-    def batches(self) -> Generator[Rows, None, None]:
+    def batches(self) -> Generator[Points, None, None]:
         yield rows_of(self.request, self.request.data)  # This refuses Dask's columns by name.
 
     def reduce(self, accumulate: Accumulate[S], merge: Merge[S]) -> tuple[S, Points]:
@@ -55,7 +55,7 @@ class Task:
     starts: tuple[int, ...] | None  # Each partition's first row, where that is known.
     x_scale: object = None  # What x must have, if it matters.
 
-    def rows(self, columns: Sequence[Any], start: int = 0, locate: Locate = row_index) -> Rows:
+    def rows(self, columns: Sequence[Any], start: int = 0, locate: Locate = row_index) -> Points:
         given = list(zip(self.arguments, columns, strict=True))
         table = {name[1:]: values for name, values in given if name.startswith("=")}
         arguments = {name: values for name, values in given if not name.startswith("=")}
@@ -67,7 +67,7 @@ class Task:
         start = 0 if self.starts is None else self.starts[number]
         with single_threaded():  # Dask already runs a task on each core.
             rows = self.rows(columns, start, partial(self._locate, number))
-            if self.x_scale not in (None, rows.points.x.scale) and len(rows.points):
+            if self.x_scale not in (None, rows.x.scale) and len(rows):
                 raise InputError(inputs.OBJECT_TIMES())
             return self.work([rows])
 
@@ -112,7 +112,7 @@ def _each_partition(request: Request, work: Accumulate[S]) -> tuple[list["Delaye
     keys = {name: given[name] if name in formulas else None for name in given if name[:2] == "by"}
     sent: dict[str, Any] = {name: None for name in arguments if name in given and name not in keys}
     task = Task(work, replace(request, **sent, data=None, by=None), arguments, keys, starts)
-    sample = task.rows([_sample(column) for column in values]).points
+    sample = task.rows([_sample(column) for column in values])
     if keys:  # The sums of one line are in days, but those of groups are in ticks.
         task = replace(task, x_scale=sample.x.scale)
     return list((_map_series if frames else _map_arrays)(task, values)), sample

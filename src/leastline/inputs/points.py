@@ -1,9 +1,9 @@
-"""`Points`: the x, y and weight of some rows, as the line is fitted to them."""
+"""`Points`: a batch of rows, with x, y and weight as the line is fitted to them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,9 @@ from leastline.inputs.quantity_units import NO_UNITS, Units
 from leastline.inputs.ticks import Per, in_units
 from leastline.messages import Message
 from leastline.messages import inputs as say
+
+if TYPE_CHECKING:
+    from leastline.inputs.group_keys import Key
 
 Piece = tuple[Pair, Pair, Pair | None]
 Room = Sequence[Floats | None] | Floats  # For each column, where to convert its values.
@@ -34,6 +37,9 @@ class Points:
     refuse_missing: bool = False
     exact: bool = False  # Whether even many lines are to come from exact sums.
     kept: Kept | None = None  # Where these lie among the input rows, if `where` chose them.
+    keys: Sequence["Key"] = ()
+    on: Column | None = None
+    table: object = None  # For a stream, the columns as it gave them.
 
     def __len__(self) -> int:
         return self.y.length
@@ -120,9 +126,9 @@ class Points:
         return labelled(spread, self.kept.all_labels, name)
 
     def taken(self, rows: slice | np.ndarray) -> "Points":
-        """The rows that a slice or an array of indexes picks."""
-        x, y, *w = (column.taken(rows) for column in self.columns)
-        return replace(self, x=x, y=y, w=w[0] if w else None, kept=None)
+        """The x, y and weights of the rows that a slice or an array of indexes picks."""
+        x, y, w = self.x.taken(rows), self.y.taken(rows), self.w and self.w.taken(rows)
+        return Points(x, y, w, self.weighting, self.log, self.refuse_missing, self.exact)
 
     def picked(self, rows: np.ndarray) -> "Points":
         """A copy of the rows at these indexes, with their labels."""
@@ -150,16 +156,21 @@ def check_values(
         raise InputError(text(column=column.title, place=column.locate((rows.start or 0) + index)))
 
 
-def concatenated(batches: list[Points]) -> Points:
+def concatenated(batches: Sequence[Points]) -> Points:
     first = batches[0]
     if len(batches) == 1:
         return first
+    from leastline.inputs.group_keys import joined_keys
+
     x, y, *w = (joined(list(same)) for same in zip(*(b.columns for b in batches), strict=True))
     points = Points(x, y, w[0] if w else None, first.weighting, first.log, first.refuse_missing)
+    points.keys = joined_keys([batch.keys for batch in batches])
     if first.kept is not None:
         points.kept = joined_kept([batch.kept for batch in batches if batch.kept])
         for column in points.columns:
             column.locate = points.kept.locate
+    if first.on is not None:
+        points.on = replace(joined([batch.on for batch in batches if batch.on]), locate=y.locate)
     return points
 
 

@@ -3,18 +3,20 @@
 from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from numbers import Integral, Number
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
 
 from leastline.errors import InputError
 from leastline.inputs.column import Column, Locate, row_index
 from leastline.inputs.convert import as_column, library
-from leastline.inputs.keywords import Log, Missing, Weighting, check_choice
+from leastline.inputs.keywords import Log, Missing, Stderr, Weighting, check_choice, check_count
 from leastline.inputs.labels import check_paired, implied_x, index_of
 from leastline.inputs.points import Points, logarithm, scaled, sigma_as_weights
 from leastline.inputs.quantity_units import sigma_factor, without_unit
 from leastline.inputs.streams import Chooser, Sifted, loose_name
+from leastline.inputs.ticks import Per
+from leastline.messages import fitting
 from leastline.messages import formulas as say_formulas
 from leastline.messages import inputs as say
 from leastline.messages.text import listed, quoted, split_unit
@@ -34,13 +36,23 @@ class Request:
     sigma: object = None
     missing: Missing = "drop"
     log: Log | None = None
-    by: object = None
-    on: object = None
     where: str | None = None
     labels: Names | None = None
+    per: Per | None = None
+    through_origin: bool = False
+    stderr: Stderr = "classical"
+    lags: int | None = None
+    by: object = None
+    on: object = None
     formulas: dict[str, "Formula"] = field(default_factory=dict)  # Once a table is seen.
 
     def __post_init__(self) -> None:
+        if self.stderr != "classical":
+            check_choice("stderr", self.stderr, get_args(Stderr))
+        if self.lags is not None:
+            check_count("lags", self.lags, 0)
+            if self.stderr != "newey-west":
+                raise InputError(fitting.LAGS_WITHOUT_NEWEY_WEST())
         if self.where is not None and not isinstance(self.where, str):
             raise InputError(say_formulas.NOT_A_CONDITION(found=type(self.where).__name__))
         if self.labels is not None:

@@ -4,35 +4,23 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from leastline.errors import InputError
-from leastline.inputs.column import Column, Locate, joined, row_index
+from leastline.inputs.column import Locate, row_index
 from leastline.inputs.convert import library
+from leastline.inputs.keywords import SERIAL, Stderr
 from leastline.inputs.points import Points, concatenated
 from leastline.inputs.request import Request, column_of
 from leastline.inputs.streams import Chooser, Sifted, Stream, as_stream
-from leastline.messages import Phrase
+from leastline.messages import Phrase, fitting
 from leastline.messages import cluster as say
 
-if TYPE_CHECKING:
-    from leastline.inputs.group_keys import Key
-
 S = TypeVar("S")
-Accumulate = Callable[[Iterable["Rows"]], S]  # Takes the batches of one partition.
+Accumulate = Callable[[Iterable[Points]], S]  # Takes the batches of one partition.
 Merge = Callable[[Sequence[S]], S]
-
-
-@dataclass(slots=True)
-class Rows:
-    """One batch."""
-
-    points: Points
-    keys: Sequence["Key"] = ()
-    on: Column | None = None
-    table: object = None  # For a stream, the columns as it gave them.
 
 
 class RowSource(ABC):
@@ -43,16 +31,25 @@ class RowSource(ABC):
     scattered = False  # Whether the rows stay with workers, where `reduce` can go again.
 
     @abstractmethod
-    def batches(self) -> Generator[Rows, None, None]:
+    def batches(self) -> Generator[Points, None, None]:
         """At least one batch, in order. Close it, if it is left before its end."""
 
     @abstractmethod
     def reduce(self, accumulate: Accumulate[S], merge: Merge[S]) -> tuple[S, Points]:
         """Each partition accumulated where it lies, merged; and points of the kind it held."""
 
-    def whole(self) -> Rows:
+    def whole(self) -> Points:
         with closing(self.batches()) as batches:
-            return joined_rows(list(batches))
+            return concatenated(list(batches))
+
+    def check_second_pass(self, stderr: Stderr) -> None:
+        """Refuse rows that cannot be read again, or not in order, if these errors need that."""
+        if stderr == "classical" or self.repeatable:
+            return
+        if not self.scattered:
+            raise InputError(fitting.NEEDS_SECOND_PASS(stderr=stderr))
+        if stderr in SERIAL:
+            raise InputError(fitting.NEEDS_ROWS_IN_ORDER(stderr=stderr))
 
 
 def source_of(request: Request) -> RowSource:
@@ -67,7 +64,7 @@ def source_of(request: Request) -> RowSource:
     return InMemory(rows_of(request, request.data))
 
 
-def rows_of(request: Request, table: object, start: int = 0, locate: Locate = row_index) -> Rows:
+def rows_of(request: Request, table: object, start: int = 0, locate: Locate = row_index) -> Points:
     """The batch that a request means in one table. Every batch of every source is made here."""
     kept = None
     plain = table is None and request.where is None and request.weighting is None
@@ -80,26 +77,15 @@ def rows_of(request: Request, table: object, start: int = 0, locate: Locate = ro
         applied = applied.narrowed()
         request, table, kept = applied.as_request(), None, applied.kept
         locate = locate if kept is None else kept.locate
-    rows = Rows(request.points(table, start, locate))
-    rows.points.kept = kept
+    points = request.points(table, start, locate)
+    points.kept = kept
     if request.by is not None:
         from leastline.inputs.group_keys import keys_of
 
-        rows.keys = keys_of(request.by, table, rows.points.anchor)
+        points.keys = keys_of(request.by, table, points.anchor)
     if request.on is not None:
-        rows.on = column_of(request.on, "on", table, locate)
-    return rows
-
-
-def joined_rows(batches: Sequence[Rows]) -> Rows:
-    if len(batches) == 1:
-        return batches[0]
-    from leastline.inputs.group_keys import joined_keys
-
-    times = [rows.on for rows in batches if rows.on is not None]
-    points = concatenated([rows.points for rows in batches])
-    on = replace(joined(times), locate=points.y.locate) if times else None
-    return Rows(points, joined_keys([rows.keys for rows in batches]), on)
+        points.on = column_of(request.on, "on", table, locate)
+    return points
 
 
 class InMemory(RowSource):
@@ -108,14 +94,14 @@ class InMemory(RowSource):
     __slots__ = ("_rows",)
     repeatable = in_memory = True
 
-    def __init__(self, rows: Rows) -> None:
+    def __init__(self, rows: Points) -> None:
         self._rows = rows
 
-    def batches(self) -> Generator[Rows, None, None]:
+    def batches(self) -> Generator[Points, None, None]:
         yield self._rows
 
     def reduce(self, accumulate: Accumulate[S], merge: Merge[S]) -> tuple[S, Points]:
-        return accumulate((self._rows,)), self._rows.points
+        return accumulate((self._rows,)), self._rows
 
 
 class Streamed(RowSource):
@@ -136,28 +122,28 @@ class Streamed(RowSource):
     def scattered(self) -> bool:  # type: ignore[override]
         return self._stream.workers is not None
 
-    def batches(self) -> Generator[Rows, None, None]:
+    def batches(self) -> Generator[Points, None, None]:
         start, stream = 0, self._stream
         with closing(stream.batches(self._names)) as tables:
             for table in tables:
                 self._request.rename(stream.labels)
                 rows = rows_of(self._request, table, start, partial(_locate, stream, start))
-                rows.table, rows.points.exact = table, rows.points.input_rows <= stream.exact_rows
-                start += rows.points.input_rows
+                rows.table, rows.exact = table, rows.input_rows <= stream.exact_rows
+                start += rows.input_rows
                 yield rows
 
     def reduce(self, accumulate: Accumulate[S], merge: Merge[S]) -> tuple[S, Points]:
         latest: list[Points] = []
 
-        def watched(batches: Iterator[Rows]) -> Iterator[Rows]:
+        def watched(batches: Iterator[Points]) -> Iterator[Points]:
             for rows in batches:
-                latest[:] = [rows.points]
+                latest[:] = [rows]
                 yield rows
 
         with closing(self.batches()) as batches:
             if self._stream.workers is None:
                 return accumulate(watched(batches)), latest[0]
-            sample = next(batches).points
+            sample = next(batches)
         request = replace(self._request, data=None)
         request.check_unnumbered()
         parts = self._stream.workers(partial(_reduced, request, accumulate, merge))

@@ -16,7 +16,7 @@ from leastline.inputs.kept import Kept
 from leastline.inputs.labels import index_of
 from leastline.inputs.points import Points
 from leastline.inputs.request import Request
-from leastline.inputs.source import Rows, source_of
+from leastline.inputs.source import source_of
 from leastline.inputs.streams import as_stream
 from leastline.messages import inputs
 from leastline.messages import many as say
@@ -85,7 +85,7 @@ class Margins:
 @dataclass(frozen=True)
 class Wide:
     request: Request  # Those of the first column.
-    rows: Rows
+    points: Points
     y: Column  # All the columns, end to end, as they are fitted.
     w: Column | None
     margins: Margins
@@ -112,8 +112,7 @@ def read_wide(request: Request) -> Wide:
     source = source_of(first)
     if len(names) > 1 and not source.repeatable:
         raise InputError(say.WIDE_NEEDS_REREADING())
-    rows = source.whole()
-    points = rows.points
+    points = source.whole()
     index = index_of(points.labels) if library(points.labels) == "pandas" else None
     margins = Margins(names, len(points), request.library, index, kept=points.kept)
     _check(points, points, names[0])
@@ -124,7 +123,7 @@ def read_wide(request: Request) -> Wide:
         namings = (_naming(first, name) for name in names)
     else:
         asked = [first, *requests]
-        each = [points, *(source_of(other).whole().points for other in asked[1:])]
+        each = [points, *(source_of(other).whole() for other in asked[1:])]
         for name, other in zip(names[1:], each[1:], strict=True):
             _check(other, points, name)
         y_column = replace(joined([other.y for other in each]), name=None)
@@ -132,7 +131,7 @@ def read_wide(request: Request) -> Wide:
         namings = (_naming(r, p.y.name) for r, p in zip(asked, each, strict=True))
     named = list(namings) if isinstance(y, list | tuple | str) else ()
     return Wide(
-        first, rows, y_column, w, replace(margins, namings=named, bare=library(y) == "numpy")
+        first, points, y_column, w, replace(margins, namings=named, bare=library(y) == "numpy")
     )
 
 

@@ -156,7 +156,7 @@ def as_dataset(
     taken = {*dims, *coords}
     notes: dict[str, str | None] = {
         "per": settings.per,
-        "stderr": settings.method.stderr,
+        "stderr": settings.stderr,
         "log": settings.form.log,
     }
     notes["calendar"] = settings.form.calendar

@@ -38,7 +38,7 @@ class Described(ABC):
 
     @property
     def stderr(self) -> Stderr:
-        return self._settings.method.stderr
+        return self._settings.stderr
 
     @property
     def per(self) -> Per | None:

@@ -137,7 +137,7 @@ class Fit(FitBase[float]):
     @property
     def lags(self) -> int | None:
         """The lags behind Newey-West standard errors."""
-        return int(self._settings.method.lags_for(self.n)) if self.stderr == "newey-west" else None
+        return int(self._settings.lags_for(self.n)) if self.stderr == "newey-west" else None
 
     def loss(self, slope: object, intercept: object = 0) -> float:
         """S(a, b), the sum of squared residuals of any line."""

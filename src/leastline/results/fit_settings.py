@@ -2,18 +2,17 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
 from leastline.errors import InputError
-from leastline.inputs.column import Column, Floats, Kind
-from leastline.inputs.keywords import Stderr, check_choice, check_count
+from leastline.exact.rounding import rounded_pair
+from leastline.inputs.column import ONE, Column, Floats, Kind
+from leastline.inputs.keywords import SERIAL, Stderr, check_choice
 from leastline.inputs.quantity_units import Units
 from leastline.inputs.request import Request
-from leastline.inputs.source import RowSource
 from leastline.inputs.ticks import DAYS_PER, Per, as_times, days_per
-from leastline.messages import fitting as say
 from leastline.messages import inputs
 from leastline.messages.dates import date_text
 from leastline.messages.numbers import significant
@@ -21,44 +20,6 @@ from leastline.messages.summary import UNITS
 from leastline.results.exact_sums import SumsForm
 
 _MOST_LAGS = 2**53
-
-
-@dataclass(frozen=True)
-class ErrorMethod:
-    """A choice of standard errors."""
-
-    stderr: Stderr = "classical"
-    lags: int | None = None
-
-    def __post_init__(self) -> None:
-        check_choice("stderr", self.stderr, get_args(Stderr))
-        if self.lags is not None:
-            check_count("lags", self.lags, 0)
-            if self.stderr != "newey-west":
-                raise InputError(say.LAGS_WITHOUT_NEWEY_WEST())
-
-    @property
-    def serial(self) -> bool:
-        """Whether the order of the rows matters."""
-        return self.stderr in ("newey-west", "ar1")
-
-    def check_rows(self, source: RowSource) -> None:
-        """Refuse rows that cannot be read again, or not in order, if these errors need that."""
-        if self.stderr == "classical" or source.repeatable:
-            return
-        if not source.scattered:
-            raise InputError(say.NEEDS_SECOND_PASS(stderr=self.stderr))
-        if self.serial:
-            raise InputError(say.NEEDS_ROWS_IN_ORDER(stderr=self.stderr))
-
-    def lags_for(self, n: int | np.ndarray) -> np.ndarray:
-        """The lags to use for n rows: by default ⌊4 (n/100)^(2/9)⌋, after Newey and West (1994)."""
-        if self.stderr == "newey-west" and self.lags is None:
-            return np.asarray(np.floor(4 * (np.asarray(n) / 100) ** (2 / 9) + 1e-9), np.int64)
-        return np.full(np.shape(n), min(self.lags or 0, _MOST_LAGS), np.int64)
-
-
-CLASSICAL = ErrorMethod()
 
 
 @dataclass(slots=True, eq=False, repr=False)  # Never changed. Freezing would slow a small fit.
@@ -71,7 +32,10 @@ class FitSettings:
     y_name: str | None = None
     zone: str | None = None
     headers: tuple[str | None, str | None] = (None, None)  # Names that can be trusted for a unit.
-    method: ErrorMethod = CLASSICAL
+    stderr: Stderr = "classical"
+    lags: int | None = None
+    tick: Fraction = ONE  # The days in one stored unit of x, if it is a time.
+    min_points: int = 1
     asked: tuple[str | None, ...] = (None, None, None)  # x, y and where, as formulas or names.
     weights: str | None = None  # Their formula, or the name of their column.
     paths: tuple[str, ...] = ()  # The files that were read, which no output may replace.
@@ -80,6 +44,30 @@ class FitSettings:
     def days(self) -> Fraction:
         """The days in one unit of x, if it is a time."""
         return days_per(self.per or "day", self.form.calendar)
+
+    @property
+    def stored_unit(self) -> Fraction:
+        """One stored unit of x, in the unit that the slope is per."""
+        return ONE if self.per is None else self.tick / self.days
+
+    @property
+    def fewest_points(self) -> int:
+        return max(self.min_points, 1 if self.through_origin else 2)
+
+    @property
+    def serial(self) -> bool:
+        return self.stderr in SERIAL
+
+    def lags_for(self, n: int | np.ndarray) -> np.ndarray:
+        """The lags to use for n rows: by default ⌊4 (n/100)^(2/9)⌋, after Newey and West (1994)."""
+        if self.stderr == "newey-west" and self.lags is None:
+            return np.asarray(np.floor(4 * (np.asarray(n) / 100) ** (2 / 9) + 1e-9), np.int64)
+        return np.full(np.shape(n), min(self.lags or 0, _MOST_LAGS), np.int64)
+
+    def for_kernel(self) -> Floats:
+        """As `kernels.finish.Rules`."""
+        factor = (1.0, 0.0) if self.per is None else rounded_pair(1 / self.stored_unit)
+        return np.array([not self.through_origin, self.fewest_points, *factor], np.float64)
 
     def for_y(self, name: str | None, header: str | None) -> "FitSettings":
         """Those of one column of a wide y."""
@@ -108,20 +96,15 @@ class FitSettings:
 
 
 def settings_for(
-    request: Request,
-    x: Column,
-    y_name: str | None,
-    units: Units,
-    per: Per | None,
-    method: ErrorMethod = CLASSICAL,
-    form: SumsForm | None = None,
-    *,
-    through_origin: bool,
+    request: Request, x: Column, y_name: str | None, units: Units, form: SumsForm | None = None
 ) -> FitSettings:
     """Sums that know their `form` give it, since a batch with no values may hide the kind of x."""
     form = form or SumsForm(x.kind, request.weighting, request.log, x.calendar)
-    unit, (names, headers) = time_unit(form.x, per), request.names(x.name, y_name)
-    settings = FitSettings(bool(through_origin), form, units, unit, *names, x.zone, headers, method)
+    per, ((x_name, y_name), headers) = time_unit(form.x, request.per), request.names(x.name, y_name)
+    settings = FitSettings(
+        bool(request.through_origin), form, units, per, x_name, y_name, x.zone, headers,
+        request.stderr, request.lags, x.tick,
+    )  # fmt: skip
     if isinstance(request.weights, str):
         settings.weights = request.weights
     if request.data is not None:

@@ -28,7 +28,7 @@ from leastline.results.inference import Uncertainty, Values
 from leastline.results.keyed import Keyed
 from leastline.results.line_records import records_of
 from leastline.results.many_summary import summarise_many
-from leastline.results.solved import RowsOfLines, SolvedLines
+from leastline.results.solved import SolvedLines
 
 if TYPE_CHECKING:
     import polars as pl
@@ -86,7 +86,7 @@ class Fits(Keyed, FitBase[Floats]):
         values = self._solved.table.values[:, : len(self)]
         with np.errstate(all="ignore"):
             explained = (
-                values[slots.SLOPE] * float(self._solved.rules.unit) * values[slots.ROOT_SXX]
+                values[slots.SLOPE] * float(self._settings.stored_unit) * values[slots.ROOT_SXX]
             )
             r = explained / np.sqrt(np.square(explained) + values[slots.RSS])
         return self._value(self._arrangement.of(self._solved.table.patched(r, 1)))
@@ -106,33 +106,35 @@ class Fits(Keyed, FitBase[Floats]):
         root_sxx = self._row(slots.ROOT_SXX)
         with np.errstate(all="ignore"):
             scatter = root_sxx / root_sxx if self.weighting == "sigma" else self.residual_std
-            slope = scatter / root_sxx / float(self._solved.rules.unit)
+            slope = scatter / root_sxx / float(self._settings.stored_unit)
             centre = scatter * 0 if self.through_origin else scatter / self._row(slots.ROOT_W)
         return Uncertainty(slope, centre, 0.0, self._classical_dof(self.dof))
 
     @property
     def _centre_x(self) -> Floats:
-        return self._row(slots.MEAN_X) * float(self._solved.rules.unit)
+        return self._row(slots.MEAN_X) * float(self._settings.stored_unit)
 
     @property
     def lags(self) -> np.ndarray | None:
         """Each line's lags, for Newey-West standard errors."""
-        return self._settings.method.lags_for(self.n) if self.stderr == "newey-west" else None
+        return self._settings.lags_for(self.n) if self.stderr == "newey-west" else None
 
     @property
     def residuals(self) -> Any:
         """Observed minus fitted, shaped and labelled like y. A window serves its own last row."""
-        return self._rows().like_y(self._solved, "residual")
+        return self._solved.like_y("residual")
 
     @property
     def fitted(self) -> Any:
         """Each row's y on its own line; NaN for a dropped row, or one without a line."""
-        return self._rows().like_y(self._solved, "fitted")
+        return self._solved.like_y("fitted")
 
     def items(self) -> Iterator[tuple[Hashable, Fit]]:
         """Each key with its `Fit`, in order. Keys without a line are passed over."""
-        rows, has_line = self._rows(), ~np.isnan(self.slope).ravel()
-        return ((key, rows.refit(line)) for line, key in enumerate(self) if has_line[line])
+        if not self._solved.has_rows:
+            raise InputError(say.ROWS_GONE())
+        has_line = ~np.isnan(self.slope).ravel()
+        return ((key, self._refit(line)) for line, key in enumerate(self) if has_line[line])
 
     def summary(
         self,
@@ -203,29 +205,17 @@ class Fits(Keyed, FitBase[Floats]):
     def _arrangement(self) -> Arrangement:
         return self._solved.arrangement
 
-    @cached_property
-    def _columns(self) -> np.ndarray:
-        """Each line's column in the table."""
-        return self._arrangement.of(np.arange(len(self)))
-
     @property
     def _in_memory(self) -> "Fits":
         """These lines. Lazy ones compute themselves here."""
         return self
 
-    def _rows(self) -> RowsOfLines:
-        if self._solved.rows is None:
-            raise InputError(say.ROWS_GONE())
-        return self._solved.rows
-
     def _refit(self, line: int) -> Fit:
-        return self._rows().refit(line)
+        return self._solved.refit(line)
 
     def _row(self, row: int) -> Floats:
         if row not in self._arrays:
-            first = self._solved.first
-            table = first if row < len(first.values) else self._solved.table
-            self._arrays[row] = self._value(self._arrangement.of(table.values[row]))
+            self._arrays[row] = self._value(self._solved.values(row))
         return self._arrays[row]
 
     def _value(self, values: Values) -> Floats:
@@ -245,7 +235,7 @@ class Fits(Keyed, FitBase[Floats]):
         high, low = (part.reshape(x.shape) for part in self._stored(x.column))
         with np.errstate(all="ignore"):
             run = (high - self._row(slots.MEAN_X)) + (low - self._row(slots.MEAN_X_LOW))
-            return run * float(self._solved.rules.unit)
+            return run * float(self._settings.stored_unit)
 
     def _solutions(self, y: Query) -> tuple[Floats, Floats]:
         with np.errstate(all="ignore"):
@@ -256,7 +246,7 @@ class Fits(Keyed, FitBase[Floats]):
 
     @cached_property
     def _extent(self) -> tuple[Floats, Floats] | None:
-        return None if self._solved.rows is None else self._solved.rows.extents()
+        return self._solved.extents()
 
     def _answer(self, asked: Query, values: np.ndarray, name: str) -> Any:
         return labelled(np.asarray(values), asked.labels, name)
@@ -264,9 +254,9 @@ class Fits(Keyed, FitBase[Floats]):
     def _stored(self, x: Column) -> tuple[Floats, Floats]:
         """x in the stored units of the fitted x: the nearest float64, and what that leaves."""
         high, low = x.read()
-        if x.tick == self._solved.rules.tick and low is None:
+        if x.tick == self._settings.tick and low is None:
             return high, np.zeros(len(high))
-        rescale = Evaluator(x.tick / self._solved.rules.tick, Fraction(0), Fraction(0))
+        rescale = Evaluator(x.tick / self._settings.tick, Fraction(0), Fraction(0))
         high = rescale.evaluate(x)
         return high, -rescale.evaluate(x, as_column(high, "x"))
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,34 +10,14 @@ from numpy.typing import NDArray
 from leastline.errors import NoLineError
 from leastline.exact.integer_totals import Totals
 from leastline.exact.line import Line
-from leastline.exact.rounding import quotient, quotient_pair, quotient_root, rounded_pair
-from leastline.inputs.column import ONE, Column, Floats
-from leastline.inputs.ticks import in_units
+from leastline.exact.rounding import quotient, quotient_pair, quotient_root
+from leastline.inputs.column import Floats
 from leastline.kernels import slots
 from leastline.results.fit_settings import FitSettings
 
 # What tells whether a line's rows have changed.
 OF_X = slots.N, slots.MEAN_X, slots.ROOT_SXX
 OF_ROWS = *OF_X, slots.MEAN_Y, slots.STORED_SLOPE, slots.RSS
-
-
-@dataclass(frozen=True)
-class LineRules:
-    """What decides a line, beyond its sums."""
-
-    through_origin: bool
-    tick: Fraction = ONE  # The days in one stored unit of x, if it is a time.
-    unit: Fraction = ONE  # One stored unit of x, in the unit that the slope is per.
-    min_points: int = 1
-
-    @property
-    def least(self) -> int:
-        return max(self.min_points, 1 if self.through_origin else 2)
-
-    def for_kernel(self) -> Floats:
-        """As `kernels.finish.Rules`."""
-        factor = (1.0, 0.0) if self.unit == 1 else rounded_pair(1 / self.unit)
-        return np.array([not self.through_origin, self.least, *factor], np.float64)
 
 
 @dataclass
@@ -79,22 +58,22 @@ class LineTable:
         values[list(self.roots)] = [pair[which] for pair in self.roots.values()]
         return values
 
-    def put(self, index: int, totals: Totals, infinite: int, rules: LineRules) -> None:
+    def put(self, index: int, totals: Totals, infinite: int, settings: FitSettings) -> None:
         """Fill in one line from its exact totals, with x in stored units."""
         column = [math.nan] * slots.EVERYTHING
         column[slots.N], column[slots.DROPPED] = totals.n, totals.dropped
         try:
-            line = Line(totals, through_origin=rules.through_origin)
+            line = Line(totals, through_origin=settings.through_origin)
         except NoLineError:
             line = None
         if infinite:
             self.infinite.add(index)
-        elif line is not None and totals.n >= rules.least and line.scaled[0] > 0:
+        elif line is not None and totals.n >= settings.fewest_points and line.scaled[0] > 0:
             sxx, sxy, syy = line.scaled
             rss, below = line.rss_ratio
             if rss < 0:  # Totals that came from a record carry its rounding.
                 rss = 0
-            unit, free = rules.unit, not rules.through_origin
+            unit, free = settings.stored_unit, not settings.through_origin
             column[slots.SLOPE] = quotient(sxy * unit.denominator, sxx * unit.numerator)
             column[slots.SLOPE_LOW] = quotient_pair(sxy, sxx)[1]
             column[slots.STORED_SLOPE] = quotient(sxy, sxx)
@@ -119,7 +98,3 @@ def _ordinary(column: list[float], *, rss: int, sxy: int) -> bool:
     sizes = [column[slots.ROOT_SXX]] + [column[slots.RSS]] * bool(rss)
     sizes += [abs(column[slots.STORED_SLOPE]), abs(column[slots.SLOPE])] * bool(sxy)
     return all(1e-70 < size < 1e70 for size in sizes)
-
-
-def rules_for(settings: FitSettings, x: Column, min_points: int = 1) -> LineRules:
-    return LineRules(settings.through_origin, x.tick, in_units(x, settings.per), int(min_points))

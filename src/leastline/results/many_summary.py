@@ -73,7 +73,7 @@ def summarise_many(fits: "Fits", lang: Lang, digits: int, most: int = MOST_LINES
     rows = [[*heading, *with_units(fits, lang), "R²", "p", "n", ""]]
     shown, places = fits, lines
     if fits._arrangement.trailing is not None:  # Windows are worked out only as they are read.
-        shown = type(fits)(fits._solved.only(fits._columns.flat[lines]))
+        shown = type(fits)(fits._solved.only(fits._solved.columns[lines]))
         places = [*range(len(lines))]
     for previous, line, name, place in zip([-1, *lines], lines, names, places, strict=False):
         if line != previous + 1:
@@ -130,9 +130,9 @@ def are_groups(fits: "Fits") -> bool:
 
 
 def why_no_line(fits: "Fits", line: int) -> Message:
-    if fits._columns.flat[line] in fits._solved.table.infinite:
+    if fits._solved.columns[line] in fits._solved.table.infinite:
         return say.INFINITE
-    return say.TOO_FEW if fits.n.flat[line] < fits._solved.rules.least else say.CONSTANT
+    return say.TOO_FEW if fits.n.flat[line] < fits._settings.fewest_points else say.CONSTANT
 
 
 def _key_text(value: object, lang: Lang) -> str:

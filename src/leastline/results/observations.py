@@ -86,11 +86,11 @@ def residual_frames(fit: Fit) -> Iterator["pl.DataFrame"]:
             else pl.Series([None if v is None else str(v) for v in values], dtype=pl.String)
             for name, values in (table.items() if isinstance(table, Mapping) else ())
         }
-        if rows.points.kept is not None and "row" not in columns:
-            columns = {"row": pl.Series(start + rows.points.kept.indexes)} | columns
-        start += rows.points.input_rows
+        if rows.kept is not None and "row" not in columns:
+            columns = {"row": pl.Series(start + rows.kept.indexes)} | columns
+        start += rows.input_rows
         for name, at in ("fitted", solved.fitted_at), ("residual", solved.residuals_at):
             while name in columns:
                 name += "_"
-            columns[name] = pl.Series(at(rows.points))
+            columns[name] = pl.Series(at(rows))
         yield pl.DataFrame(columns)

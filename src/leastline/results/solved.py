@@ -1,12 +1,12 @@
 """What a `Fit` and a `Fits` hold: `fitting` makes these, and other packages read them.
 
-They reach their rows again through protocols, which `fitting` implements. Rows that the caller has
-changed since the fit are refused with an `InputError`.
+`fitting` also gives them the means to reach their rows again. Rows that the caller has changed
+since the fit are refused with an `InputError`.
 """
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
@@ -17,11 +17,11 @@ from leastline.errors import InputError
 from leastline.exact.line import Line
 from leastline.inputs.column import ONE, Column, Floats, Pair
 from leastline.inputs.points import Piece, Points
-from leastline.inputs.source import Rows
 from leastline.inputs.ticks import in_units
 from leastline.kernels import slots
 from leastline.kernels.pool import in_parallel, spans
 from leastline.messages import fitting as say
+from leastline.messages import many
 from leastline.results.evaluator import Evaluator
 from leastline.results.exact_sums import ExactSums
 from leastline.results.fit_settings import FitSettings
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from leastline.inputs.cubes import Box, Cube
     from leastline.results.arrangement import Arrangement
     from leastline.results.fit import Fit
-    from leastline.results.line_table import LineRules, LineTable
+    from leastline.results.line_table import LineTable
 
 _BLOCK_VALUES, _BLOCK_SERIES = 1 << 18, 1 << 14
 
@@ -43,7 +43,7 @@ class RowsOfLine(Protocol):
     def points(self) -> Points:
         """All the rows at once."""
 
-    def batches(self) -> Iterator[Rows]:
+    def batches(self) -> Iterator[Points]:
         """The rows in order, with one batch in memory. A change is refused after the last."""
 
     def extent(self) -> tuple[float, float] | None:
@@ -55,24 +55,6 @@ class Unsolved(NamedTuple):
 
     settings: FitSettings
     rows: RowsOfLine | None
-
-
-class RowsOfLines(Protocol):
-    """A line's number is its place in `fits.slope.ravel()`."""
-
-    def refit(self, line: int) -> "Fit":
-        """One line, exactly, with its own rows. `NoLineError` where they give none."""
-
-    def like_y(self, lines: "SolvedLines", name: OfRows) -> object:
-        """Shaped and labelled like y, with NaN for a dropped row or one without a line."""
-        points, numbers = self.numbered()
-        return points.per_input_row(lines.at_rows(name, points, numbers), name)
-
-    def numbered(self) -> tuple[Points, np.ndarray]:
-        """All the rows, and the number of each one's line: for windows, the row's own."""
-
-    def extents(self) -> tuple[Floats, Floats] | None:
-        """As `RowsOfLine.extent`, shaped like `fits.slope`."""
 
 
 @dataclass(eq=False, repr=False)  # Settled once in a `Fit`. Freezing would slow a small fit.
@@ -140,28 +122,52 @@ class SolvedLine:
 
 @dataclass(eq=False, repr=False)
 class SolvedLines:
-    settings: FitSettings
-    rules: "LineRules"
-    arrangement: "Arrangement"
-    first: "LineTable"  # Perhaps only the coefficients, or no values at all.
-    in_full: "Callable[[np.ndarray | None], LineTable] | None" = None  # As `Windows.everything`.
-    rows: RowsOfLines | None = None
-    robust: Uncertainty | None = None
+    """Lines whose rows are gone. For groups, series and windows, a subclass has the rows.
 
-    @cached_property
+    A line's number is its place in `fits.slope.ravel()`.
+    """
+
+    settings: FitSettings
+    arrangement: "Arrangement"
+    first: "LineTable"  # For windows, perhaps only the coefficients, or no values at all.
+    robust: Uncertainty | None = field(default=None, kw_only=True)
+    has_rows = False
+
+    @property
     def table(self) -> "LineTable":
-        return self.first if self.in_full is None else self.in_full(None)
+        return self.first
+
+    def values(self, slot: int) -> Floats:
+        """One row of the table, shaped like `fits.slope`."""
+        table = self.first if slot < len(self.first.values) else self.table
+        return self.arrangement.of(table.values[slot])
+
+    def numbered(self) -> tuple[Points, np.ndarray]:
+        """All the rows, and the number of each one's line: for windows, the row's own."""
+        raise InputError(many.ROWS_GONE())
+
+    def refit(self, line: int) -> "Fit":
+        """One line, exactly, with its own rows. `NoLineError` where they give none."""
+        raise InputError(many.ROWS_GONE())
+
+    def extents(self) -> tuple[Floats, Floats] | None:
+        """As `RowsOfLine.extent`, shaped like `fits.slope`."""
+        return None
+
+    def like_y(self, name: OfRows) -> object:
+        """Shaped and labelled like y, with NaN for a dropped row or one without a line."""
+        points, numbers = self.numbered()
+        return points.per_input_row(self.at_rows(name, points, numbers), name)
 
     def only(self, columns: np.ndarray) -> "SolvedLines":
         """The lines in these columns of the table, without the work for any others."""
-        if self.in_full is None or "table" in vars(self):
-            table = self.table.taken(columns)
-        else:
-            table = self.in_full(np.sort(columns)).taken(columns)
-        for slot, values in enumerate(self.first.values):
-            table.values[slot] = values[columns]
         arrangement = type(self.arrangement)((len(columns),))
-        return SolvedLines(self.settings, self.rules, arrangement, table)
+        return SolvedLines(self.settings, arrangement, self._table_of(columns))
+
+    @cached_property
+    def columns(self) -> np.ndarray:
+        """Each line's column in the table."""
+        return self.arrangement.of(np.arange(math.prod(self.arrangement.shape))).ravel()
 
     def at_rows(self, name: OfRows, points: Points, numbers: np.ndarray) -> Floats:
         """Each row's fitted value or residual, on the line that has its number."""
@@ -218,7 +224,11 @@ class SolvedLines:
                 (mean, mean_low), out = least, np.empty(len(x[0]))
         np.subtract(x[0], mean, out=out)
         out += -mean_low if x[1] is None else np.subtract(x[1], mean_low, out=np.empty_like(out))
-        return out if self.rules.unit == 1 else np.multiply(out, float(self.rules.unit), out=out)
+        unit = self.settings.stored_unit
+        return out if unit == 1 else np.multiply(out, float(unit), out=out)
 
     def _of_rows(self, numbers: np.ndarray, slot: int) -> Floats:
-        return self.arrangement.of(self.table.values[slot]).ravel().take(numbers)
+        return self.values(slot).ravel().take(numbers)
+
+    def _table_of(self, columns: np.ndarray) -> "LineTable":
+        return self.table.taken(columns)

@@ -40,16 +40,16 @@ _MOST_CURVES = 500
 def drawing_of_many(fits: Fits, level: float, lang: Lang, style: Style) -> Callable[[Axes], None]:
     """The points and lines of a few groups or series, or else their slopes; a window's slope."""
     fits = in_memory(fits)
-    rows, trailing = solved_lines(fits).rows, solved_lines(fits).arrangement.trailing
-    if trailing is not None:
+    lines = solved_lines(fits)
+    if (trailing := lines.arrangement.trailing) is not None:
         return lambda ax: _draw_rolling(ax, fits, trailing, level if style.bands else None, lang)
     cells = line_names(fits, shown_lines(fits), lang)[1]
     names = [", ".join(name) or fits.y_name or "y" for name in cells]
     small = 0 < np.sum(fits.n + fits.dropped) <= _MOST_PLOTTED_ROWS
     # More lines than colours could not be told apart.
-    if rows is None or len(fits) > len(canvas.SERIES) or not small:
+    if not lines.has_rows or len(fits) > len(canvas.SERIES) or not small:
         return lambda ax: _draw_slopes(ax, fits, names, level, style.marker, lang)
-    points, numbers = rows.numbered()
+    points, numbers = lines.numbered()
     return lambda ax: _draw_groups(ax, fits, names, points, numbers, style.marker, lang)
 
 
