@@ -17,7 +17,7 @@ import xlsxwriter
 from oracle import exact_line
 
 from leastline.cli import progress
-from leastline.cli.output import csv_bytes
+from leastline.cli.csv_output import csv_bytes
 
 X, Y = [1, 2, 4, 7], [2.5, 4.0, 8.25, 13.0]
 LINE = exact_line(X, Y)

@@ -7,6 +7,8 @@ import polars as pl
 import pytest
 from oracle import exact_line
 
+import leastline as ll
+
 JSON = "--format", "json"
 
 
@@ -113,3 +115,10 @@ def test_what_a_cluster_cannot_do_is_refused_before_connecting(cli, scheduler, f
     assert "stay on the workers" in cli("fit", *files, *address, "--diagnose").stderr
     assert "regular files" in cli("fit", "-", *address, input="x,y\n").stderr
     assert "Cannot reach" in cli("fit", *files, "--scheduler", "nonsense://").stderr
+
+
+def test_merged_sums_of_many_rows_do_not_advise_an_option_that_merge_lacks(cli):
+    x = list(range(1_000_001))
+    result = cli("merge", "-", input=ll.Sums.of(x, x).to_json())
+    assert "1,000,001" in result.stdout
+    assert "--diagnose" not in result.stdout

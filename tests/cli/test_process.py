@@ -269,7 +269,7 @@ def test_the_plots_in_a_report_are_well_formed_too(shell, odd_names):
 
 def test_parts_of_numpy_are_imported_only_when_used():
     code = (
-        "import sys; from leastline.cli.startup import tune_process; tune_process();"
+        "import sys; from leastline.cli.process import tune_process; tune_process();"
         "import numpy, scipy.special; print({'numpy.f2py', 'numpy.testing'} & set(sys.modules));"
         "from numpy import ma; print(ma.masked_less([1, 2], 2).sum(), numpy.fft.fft([3]).real)"
     )

@@ -7,8 +7,7 @@ from itertools import pairwise
 
 import leastline as ll
 from leastline.cli.arguments import UsageError, called, options_of, parsed, unknown
-from leastline.cli.process import prepare_streams, stopping_cleanly
-from leastline.cli.startup import tune_process
+from leastline.cli.process import prepare_streams, stopping_cleanly, tune_process
 from leastline.errors import LeastlineError
 from leastline.messages import Lang, Phrase, locale_language
 from leastline.messages import cli as say

@@ -7,8 +7,7 @@ from typing import Annotated, Literal
 
 import leastline as ll
 from leastline.cli.arguments import Option
-from leastline.cli.options import Display, Model, typed_number
-from leastline.cli.plotting import Plotting
+from leastline.cli.options import Display, Model, Plotting, typed_number
 from leastline.cli.reading import Source, after_fitting
 from leastline.errors import InputError, NoLineError
 from leastline.messages import derivation as say

@@ -1,19 +1,16 @@
 """`leastline fit`."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import leastline as ll
 from leastline.cli.arguments import Option, UsageError
-from leastline.cli.checks import Checks
-from leastline.cli.line_output import Outcome, print_outcomes
+from leastline.cli.csv_output import write_csv
+from leastline.cli.line_output import print_outcomes
 from leastline.cli.merge_command import SaveSums, fit_and_save
-from leastline.cli.options import Display, Format, Model
-from leastline.cli.output import STDOUT, write_csv
-from leastline.cli.plotting import Plotting
-from leastline.cli.questions import Questions
+from leastline.cli.options import STDOUT, Display, Format, Model, Plotting
+from leastline.cli.questions import Checks, Outcome, Questions
 from leastline.cli.reading import Source, after_fitting
 from leastline.cli.unknowns import unknowns
 from leastline.errors import InputError
@@ -44,12 +41,8 @@ def fit(
         "--lack-of-fit": checks.lack_of_fit,
         "--plot-kind": plotting.plot_kind not in ("fit", "loss"),
     }
+    files = {"--residuals": residuals, "--save-sums": sums_path, "--save-unknowns": unknowns_path}
     if len(source.ys) > 1:
-        files = {
-            "--residuals": residuals,
-            "--save-sums": sums_path,
-            "--save-unknowns": unknowns_path,
-        }
         for option in filter(files.get, files):
             raise UsageError(say.FOR_ONE_Y(option=option))
     elif compare and not by:
@@ -59,19 +52,18 @@ def fit(
         _refuse(for_rows | for_one | {"--plot-kind": plotting.plot_kind != "fit"}, many.NOT_WITH_BY)
     if scheduler is not None:
         _refuse(for_rows | {"--save-unknowns": unknowns_path}, cluster.NOT_ON_A_CLUSTER)
-    asking = questions.inverse, questions.crossing, compare, unknowns_path
-    needs_rows = any([*for_rows.values(), *asking, plotting.needs_rows and not by])
-    keep_pipe = needs_rows or model.stderr != "classical"
+    draws_rows = plotting.plot is not None and plotting.plot_kind != "loss" and not by
+    asking = questions.inverse, questions.crossing, compare, unknowns_path, draws_rows
+    keep_pipe = any([*for_rows.values(), *asking]) or model.stderr != "classical"
+    prints, lang = STDOUT not in files.values(), display.language
     with source.opened(display, keep_pipe=keep_pipe, scheduler=scheduler) as data:
         plotting.check(data.paths)
-        tables = residuals, sums_path, unknowns_path
-        named = [path for path in (*tables, plotting.plot) if path is not None]
+        named = [path for path in (*files.values(), plotting.plot) if path is not None]
         if len({Path(path).resolve() for path in named}) < len(named):
             raise InputError(say.SAME_OUTPUT())
         rows = None if residuals is None else ll.Output(residuals, "CSV", data.paths)
         saved = None if sums_path is None else ll.Output(sums_path, "JSON", data.paths)
         found = None if unknowns_path is None else ll.Output(unknowns_path, "CSV", data.paths)
-
         x = source.x_in(data, model, by or ())
 
         def outcome_for(y: str | None) -> Outcome | None:
@@ -79,28 +71,36 @@ def fit(
             if by:
                 lines = ll.fit_groups(x, y, by, data=data, **model.keywords)
                 after_fitting(lines, data, model, display)
-                outcome = Outcome(lines, comparison=ll.compare(lines) if compare else None)
             else:
                 line = partial(ll.fit, x, y, data=data, **model.keywords)
                 if (lines := fit_and_save(line, model.per, saved, display)) is None:
                     return None
-                outcome = Outcome(lines, checked=checks.of(lines, questions.replicates))
-            answers = questions.answered(lines, data.read_x, model, display.level)
+            outcome = questions.answered(lines, data.read_x, model, display.level)
+            checks.add_to(outcome, questions.replicates, lang, unasked=prints and format == "text")
+            if compare and isinstance(lines, ll.Fits):
+                _compare(lines, [outcome], display)
             if rows is not None and isinstance(lines, ll.Fit):
                 write_csv(ll.residual_frames(lines), rows)
             if found is not None:
                 rule = model.weights or model.sigma
                 write_csv([unknowns(lines, data, rule, questions, display.level)], found)
-            return replace(outcome, answers=answers)
+            return outcome
 
         if not (outcomes := list(filter(None, source.for_each_y(outcome_for)))):
             return
         if compare and not by:
-            across = ll.compare(ll.fit_along(x, source.ys, data=data, **model.keywords))
-            outcomes = [replace(outcome, comparison=across) for outcome in outcomes]
+            _compare(ll.fit_along(x, source.ys, data=data, **model.keywords), outcomes, display)
         plotting.save([outcome.lines for outcome in outcomes], display)
-        if STDOUT not in tables:
+        if prints:
             print_outcomes(outcomes, format, display, {} if by else data.sheets)
+
+
+def _compare(lines: "ll.Fits", outcomes: list[Outcome], display: Display) -> None:
+    """Each outcome gets the comparison's fields, and the last its words."""
+    comparison = ll.compare(lines)
+    for outcome in outcomes:
+        outcome.tests["comparison"] = comparison.to_dict()
+    outcomes[-1].verdicts.append(comparison.summary(display.lang, display.digits))
 
 
 def _refuse(options: dict[str, object], words: Message) -> None:

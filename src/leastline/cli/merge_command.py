@@ -9,16 +9,8 @@ from typing import Annotated
 
 import leastline as ll
 from leastline.cli.arguments import Option, UsageError
-from leastline.cli.checks import Checked
-from leastline.cli.line_output import Outcome, print_outcomes
-from leastline.cli.options import (
-    Display,
-    Format,
-    Model,
-    check_per,
-    typed_number,
-)
-from leastline.cli.output import STDOUT
+from leastline.cli.line_output import print_outcomes
+from leastline.cli.options import STDOUT, Display, Format, Model, check_per, typed_number
 from leastline.cli.questions import Questions
 from leastline.errors import InputError, NoLineError
 from leastline.messages import cli
@@ -54,8 +46,9 @@ def merge(
     fit = fit_and_save(line, per, saved, display)
     if fit is not None and sums_path != STDOUT:
         read_x = typed_number if fit.x_kind == "number" else lambda text, _: text
-        answers = questions.answered(fit, read_x, Model(), display.level)
-        print_outcomes([Outcome(fit, answers, Checked(fit, {}))], format, display, {})
+        print_outcomes(
+            [questions.answered(fit, read_x, Model(), display.level)], format, display, {}
+        )
 
 
 def fit_and_save(

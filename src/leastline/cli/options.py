@@ -2,9 +2,11 @@
 
 import sys
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import leastline as ll
@@ -15,6 +17,7 @@ from leastline.messages import cli as say
 from leastline.messages.text import quoted
 
 Format = Literal["text", "json", "csv"]
+STDOUT = "-"
 
 
 def check_per(per: ll.Per | None, x_kind: str) -> None:
@@ -80,3 +83,23 @@ class Display:
         """Tell the user something that is not the result."""
         phrase = words() if isinstance(words, Message) else words
         print(f"leastline: {phrase.say(self.language, flags=True)}", file=sys.stderr)
+
+
+@dataclass(frozen=True)
+class Plotting:
+    plot: Path | None = None
+    plot_kind: ll.PlotKind = "fit"
+
+    def check(self, inputs: Sequence[str]) -> None:
+        """Refuse a file that should not be written, before any data is read."""
+        if self.plot is not None:
+            ll.Output(self.plot, "image", inputs)
+        elif self.plot_kind != "fit":
+            raise InputError(say.KIND_NEEDS_PLOT())
+
+    def save(self, fits: Sequence["ll.Fit | ll.Fits"], display: Display) -> None:
+        """Write the plot, if one was asked for."""
+        if self.plot is not None:
+            ll.save_plot(
+                fits, self.plot, self.plot_kind, display.lang, display.level, display.digits
+            )

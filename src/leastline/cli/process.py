@@ -1,5 +1,7 @@
-"""The command as a process: streams that never fail in silence, and signals that clean up."""
+"""What a library may not touch: the process's speed settings, its streams and its signals."""
 
+import atexit
+import gc
 import io
 import os
 import select
@@ -7,12 +9,38 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
+from types import ModuleType
 from typing import BinaryIO
 
 from leastline.errors import InputError
 from leastline.messages import saving as say
 
 _SECONDS_TO_CLEAN_UP = 5
+# NumPy imports these on first use, and SciPy uses them all by listing NumPy's names.
+_SELDOM_USED = "char", "ctypeslib", "f2py", "fft", "ma", "polynomial", "random", "rec", "testing"
+
+
+def tune_process() -> None:
+    # Most objects in a run are imported modules, and searching them for garbage finds none.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    # NumPy's and SciPy's BLAS each start threads that spin, and no job here has work for them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # glibc returns freed memory at once, unless it has seen a larger block freed. Each block of a
+    # file would then wait for fresh pages.
+    bytes(30 << 20)
+    import numpy as np
+
+    for name in _SELDOM_USED:
+        vars(np).setdefault(name, _Deferred(f"numpy.{name}"))
+
+
+class _Deferred(ModuleType):
+    """Stands in for a module until something in it is used."""
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(import_module(self.__name__), name)
 
 
 def prepare_streams() -> None:

@@ -1,23 +1,38 @@
-"""What to read off a line, or off each of many."""
+"""What is asked of a line, or of each of many, and the `Outcome` that gathers the answers."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Annotated
 
 import leastline as ll
 from leastline.cli.arguments import Option
-from leastline.cli.line_frames import Records
-from leastline.cli.options import Display, Format, Model, typed_number
+from leastline.cli.options import Model, check_share, typed_number
 from leastline.errors import InputError
-from leastline.messages import analysis, cli
+from leastline.messages import Lang, analysis
 
 _READINGS = "--inverse", "--save-unknowns"
 _OfNewPoint = Annotated[float | None, Option(needs=("--predict", *_READINGS))]
 
 
+@dataclass
+class Outcome:
+    """What was found for one y. Answers and tests go by their field in JSON."""
+
+    lines: "ll.Fit | ll.Fits"
+    answers: dict[str, "ll.Tabulation"] = field(default_factory=dict)
+    tests: dict[str, Mapping[str, object]] = field(default_factory=dict)
+    verdicts: list[str] = field(default_factory=list)  # The tests in words, and any findings.
+
+    def add(self, name: str, test: Mapping[str, object], verdict: str) -> None:
+        self.tests[name] = test
+        self.verdicts.append(verdict)
+
+
 @dataclass(frozen=True)
 class Questions:
+    """What to read off a line."""
+
     predict: list[str] | None = None
     inverse: list[str] | None = None
     crossing: list[str] | None = None
@@ -32,7 +47,7 @@ class Questions:
         read_x: Callable[[str, str], object],
         model: Model,
         level: float,
-    ) -> "Answers":
+    ) -> Outcome:
         """`read_x` takes typed text and its option's name."""
         given = self.new_weight is not None or self.new_sigma is not None
         weights, sigma = (
@@ -53,7 +68,7 @@ class Questions:
             tables["crossing"] = ask("crossing", ys, name="--crossing")
         if self.derive:
             tables["derived"] = ask("derive", self.derive)
-        return Answers(tables)
+        return Outcome(lines, tables)
 
 
 def _heights(typed: list[str], option: str) -> list[tuple[str, object]]:
@@ -61,15 +76,34 @@ def _heights(typed: list[str], option: str) -> list[tuple[str, object]]:
 
 
 @dataclass(frozen=True)
-class Answers:
-    tables: dict[str, "ll.Tabulation"]  # By their field in JSON.
+class Checks:
+    """Whether a line can be trusted, and how low it can measure."""
 
-    def records(self, format: Format) -> Records:
-        return {kind: table.records(utc=format == "json") for kind, table in self.tables.items()}
+    diagnose: bool = False
+    lack_of_fit: bool = False
+    detection_limits: bool = False
+    alpha: Annotated[float, Option(needs=("--detection-limits",))] = 0.01
 
-    def text(self, display: Display) -> list[str]:
-        footnote = f"\n{cli.NO_PREDICTION_INTERVAL().say(display.language, flags=True)}"
-        return [
-            table.summary(display.lang, display.digits) + footnote * (not table.complete)
-            for table in self.tables.values()
-        ]
+    def __post_init__(self) -> None:
+        check_share("--alpha", self.alpha, 0.01)
+
+    def add_to(self, outcome: Outcome, replicates: int, lang: Lang, *, unasked: bool) -> None:
+        """With `unasked`, one line gets any findings even without `--diagnose`."""
+        if not isinstance(fit := outcome.lines, ll.Fit):
+            return
+        if self.diagnose:
+            full = ll.diagnose(fit)
+            outcome.add("diagnostics", full.to_dict(flags=True), full.summary(lang, flags=True))
+        if self.lack_of_fit:
+            test = ll.lack_of_fit(fit)
+            outcome.add("lack_of_fit", test.to_dict(), test.summary(lang))
+        if self.detection_limits:
+            din = ll.detection_limits(fit, alpha=self.alpha, replicates=replicates)
+            for name, limits in ("din32645", din), ("ich_q2", ll.detection_limits(fit, "ich-q2")):
+                outcome.add(name, limits.to_dict(), limits.summary(lang))
+        if unasked and not self.diagnose:
+            diagnosis, limit = ll.findings_unasked(fit)
+            if diagnosis is not None:
+                outcome.verdicts.append(diagnosis.findings_text(lang, flags=True))
+            elif limit is not None:
+                outcome.verdicts.append(analysis.NOT_DIAGNOSED.say(lang, limit=f"{limit:,}"))

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import leastline as ll
 from leastline.cli.arguments import Option
-from leastline.cli.line_output import Outcome, print_outcomes
-from leastline.cli.options import Display, Format, Model
-from leastline.cli.plotting import Plotting
+from leastline.cli.line_output import print_outcomes
+from leastline.cli.options import Display, Format, Model, Plotting
+from leastline.cli.questions import Outcome
 from leastline.cli.reading import Source, after_fitting
 from leastline.errors import InputError
 from leastline.messages import fitting, inputs
