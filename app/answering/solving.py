@@ -11,7 +11,7 @@ from answering import words as say
 from answering.reading import Reading, read
 from answering.tables import MOST_DENOMINATOR_DIGITS, Axis, Table, View
 from leastline.messages import Lang, Message, Phrase, derivation, summary
-from leastline.messages.numbers import Real, proportion, significant
+from leastline.messages.numbers import Real, significant
 from leastline.messages.text import printable
 from leastline.present.explain import Explanation
 from leastline.present.page.figure import Json, Point, describe, describe_points
@@ -19,6 +19,7 @@ from leastline.results.derived_quantity import DerivedQuantity, name_and_value
 from leastline.results.fit import exact_line
 from leastline.results.summary import (
     Words,
+    correlation,
     equation,
     estimates,
     kind_of_errors,
@@ -180,11 +181,6 @@ def _facts(solution: Solution, lang: Lang) -> list[tuple[Words, Words]]:
     if not (fit := solution.fit):
         return []
     slope, intercept = estimates(fit, lang)
-
-    def about_origin(value: float) -> Words:
-        text = proportion(value)
-        return summary.UNCENTRED(value=text) if fit.through_origin else text
-
     facts: list[tuple[Words, Words]] = [
         (axis, printable(name))
         for axis, name in (("x", solution.keys["x"]), ("y", solution.keys["y"]))
@@ -197,7 +193,7 @@ def _facts(solution: Solution, lang: Lang) -> list[tuple[Words, Words]]:
     facts.append((summary.PLUS_MINUS, kind_of_errors(fit)))
     facts += _as_fractions(fit)
     if exact_line(fit).syy:
-        facts += [(say.R, about_origin(fit.r)), (summary.R2, about_origin(fit.r2))]
+        facts += [(say.R, correlation(fit, fit.r)), (summary.R2, correlation(fit, fit.r2))]
     else:
         facts.append((say.R, say.CONSTANT_Y))
     if fit.weighting == "sigma":

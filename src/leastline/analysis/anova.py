@@ -21,6 +21,9 @@ class Test(NamedTuple):
         return f"{significant(self.statistic, 4)} (p {p if p[0] == '<' else f'= {p}'})"
 
 
+UNTESTED = Test(math.nan, math.nan)
+
+
 class AnovaTerm(NamedTuple):
     dof: int
     sum_of_squares: float
@@ -50,3 +53,9 @@ def f_test(statistic: float, dof: int, residual_dof: float) -> Test:
     from scipy import special
 
     return Test(statistic, float(special.fdtrc(dof, residual_dof, statistic)))
+
+
+def chi_square_test(statistic: float, dof: int) -> Test:
+    from scipy import special
+
+    return Test(statistic, float(special.chdtrc(dof, statistic)))

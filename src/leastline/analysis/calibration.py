@@ -14,10 +14,11 @@ from leastline.inputs.queries import exact_number
 from leastline.messages import Lang, fitting
 from leastline.messages import analysis as say
 from leastline.messages.numbers import significant
-from leastline.messages.text import Printout, aligned
+from leastline.messages.text import Printout
 from leastline.results.fit import Fit, check_fit, exact_line
 from leastline.results.inference import bounds_nothing, uncertainty_of
 from leastline.results.observations import Observations
+from leastline.results.summary import Summary, Words, in_words
 
 LimitMethod = Literal["din32645", "ich-q2"]
 
@@ -91,17 +92,15 @@ class DetectionLimits:
         return asdict(self)
 
     def summary(self, lang: Lang | None = None) -> str:
-        lang = language(lang)
-        settings = {name: significant(getattr(self, name)) for name in _DIN_SETTINGS}
-        method = say.DIN_METHOD(**settings) if self.method == "DIN 32645" else say.ICH_METHOD()
-        limits = [
-            (say.DECISION_LIMIT, self.decision_limit),
-            (say.DETECTION_LIMIT, self.detection_limit),
-            (say.QUANTITATION_LIMIT, self.quantitation_limit),
-        ][self.method == "ICH Q2" :]
-        rows = [(label.say(lang), significant(value, 3)) for label, value in limits]
-        lines = aligned([(say.METHOD.say(lang), method.say(lang)), *rows], left=2)
-        return Printout("\n".join(lines))
+        values = {name: significant(getattr(self, name)) for name in _DIN_SETTINGS}
+        din = self.method == "DIN 32645"
+        facts: list[tuple[Words, Words | None]] = [
+            (say.METHOD, say.DIN_METHOD(**values) if din else say.ICH_METHOD),
+            (say.DECISION_LIMIT, significant(self.decision_limit, 3) if din else None),
+            (say.DETECTION_LIMIT, significant(self.detection_limit, 3)),
+            (say.QUANTITATION_LIMIT, significant(self.quantitation_limit, 3)),
+        ]
+        return Printout(Summary(in_words(facts, language(lang))).text())
 
     def __str__(self) -> str:
         return str(self.summary())

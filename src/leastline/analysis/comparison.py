@@ -8,16 +8,15 @@ import math
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from leastline.analysis.anova import Test, f_test
+from leastline.analysis.anova import UNTESTED, Test, chi_square_test, f_test
 from leastline.analysis.diagnostics import MOST_ROWS_UNASKED
 from leastline.analysis.findings import ALPHA, Finding, as_list, is_autocorrelated, lag_one
 from leastline.errors import InputError
 from leastline.exact.rounding import rounded
-from leastline.fitting.second_pass import time_order
+from leastline.fitting.second_pass import ar1_dof, time_order
 from leastline.inputs.column import Floats
 from leastline.inputs.convert import as_column
 from leastline.inputs.keywords import check_count, language
@@ -25,15 +24,10 @@ from leastline.kernels import slots
 from leastline.messages import Lang, summary
 from leastline.messages import comparison as say
 from leastline.messages.numbers import measured, significant
-from leastline.messages.text import Printout, aligned, quoted
+from leastline.messages.text import Printout, quoted
 from leastline.results.evaluator import Evaluator
 from leastline.results.fits import Fits, in_memory, solved_lines
-from leastline.results.summary import Words, method_of_errors, said, units
-
-
-class _Serial(NamedTuple):
-    r: float
-    widening: float  # Of a standard error; NaN where no degree of freedom is left.
+from leastline.results.summary import Summary, Words, in_words, method_of_errors, units
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,15 +46,17 @@ class Comparison:
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         """Whether the residuals are autocorrelated, which the figures do not allow for."""
-        serial = self._serial
-        if serial is None:
+        fits, r = self._fits, self._autocorrelation()
+        if r is None:
             unchecked = Finding("unchecked", say.UNCHECKED(limit=f"{MOST_ROWS_UNASKED:,}"))
-            return (unchecked,) if self._fits.per else ()
-        if not is_autocorrelated(serial.r, int(self._fits.n.sum())):
+            return (unchecked,) if fits.per else ()
+        if not is_autocorrelated(r, int(fits.n.sum())):
             return ()
-        words = say.AUTOCORRELATED if serial.widening > 0 else say.TOO_AUTOCORRELATED
-        slope = measured(self.common_slope, self.common_slope_stderr * serial.widening)
-        return (Finding("autocorrelated", words(r=significant(serial.r, 2), slope=slope)),)
+        n = fits.n[~np.isnan(fits.slope)].sum()
+        widening = math.sqrt((n - 2) / ar1_dof(n, n - 2, r))
+        words = say.AUTOCORRELATED if widening > 0 else say.TOO_AUTOCORRELATED
+        slope = measured(self.common_slope, self.common_slope_stderr * widening)
+        return (Finding("autocorrelated", words(r=significant(r, 2), slope=slope)),)
 
     def to_dict(self) -> dict[str, object]:
         values = "common_slope", "common_slope_stderr", "dof", "groups", "left_out"
@@ -87,15 +83,14 @@ class Comparison:
             (summary.PLUS_MINUS, say.INDEPENDENT(error=method_of_errors(fits))),
             (say.COMPARED, count if self.left_out else f"{self.groups:,}"),
         ]
-        table = "\n".join(aligned([[said(words, lang) for words in row] for row in lines], left=2))
+        table = Summary(in_words(lines, lang)).text()
         blocks = table, say.HOW_TO_READ.say(lang), as_list(self.findings, lang)
         return Printout("\n\n".join(filter(None, blocks)))
 
     def __repr__(self) -> str:
         return str(self.summary())
 
-    @cached_property
-    def _serial(self) -> _Serial | None:
+    def _autocorrelation(self) -> float | None:
         """The residuals' lag-1 correlation: across groups or within them, whichever is more."""
         fits, lines = self._fits, solved_lines(self._fits)
         if not lines.has_rows or (fits.n + fits.dropped).sum() > MOST_ROWS_UNASKED:
@@ -110,7 +105,7 @@ class Comparison:
             run = lines.runs(points, numbers)
             residuals += (fits.slope.ravel()[numbers] - self.common_slope) * run
         if not np.abs(residuals[used]).max() > 1e-14 * np.abs(points.y.floats()[used]).max():
-            return _Serial(0.0, 1.0)  # They are rounding alone.
+            return 0.0  # They are rounding alone.
         residuals /= np.abs(residuals[used]).max()
         if points.w is not None:
             residuals *= np.sqrt(points.w.floats() / points.w.floats()[used].max())
@@ -118,9 +113,7 @@ class Comparison:
         order = time_order((x[0][rows], x[1] if x[1] is None else x[1][rows])) if fits.per else None
         rows = rows if order is None else rows[order]
         within = rows[np.argsort(numbers[rows], kind="stable")]
-        r = max(lag_one(residuals[rows]), lag_one(residuals[within]))
-        effective = len(rows) * (1 - r) / (1 + r) - 2  # As for stderr="ar1".
-        return _Serial(r, math.sqrt((len(rows) - 2) / effective) if effective > 0 else math.nan)
+        return max(lag_one(residuals[rows]), lag_one(residuals[within]))
 
 
 def compare(fits: Fits) -> Comparison:
@@ -152,10 +145,8 @@ def compare(fits: Fits) -> Comparison:
 
     def test(added: float, left: float, left_dof: int) -> Test:
         """From the roots of what the simpler model adds, and of what the fuller one leaves."""
-        from scipy import special
-
         if known:
-            return Test(added * added, float(special.chdtrc(groups - 1, added * added)))
+            return chi_square_test(added * added, groups - 1)
         ratio = added / left if left else math.inf if added else math.nan
         statistic = ratio * ratio * left_dof / (groups - 1) if left_dof else math.nan
         return f_test(statistic, groups - 1, left_dof)
@@ -171,7 +162,7 @@ def compare(fits: Fits) -> Comparison:
     scatter = 1.0 if known else parallel / math.sqrt(dof)
     return Comparison(
         test(apart, separate, dof - groups + 1),
-        test(shifted, parallel, dof) if shifted >= 0 else Test(math.nan, math.nan),
+        test(shifted, parallel, dof) if shifted >= 0 else UNTESTED,
         rounded(slope / unit),
         scatter / _length(root_sxx) / float(unit),
         dof,

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from leastline.analysis.anova import Anova, Test, anova, f_test
+from leastline.analysis.anova import UNTESTED, Anova, Test, anova, f_test
 from leastline.analysis.findings import Finding, as_list, find
 from leastline.analysis.residuals import Residuals
 from leastline.exact.line import as_fraction
@@ -132,7 +132,7 @@ class Diagnosis:
 
         residuals = self._residuals.scaled
         if not (3 <= len(residuals) <= _MOST_SHAPIRO_ROWS and np.ptp(residuals) > 0):
-            return Test(math.nan, math.nan)
+            return UNTESTED
         return Test(*map(float, shapiro(residuals)))
 
     @cached_property
@@ -150,8 +150,12 @@ class Diagnosis:
             | {"findings": [finding.to_dict(flags=flags) for finding in self.findings]}
         )
 
-    def statistics(self, lang: Lang | None = None) -> str:
-        """The ANOVA table and the per-fit values, for a person."""
+    def findings_text(self, lang: Lang | None = None, *, flags: bool = False) -> str:
+        """The findings as a list for the terminal; empty if there are none."""
+        return as_list(self.findings, lang, flags=flags)
+
+    def summary(self, lang: Lang | None = None, *, flags: bool = False) -> str:
+        """The statistics, and then the findings, whose advice names the command's `flags`."""
         lang = language(lang)
         values = [
             ("F", str(self.f)),
@@ -164,16 +168,8 @@ class Diagnosis:
             (say.CURVATURE.say(lang), str(self.curvature)),
         ]
         table = self.anova.lines((say.REGRESSION, say.RESIDUAL, say.TOTAL), lang)
-        return "\n".join([*table, "", *aligned(values, left=2)])
-
-    def findings_text(self, lang: Lang | None = None, *, flags: bool = False) -> str:
-        """The findings as a list for the terminal; empty if there are none."""
-        return as_list(self.findings, lang, flags=flags)
-
-    def summary(self, lang: Lang | None = None, *, flags: bool = False) -> str:
-        """The statistics, and then the findings, whose advice names the command's `flags`."""
-        findings = self.findings_text(lang, flags=flags) or say.NO_FINDINGS.say(language(lang))
-        return Printout(f"{self.statistics(lang)}\n\n{findings}")
+        findings = self.findings_text(lang, flags=flags) or say.NO_FINDINGS.say(lang)
+        return Printout("\n".join([*table, "", *aligned(values, left=2), "", findings]))
 
     def __repr__(self) -> str:
         return str(self.summary())

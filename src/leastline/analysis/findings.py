@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from leastline.analysis.anova import f_test
+from leastline.analysis.anova import chi_square_test, f_test
 from leastline.analysis.residuals import Residuals
 from leastline.analysis.seasons import yearly_cycle
 from leastline.inputs.column import Floats
@@ -97,7 +97,7 @@ def find(residuals: Residuals) -> Iterator[Finding]:
 
     test, change = residuals.spread_trend
     unequal = test.pvalue < ALPHA and abs(change) >= 0.25
-    r = _autocorrelation(residuals, residuals.scaled)
+    r = lag_one(residuals.in_sequence(residuals.scaled))
     serial = is_autocorrelated(r, fit.n)
     if unequal and fit.stderr in ("classical", "ar1"):
         words = say.UNEQUAL_SPREAD[fit.weighting]
@@ -108,13 +108,9 @@ def find(residuals: Residuals) -> Iterator[Finding]:
         advice = say.USE_NEWEY_WEST if unequal or fit.stderr != "classical" else say.USE_EITHER
         fields = {"r": significant(r, 2), "order": row_order(fit), "advice": advice}
         yield Finding("autocorrelated", say.AUTOCORRELATED(**fields))
-    if fit.weighting == "sigma" and fit.stderr == "classical" and fit.residual_std >= 1.2:
-        from scipy import special
-
-        if special.chdtrc(fit.dof, fit.rss) < ALPHA:
-            yield Finding(
-                "overdispersed", say.OVERDISPERSED(ratio=significant(fit.residual_std, 2))
-            )
+    wide = fit.weighting == "sigma" and fit.stderr == "classical" and fit.residual_std >= 1.2
+    if wide and chi_square_test(fit.rss, fit.dof).pvalue < ALPHA:
+        yield Finding("overdispersed", say.OVERDISPERSED(ratio=significant(fit.residual_std, 2)))
 
 
 def _only_rounding(residuals: Residuals) -> bool:
@@ -155,7 +151,7 @@ def _curved(residuals: Residuals) -> bool:
     if not (test.pvalue < ALPHA and share >= 0.05):
         return False
     # Autocorrelated noise wanders, and a short stretch of it looks like a bend.
-    r = max(0.0, _autocorrelation(residuals, rest))
+    r = max(0.0, lag_one(residuals.in_sequence(rest)))
     dof = residuals.fit.dof - 1
     return share > 0.5 or f_test(test.statistic * (1 - r) / (1 + r), 1, dof).pvalue < ALPHA
 
@@ -167,10 +163,6 @@ def is_autocorrelated(r: float, n: int) -> bool:
 def lag_one(values: Floats) -> float:
     squares = float(values @ values)
     return float(values[1:] @ values[:-1]) / squares if squares else 0.0
-
-
-def _autocorrelation(residuals: Residuals, values: Floats) -> float:
-    return lag_one(residuals.in_sequence(values))
 
 
 def _tail(residuals: Residuals, row: int) -> float:
@@ -192,10 +184,9 @@ def _about_bend(residuals: Residuals) -> Finding:
     else:
         positive = residuals.y.min() > 0 or (residuals.x.min() > 0 and not residuals.fit.per)
         other = say.TAKE_A_LOG if positive else ""
-    how = say.EITHER_WAY(python="where=", shell="--where")
-    return Finding(
-        "curved", say.CURVED(share=share, how=how, other=other), None, ("where=", "--where")
-    )
+    python, shell = ways = "where=", "--where"
+    how = say.EITHER_WAY(python=python, shell=shell)
+    return Finding("curved", say.CURVED(share=share, how=how, other=other), None, ways)
 
 
 def _about_season(fit: Fit, share: float) -> Finding:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from leastline.analysis.anova import Test, f_test
+from leastline.analysis.anova import UNTESTED, Test, chi_square_test, f_test
 from leastline.exact.rounding import root
 from leastline.fitting.second_pass import time_order
 from leastline.inputs.column import Floats
@@ -15,7 +15,6 @@ from leastline.results.inference import V, Values
 from leastline.results.observations import Observations
 
 _ROUNDING = 1e-13  # A share this small of a sum is its rounding error.
-_UNDEFINED = Test(math.nan, math.nan)
 
 
 class Bend(NamedTuple):
@@ -81,7 +80,7 @@ class Residuals(Observations):
         square = square - (square * level).sum() * level - (square @ self._tilt) * self._tilt
         left = square @ square
         if dof < 1 or left <= _ROUNDING**2 * size or math.isnan(self.sum_of_squares):
-            return Bend(_UNDEFINED, math.nan, self.scaled)
+            return Bend(UNTESTED, math.nan, self.scaled)
         along = float(square @ self.scaled / left)
         rest = self.scaled - along * square
         gained, unexplained = along * along * float(left), float(rest @ rest)
@@ -91,16 +90,13 @@ class Residuals(Observations):
     @cached_property
     def spread_trend(self) -> SpreadTrend:
         """The unweighted regression of the squared residuals on x."""
-        from scipy import special
-
         squares, n = np.square(self.scaled), len(self.scaled)
         mean = squares.mean()
         x, y = self._standard_x - self._standard_x.mean(), squares - mean
         sxx, sxy, syy = float(x @ x), float(x @ y), float(y @ y)
         if not (sxx > 0 and syy > n * _ROUNDING**2):
-            return SpreadTrend(_UNDEFINED, math.nan)
-        statistic = n * (sxy / sxx) * (sxy / syy)
-        test = Test(statistic, float(special.chdtrc(1, statistic)))
+            return SpreadTrend(UNTESTED, math.nan)
+        test = chi_square_test(n * (sxy / sxx) * (sxy / syy), 1)
         return SpreadTrend(test, sxy / math.sqrt(n * sxx) / float(mean))
 
     def in_sequence(self, values: Floats) -> Floats:

@@ -22,7 +22,7 @@ from leastline.kernels import kernel, or_empty, slots, worth_loading
 from leastline.kernels.sandwich import sandwich
 from leastline.messages import fitting as say
 from leastline.results.fit_settings import FitSettings
-from leastline.results.inference import Uncertainty
+from leastline.results.inference import Uncertainty, Values
 from leastline.results.solved import SolvedLine, SolvedLines
 
 _SECONDS_A_ROW = 3e-5  # Without the kernel.
@@ -176,10 +176,7 @@ def robust_uncertainty(
     n, dof = series.n, series.dof
     with np.errstate(all="ignore"):
         if settings.stderr == "ar1":
-            # n (1 − r) / (1 + r) independent rows (Santer et al. 2000), and never more than n.
-            r = np.maximum(autocorrelation, 0)
-            effective = n * (1 - r) / (1 + r) - (n - dof)
-            effective = np.where(effective > 0, effective, np.nan)
+            effective = ar1_dof(n, dof, autocorrelation)
             pp, pq, qq, dof = dof / effective, 0 * pq, dof / effective, effective
         elif settings.stderr == "hc1":
             pp, pq, qq = pp * n / dof, pq * n / dof, qq * n / dof
@@ -188,6 +185,13 @@ def robust_uncertainty(
         return Uncertainty(
             slope, series.residual_std * np.sqrt(pp) * series.centre_unit, correlation, dof
         )
+
+
+def ar1_dof(n: Values, dof: Values, autocorrelation: Values) -> Floats:
+    """Those of n (1 − r) / (1 + r) independent rows (Santer et al. 2000); NaN if none are left."""
+    r = np.maximum(autocorrelation, 0)  # Never more rows than n.
+    effective = n * (1 - r) / (1 + r) - (n - dof)
+    return np.where(effective > 0, effective, np.nan)
 
 
 def time_order(x: Pair) -> Indexes | None:

@@ -77,7 +77,6 @@ OVERDISPERSED = Message(
     "ばらつきが sigma の {ratio} 倍あるため、標準誤差は小さすぎます。"
     "sigma を見直すか、1/σ² を相対的な重みとして使ってください。",
 )
-FINDINGS = Message("Findings", "所見")
 NO_FINDINGS = Message(
     "Nothing in the residuals speaks against a straight line.",
     "残差に目立った傾向や外れ値はありません。",
@@ -130,6 +129,10 @@ LIMITS_NEED_EQUAL_SPREAD = Message(
     "低濃度の標準だけを、重みなしであてはめてください。",
 )
 
+FITTED = Message("predicted y", "y の予測値")
+CONFIDENCE = Message("{level} confidence interval", "{level} 信頼区間")
+PREDICTION = Message("{level} prediction interval", "{level} 予測区間")
+FROM_TO = Message("{low} to {high}", "{low} ～ {high}")
 INVERSE = Message("x (inverse prediction)", "x（逆推定）")
 UNBOUNDED = Message(
     "unbounded: the slope cannot be told from 0", "定まりません（傾きが 0 と区別できない）"

@@ -5,10 +5,6 @@ from leastline.messages import Message
 READING = Message("Reading", "読み込み中")
 ROWS = Message("{rows:,} rows", "{rows:,} 行")
 
-FITTED = Message("predicted y", "y の予測値")
-CONFIDENCE = Message("{level} confidence interval", "{level} 信頼区間")
-PREDICTION = Message("{level} prediction interval", "{level} 予測区間")
-FROM_TO = Message("{low} to {high}", "{low} ～ {high}")
 NO_PREDICTION_INTERVAL = Message(
     "A weighted fit has no prediction interval without --new-weight or --new-sigma.",
     "重み付きのあてはめで予測区間を求めるには、--new-weight か --new-sigma を指定してください。",

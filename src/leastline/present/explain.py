@@ -23,7 +23,7 @@ from leastline.present.derivation.sheet import Sheet, as_written, of_fit, withou
 from leastline.present.derivation.steps import Working, working
 from leastline.present.derivation.writers import Latex, Markdown, Terminal
 from leastline.results.fit import Fit, check_fit
-from leastline.results.summary import has_scipy, looks_perfect
+from leastline.results.summary import NOT_TEX, has_scipy, looks_perfect
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,9 +62,7 @@ class Explanation:
         return Html(self.working.lang)
 
     def _element(self, inside: str) -> str:
-        # The classes keep a notebook from typesetting a column name that has dollar signs.
-        classes = "working tex2jax_ignore mathjax_ignore"
-        return f'<div class="{classes}" lang="{self.working.lang}">{inside}</div>'
+        return f'<div class="working {NOT_TEX}" lang="{self.working.lang}">{inside}</div>'
 
 
 def explain(

@@ -81,7 +81,7 @@ def report(
     steps = "\n".join(writer.blocks(working(sheet, "both", lang, digits, None, derived=derived)))
     rows = writer.table(with_names(table, fit, lang)) if table else ""
     result = summarise(fit, lang, level, digits)
-    shown = result.lines + [name_and_value(fit.derive(each.text), digits) for each in derived]
+    shown = result.facts + [name_and_value(fit.derive(each.text), digits) for each in derived]
     page = _TEMPLATES.get_template("page/report.html.jinja").render(
         lang=lang,
         say=say,

@@ -150,7 +150,7 @@ class Fits(Keyed, FitBase[Floats]):
         """
         check_level("level", level)
         check_count("digits", digits, 1)
-        return Printout(summarise_many(self, language(lang), digits).text(omitted))
+        return Printout(summarise_many(self, language(lang), digits, omitted=omitted).text())
 
     def records(self, level: float = 0.95) -> "pl.DataFrame":
         """A Polars row for each line, with all the fields of `Fit.to_dict`."""

@@ -1,8 +1,6 @@
 """Many lines as a table for a person: groups, windows or series."""
 
-import html
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from numbers import Integral
 from typing import TYPE_CHECKING
 
@@ -16,17 +14,16 @@ from leastline.messages import Lang, Message, summary
 from leastline.messages import many as say
 from leastline.messages.dates import date_text
 from leastline.messages.numbers import measured, probability, proportion, significant
-from leastline.messages.text import aligned, printable
+from leastline.messages.text import printable
 from leastline.results.summary import (
+    Summary,
     Words,
-    html_cell,
-    html_facts,
-    in_notebook,
+    annotated,
+    in_words,
     kind_of_weights,
     method_of_errors,
     rows_used,
-    said,
-    with_units,
+    units,
     x_label,
 )
 
@@ -36,41 +33,18 @@ if TYPE_CHECKING:
 MOST_LINES = 1000
 
 
-@dataclass(frozen=True)
-class ManySummary:
-    facts: list[tuple[str, str]]
-    rows: list[list[str]]  # The titles, then the lines. The last cell says why there is no line.
-    naming: int  # The cells of each row that name its line.
-    unshown: int
-    lang: Lang
-
-    def text(self, omitted: Callable[[int], object] | None) -> str:
-        table = aligned([row[:-1] for row in self.rows], left=self.naming)
-        table = [f"{line}  {row[-1]}".rstrip() for line, row in zip(table, self.rows, strict=True)]
-        if self.unshown and omitted is not None:
-            omitted(self.unshown)
-        elif self.unshown:
-            table += ["", self._rest()]
-        return "\n".join([*aligned(self.facts, left=2), "", *table])
-
-    def html(self) -> str:
-        sides = ["left"] * self.naming + ["right"] * 5 + ["left"]
-        rows = (
-            "".join(html_cell("td" if k else "th", *cell) for cell in zip(row, sides, strict=True))
-            for k, row in enumerate(self.rows)
-        )
-        table = "".join(f"<tr>{row}</tr>" for row in rows)
-        rest = f"<p>{html.escape(self._rest())}</p>" if self.unshown else ""
-        return in_notebook(f"{html_facts(self.facts)}<table>{table}</table>{rest}")
-
-    def _rest(self) -> str:
-        return say.MORE_LINES.say(self.lang, count=f"{self.unshown:,}")
-
-
-def summarise_many(fits: "Fits", lang: Lang, digits: int, most: int = MOST_LINES) -> ManySummary:
+def summarise_many(
+    fits: "Fits",
+    lang: Lang,
+    digits: int,
+    most: int = MOST_LINES,
+    omitted: Callable[[int], object] | None = None,
+) -> Summary:
+    """A footnote counts the lines beyond `most`, unless `omitted` is there to be told."""
     lines = shown_lines(fits, most)
     heading, names = line_names(fits, lines, lang)
-    rows = [[*heading, *with_units(fits, lang), "R²", "p", "n", ""]]
+    titles = zip((summary.SLOPE, summary.INTERCEPT), units(fits, lang), strict=True)
+    rows = [[*heading, *(annotated(*title, lang) for title in titles), "R²", "p", "n", ""]]
     shown, places = fits, lines
     if fits._arrangement.trailing is not None:  # Windows are worked out only as they are read.
         shown = type(fits)(fits._solved.only(fits._solved.columns[lines]))
@@ -79,8 +53,12 @@ def summarise_many(fits: "Fits", lang: Lang, digits: int, most: int = MOST_LINES
         if line != previous + 1:
             rows.append(["…"] * len(heading) + [""] * 6)
         rows.append([*name, *_cells(shown, place, lang, digits)])
-    facts = [(said(label, lang), said(value, lang)) for label, value in _facts(fits)]
-    return ManySummary(facts, rows, len(heading), len(fits) - len(lines), lang)
+    unshown, footnote = len(fits) - len(lines), ""
+    if unshown and omitted is not None:
+        omitted(unshown)
+    elif unshown:
+        footnote = say.MORE_LINES.say(lang, count=f"{unshown:,}")
+    return Summary(in_words(_facts(fits), lang), "", rows, len(heading), footnote)
 
 
 def shown_lines(fits: "Fits", most: int = MOST_LINES) -> list[int]:
@@ -170,15 +148,17 @@ def _cells(fits: "Fits", line: int, lang: Lang, digits: int) -> list[str]:
     ]
 
 
-def _facts(fits: "Fits") -> list[tuple[Words, Words]]:
+def _facts(fits: "Fits") -> list[tuple[Words, Words | None]]:
     x, y = (
         f"ln({printable(name or axis)})" if axis in (fits.log or "") else printable(name or axis)
         for name, axis in ((fits.x_name, "x"), (fits.y_name, "y"))
     )
-    facts: list[tuple[Words, Words]] = [("x", x_label(fits, x) or x), ("y", y)]
-    facts.append((summary.PLUS_MINUS, method_of_errors(fits)))
-    if fits.weighting is not None:
-        facts.append((summary.WEIGHTS, kind_of_weights(fits)))
+    facts: list[tuple[Words, Words | None]] = [
+        ("x", x_label(fits, x)),
+        ("y", y),
+        (summary.PLUS_MINUS, method_of_errors(fits)),
+        (summary.WEIGHTS, kind_of_weights(fits)),
+    ]
     if fits.through_origin:
         facts += [(summary.INTERCEPT, summary.HELD_AT_ZERO), (summary.R2, say.UNCENTRED)]
     count, trailing = f"{len(fits):,}", fits._arrangement.trailing

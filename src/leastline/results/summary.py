@@ -3,7 +3,7 @@
 import html
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from importlib import import_module
@@ -33,6 +33,9 @@ if TYPE_CHECKING:
 
 Words = Message | Phrase | str
 
+# These classes keep a notebook from typesetting a column name that has dollar signs.
+NOT_TEX = "tex2jax_ignore mathjax_ignore"
+
 _FAR = 10**6  # Standard deviations of x from 0, beyond which y = ax + b needs too many digits.
 _DISTANT = 10  # And beyond which it needs more than the standard errors of a and b justify.
 # Up to three characters, alone or after Japanese words. After others it may be an operand: ln k.
@@ -41,28 +44,44 @@ _SYMBOL = re.compile(r"(?:[ぁ-鿿]+\s?)?([A-Za-zΑ-ωµ][A-Za-zΑ-ω0-9₀-₉_
 
 @dataclass(frozen=True)
 class Summary:
-    equation: str
-    lines: list[tuple[str, str]]
+    """Labelled facts: under its equation for one line, and above their table for many."""
+
+    facts: list[tuple[str, str]]
+    equation: str = ""
+    rows: Sequence[list[str]] = ()  # The titles, then the lines. The last cell is a remark.
+    naming: int = 0  # The cells of each row that name its line.
+    footnote: str = ""
 
     def text(self) -> str:
-        return "\n".join([self.equation, "", *aligned(self.lines, left=2)])
+        cells = aligned([row[:-1] for row in self.rows], left=self.naming)
+        table = (f"{line}  {row[-1]}".rstrip() for line, row in zip(cells, self.rows, strict=True))
+        facts = "\n".join(aligned(self.facts, left=2))
+        return "\n\n".join(filter(None, [self.equation, facts, "\n".join(table), self.footnote]))
 
     def html(self) -> str:
-        return in_notebook(f"<p><b>{html.escape(self.equation)}</b></p>{html_facts(self.lines)}")
+        def cell(tag: str, text: str, *, right: bool = False) -> str:
+            side = "right" if right else "left"
+            return f'<{tag} style="text-align:{side}">{html.escape(text)}</{tag}>'
+
+        facts = "".join(f"<tr>{cell('th', k)}{cell('td', v)}</tr>" for k, v in self.facts)
+        table = ""
+        for row in self.rows:
+            tag, numbers = "td" if table else "th", range(self.naming, len(row) - 1)
+            cells = (cell(tag, text, right=k in numbers) for k, text in enumerate(row))
+            table += f"<tr>{''.join(cells)}</tr>"
+        blocks = (
+            ("<p><b>%s</b></p>", html.escape(self.equation)),
+            ("<table>%s</table>", facts),
+            ("<table>%s</table>", table),
+            ("<p>%s</p>", html.escape(self.footnote)),
+        )
+        markup = "".join(frame % inside for frame, inside in blocks if inside)
+        return f'<div class="{NOT_TEX}">{markup}</div>'
 
 
-def html_cell(tag: str, text: str, align: str = "left") -> str:
-    return f'<{tag} style="text-align:{align}">{html.escape(text)}</{tag}>'
-
-
-def html_facts(lines: Sequence[tuple[str, str]]) -> str:
-    rows = (f"<tr>{html_cell('th', label)}{html_cell('td', value)}</tr>" for label, value in lines)
-    return f"<table>{''.join(rows)}</table>"
-
-
-def in_notebook(markup: str) -> str:
-    """The classes keep a notebook from typesetting a column name that has dollar signs."""
-    return f'<div class="tex2jax_ignore mathjax_ignore">{markup}</div>'
+def in_words(facts: Iterable[tuple[Words, Words | None]], lang: Lang) -> list[tuple[str, str]]:
+    """Those that have a value, in one language."""
+    return [(said(label, lang), said(value, lang)) for label, value in facts if value]
 
 
 def summarise(fit: "Fit", lang: Lang, level: float = 0.95, digits: int = 2) -> Summary:
@@ -78,13 +97,12 @@ def summarise(fit: "Fit", lang: Lang, level: float = 0.95, digits: int = 2) -> S
             reach = Fraction(float(uncertainty_of(fit).critical(level))) * Fraction(error)
             ends = exact - reach, exact + reach
         low, high = (alongside(end, error, digits, like=value) for end in ends)
-        interval = say.INTERVAL(level=percent(level), low=low, high=high)
-        return say.ANNOTATED.say(lang, name=text, note=interval)
+        return annotated(text, say.INTERVAL(level=percent(level), low=low, high=high), lang)
 
     intercept: Words = say.HELD_AT_ZERO
     if not fit.through_origin:
         intercept = with_interval(given_intercept, line.intercept, fit.intercept_stderr, 1)
-    p = tested and (probability if fit.slope_stderr else significant)(fit.pvalue)
+    p = (probability if fit.slope_stderr else significant)(fit.pvalue) if tested else None
     lines: list[tuple[Words, Words | None]] = [
         ("x", x_label(fit, fit.x_name and printable(fit.x_name))),
         ("y", fit.y_name and printable(fit.y_name)),
@@ -97,12 +115,11 @@ def summarise(fit: "Fit", lang: Lang, level: float = 0.95, digits: int = 2) -> S
         (say.R, correlation(fit, fit.r)),
         (say.R2, correlation(fit, fit.r2)),
         _scatter(fit, units(fit, lang)[1]),
-        (say.P_VALUE, p or None),
+        (say.P_VALUE, p),
         (say.CONDITION, (where := fit._settings.asked[2]) and printable(where)),
         (say.ROWS_USED, rows_used(fit.n, fit.dropped)),
     ]
-    shown = [(said(k, lang), said(v, lang)) for k, v in lines if v and v != k]
-    return Summary(equation(fit, digits), shown)
+    return Summary(in_words(((k, v) for k, v in lines if v != k), lang), equation(fit, digits))
 
 
 def has_scipy() -> bool:
@@ -121,6 +138,11 @@ def correlation(fit: "Fit", value: float) -> Words:
 
 def said(words: Words, lang: Lang) -> str:
     return words if isinstance(words, str) else words.say(lang)
+
+
+def annotated(name: Words, note: object, lang: Lang) -> str:
+    """The name, with any note such as its unit in brackets."""
+    return say.ANNOTATED.say(lang, name=name, note=note) if note else said(name, lang)
 
 
 def rows_used(n: int, dropped: int) -> Words:
@@ -329,9 +351,3 @@ def method_of_errors(lines: Described) -> Words:
 
 def row_order(lines: Described) -> Message:
     return say.IN_ROW_ORDER if lines.per is None else say.IN_X_ORDER
-
-
-def with_units(lines: Described, lang: Lang) -> list[str]:
-    """The words for slope and intercept, each with its unit."""
-    named = zip((say.SLOPE, say.INTERCEPT), units(lines, lang), strict=True)
-    return [said(say.ANNOTATED(name=n, note=unit) if unit else n, lang) for n, unit in named]

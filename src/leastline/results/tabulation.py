@@ -17,7 +17,7 @@ from leastline.inputs.keywords import check_choice, check_count, language
 from leastline.inputs.objects import is_missing
 from leastline.inputs.queries import Query, iso_date
 from leastline.inputs.ticks import DAYS_PER, times_of
-from leastline.messages import Lang, Message, analysis, cli, many, summary
+from leastline.messages import Lang, Message, analysis, many, summary
 from leastline.messages.dates import iso_text
 from leastline.messages.numbers import UNDEFINED, alongside, measured, percent, probability
 from leastline.messages.text import Printout, aligned, printable
@@ -39,12 +39,7 @@ class Tabulation(ABC):
     _lines: Lines
     _level: float
     _answers: list[tuple[str, Fields]]  # Each after the text of what was asked.
-    _weight_known: bool = True
-
-    @property
-    def complete(self) -> bool:
-        """False where intervals are left out for want of the new point's weight."""
-        return self._weight_known
+    complete: bool = True  # False where intervals are left out for want of the new point's weight.
 
     def records(self, *, utc: bool = False) -> list[dict[str, list[object]]]:
         """Each answer's fields, as lists with one entry a line. With `utc`, times end in Z."""
@@ -124,14 +119,9 @@ class Tabulation(ABC):
 
 
 class _Predictions(Tabulation):
-    @cached_property
-    def complete(self) -> bool:
-        known = (np.isfinite(fields["prediction_interval"]).any() for _, fields in self._answers)
-        return self._lines.weighting is None or any(known)
-
     @property
     def _titles(self) -> list[Message | str]:
-        return ["x", cli.FITTED, cli.CONFIDENCE, *[cli.PREDICTION] * self.complete]
+        return ["x", analysis.FITTED, analysis.CONFIDENCE, *[analysis.PREDICTION] * self.complete]
 
     def _cells(self, fields: Fields, line: int, lang: Lang, digits: int) -> list[str]:
         low, high = fields["confidence_interval"][line]
@@ -175,8 +165,8 @@ class _Crossings(Tabulation):
             endless = is_missing(value) or (isinstance(value, float) and math.isinf(value))
             return otherwise.say(lang) if endless else write(value)
 
-        ends = map(shown, (low, high), analysis.OPEN_ENDS)
-        interval = cli.FROM_TO.say(lang, **dict(zip(("low", "high"), ends, strict=True)))
+        start, end = map(shown, (low, high), analysis.OPEN_ENDS)
+        interval = analysis.FROM_TO.say(lang, low=start, high=end)
         cells = [shown(x, analysis.NEVER), interval if slope and error >= 0 else UNDEFINED]
         if ahead is None:
             middle = self._lines._settings.as_given_x(np.ravel(self._lines._centre_x))[line]
@@ -227,30 +217,25 @@ def tabulate(
     if not isinstance(fit, Keyed):
         check_fit(fit)
     lines = fit if isinstance(fit, Fit) else fit._in_memory
-    if (
-        isinstance(values, str)
-        or not isinstance(values, Iterable)
-        or getattr(values, "ndim", 1) == 0
-    ):
+    if isinstance(values, str) or not np.iterable(values):
         values = [values]
     if question == "derive":
         return _Quantities(lines, level, [_derived(lines, text, level) for text in values])
     weights, sigma = _unless_column("weights", weights), _unless_column("sigma", sigma)
     new: NewPoint = {"weights": weights, "sigma": sigma}
-    known = weights is not None or sigma is not None
+    known = lines.weighting is None or weights is not None or sigma is not None
     if lines.weighting and not known:
         new[lines.weighting] = np.nan
-    known |= lines.weighting is None
     try:
         if question == "predict":
             xs = (_one(lines, "x", value, name) for value in values)
             answers = [(text, _predicted(lines, x, level, new)) for text, x in xs]
-            return _Predictions(lines, level, answers, known)
+            found = (np.isfinite(fields["prediction_interval"]).any() for _, fields in answers)
+            return _Predictions(lines, level, answers, lines.weighting is None or any(found))
         ys = (_one(lines, "y", value, name) for value in values)
         if question == "crossing":
-            return _Crossings(
-                lines, level, [(t, _read(y, lines.crossing(y, level))) for t, y in ys]
-            )
+            answers = [(t, _read(y, lines.crossing(y, level))) for t, y in ys]
+            return _Crossings(lines, level, answers)
         answers = [(t, _read(y, lines.inverse(y, level, replicates, **new))) for t, y in ys]
         return _Solutions(lines, level, answers, known)
     except InputError as error:  # A value is asked on its own, so a row would not help to find it.
@@ -313,4 +298,4 @@ def _for_each_line(fields: dict[str, Any], shape: tuple[int, ...]) -> Fields:
 def _from_to(low: Any, high: Any, shown: Callable[[Any], str], lang: Lang) -> str:
     if is_missing(low) or is_missing(high):
         return UNDEFINED
-    return cli.FROM_TO.say(lang, low=shown(low), high=shown(high))
+    return analysis.FROM_TO.say(lang, low=shown(low), high=shown(high))

@@ -29,7 +29,7 @@ from leastline.results.many_summary import (
     shown_lines,
     window_words,
 )
-from leastline.results.summary import said, with_units
+from leastline.results.summary import annotated, said, units
 
 _MOST_PLOTTED_ROWS = 200_000
 _MOST_NAMED = 40
@@ -93,7 +93,10 @@ def _draw_slopes(
 ) -> None:
     """Each group's slope with its interval or, for many groups, a histogram of the slopes."""
     words = (say.SLOPES, say.GROUPS) if are_groups(fits) else (say.SERIES_SLOPES, say.SERIES)
-    label, (title, counted) = with_units(fits, lang)[0], (word.say(lang) for word in words)
+    label, (title, counted) = (
+        annotated(summary.SLOPE, units(fits, lang)[0], lang),
+        (word.say(lang) for word in words),
+    )
     if len(fits) > _MOST_NAMED:
         slopes = fits.slope[np.isfinite(fits.slope)]
         counts, edges = np.histogram(slopes, 50 if len(np.unique(slopes)) > 50 else 1)
@@ -153,7 +156,7 @@ def _draw_rolling(
     title = say.ROLLING_SLOPE.say(lang, window=said(window_words(trailing.window), lang))
     if len(names) > _MOST_CURVES:
         canvas.note(ax, say.FIRST_GROUPS.say(lang, count=_MOST_CURVES, total=f"{len(names):,}"))
-    _label_x(ax, fits, clock, with_units(fits, lang)[0], title, lang)
+    _label_x(ax, fits, clock, annotated(summary.SLOPE, units(fits, lang)[0], lang), title, lang)
     if few:
         canvas.legend(ax, entries)
 
