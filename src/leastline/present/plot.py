@@ -24,7 +24,7 @@ from leastline.present.plots.many_lines import drawing_of_many
 from leastline.present.plots.marks import Style
 from leastline.present.plots.overlay import placing
 from leastline.present.plots.scene import Scene
-from leastline.present.saving import image_format
+from leastline.present.saving import Output, suffix_of
 from leastline.results.fit import Fit, check_fit, has_rows
 from leastline.results.fits import Fits
 
@@ -69,15 +69,9 @@ def plot(
     before = ax.get_title() if isinstance(ax, Axes) else ""
     check_level("level", level)
     check_count("digits", digits, 1)
-    style = Style(color, marker, None if label is None else str(label), bands, title, means)
-    if isinstance(fit, Fits):
-        given = {"kind": kind != "fit", "color": color is not None, "label": label is not None}
-        for option in filter(given.get, given):
-            raise InputError(say.NOT_FOR_MANY(option=option))
-        _check_looks(kind, style)
-        draw = drawing_of_many(fit, level, language(lang), style)
-    else:
-        draw = _drawing(fit, kind, lang, level, digits, style)
+    label = None if label is None else str(label)
+    style = Style(level, digits, color, marker, label, bands, title, means)
+    draw = _drawing(fit, kind, language(lang), style)
     ax = _axes(ax)
     draw(ax)
     if not title and (kind != "fit" or isinstance(fit, Fits)):
@@ -97,7 +91,7 @@ def save_plot(
 
     A few fits in a list share the axes, if they have one unit of y. Others get a panel each.
     """
-    image_format(path)
+    output = Output(path, "image")
     each = list(fit) if isinstance(fit, list | tuple) and fit else [cast("Fit | Fits", fit)]
     draw = partial(plot, kind=kind, lang=lang, level=level, digits=digits)
     if len(each) > _MOST_PANELS:
@@ -108,13 +102,13 @@ def save_plot(
         axes = canvas.new_panels([getattr(one, "y_name", None) or "y" for one in each])
     for one, ax in zip(each, axes, strict=True):
         draw(one, ax=ax)
-    canvas.save(axes[0], path)
+    output.write([canvas.image(axes[0], suffix_of(path))])
 
 
 def _can_share(fits: Sequence[Fit | Fits], lang: Lang) -> bool:
     if len(fits) > len(canvas.SERIES) or not all(isinstance(fit, Fit) for fit in fits):
         return False
-    scenes = [Scene(cast(Fit, fit), lang, straightened=False, epoch=canvas.epoch()) for fit in fits]
+    scenes = [Scene(cast(Fit, fit), lang, epoch=canvas.epoch()) for fit in fits]
     return len({(placing(s), split_unit(s.fit.y_name or "")[1]) for s in scenes}) == 1
 
 
@@ -128,26 +122,27 @@ def _axes(ax: Axes | None) -> Axes:
     return ax
 
 
-def _drawing(
-    fit: Fit, kind: PlotKind, lang: Lang | None, level: float, digits: int, style: Style
-) -> Callable[[Axes], None]:
+def _drawing(fit: Fit | Fits, kind: PlotKind, lang: Lang, style: Style) -> Callable[[Axes], None]:
     """What draws the plot. Whatever is refused is refused here, before a figure is opened."""
+    if isinstance(fit, Fits):
+        given = {"color": style.color is not None, "label": style.label is not None}
+        for option in ["kind"] if kind != "fit" else filter(given.get, given):
+            raise InputError(say.NOT_FOR_MANY(option=option))
+        _check_looks(kind, style)
+        return drawing_of_many(fit, lang, style)
     check_fit(fit)
     check_choice("kind", kind, get_args(PlotKind))
     _check_looks(kind, style)
-    scene = Scene(fit, language(lang), straightened=kind == "squares", epoch=canvas.epoch())
+    if kind in ("qq", "influence"):
+        of_diagnosis = draw_qq if kind == "qq" else draw_influence
+        return partial(of_diagnosis, diagnosis=diagnose(fit), lang=lang, style=style)
+    scene = Scene(fit, lang, straightened=kind == "squares", epoch=canvas.epoch())
     if kind == "loss":
         return partial(draw_loss, scene=scene)
-    if kind in ("qq", "influence"):
-        draw = draw_qq if kind == "qq" else draw_influence
-        return partial(draw, diagnosis=diagnose(fit), lang=scene.lang, style=style)
     if kind != "fit" or has_rows(fit):
         _ = scene.rows
-    if kind == "fit":
-        return partial(draw_fit, scene=scene, level=level, digits=digits, style=style)
-    return partial(
-        draw_residuals if kind == "residuals" else draw_squares, scene=scene, style=style
-    )
+    draw = {"fit": draw_fit, "residuals": draw_residuals, "squares": draw_squares}[kind]
+    return partial(draw, scene=scene, style=style)
 
 
 def _check_looks(kind: PlotKind, style: Style) -> None:
@@ -160,6 +155,5 @@ def _check_looks(kind: PlotKind, style: Style) -> None:
     if style.label is not None and kind != "fit":
         raise InputError(say.NOT_FOR_KIND(option="label", kind=kind))
     if kind == "loss" and (style.color is not None or style.marker != "o"):
-        raise InputError(
-            say.NOT_FOR_KIND(option="color" if style.marker == "o" else "marker", kind=kind)
-        )
+        option = "color" if style.marker == "o" else "marker"
+        raise InputError(say.NOT_FOR_KIND(option=option, kind=kind))

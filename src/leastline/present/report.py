@@ -3,7 +3,9 @@
 import os
 import warnings
 from base64 import b64encode
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
@@ -30,6 +32,7 @@ from leastline.present.page.naming import with_names
 from leastline.present.plots.canvas import epoch, image, new_axes
 from leastline.present.plots.diagnosis import draw_influence, draw_qq
 from leastline.present.plots.fitted import draw_fit, draw_residuals
+from leastline.present.plots.marks import Style
 from leastline.present.plots.scene import Scene
 from leastline.present.saving import Output
 from leastline.results.derived_quantity import name_and_value
@@ -91,7 +94,7 @@ def report(
         equation=result.equation,
         facts=[(label, Markup(unbroken(writer.escaped(text)))) for label, text in shown],
         findings=findings,
-        pictures=_pictures(Scene(fit, lang, epoch=epoch()), diagnosis, level, digits),
+        pictures=_pictures(Scene(fit, lang, epoch=epoch()), diagnosis, Style(level, digits)),
         captions=say.CAPTIONS | ({"residuals": say.WEIGHTED_CAPTION} if fit.weighting else {}),
         figure=describe(fit, lang),
         script=Markup(files("leastline.present.page").joinpath("figure.js").read_text("utf-8")),
@@ -125,16 +128,14 @@ def _checked(fit: Fit, lang: Lang, *, asked: bool) -> tuple[Diagnosis | None, li
     return diagnosis, [finding.say(lang) for finding in findings]
 
 
-def _pictures(
-    scene: Scene, diagnosis: Diagnosis | None, level: float, digits: int
-) -> dict[str, str]:
-    axes = {"fit": new_axes(_SIZE)}
-    draw_fit(axes["fit"], scene, level, digits)
+def _pictures(scene: Scene, diagnosis: Diagnosis | None, style: Style) -> dict[str, str]:
+    axes: dict[str, Axes] = defaultdict(partial(new_axes, _SIZE))
+    draw_fit(axes["fit"], scene, style)
     if has_rows(scene.fit):
-        draw_residuals(axes.setdefault("residuals", new_axes(_SIZE)), scene)
+        draw_residuals(axes["residuals"], scene, style)
     if diagnosis is not None:
-        for kind, draw in ("qq", draw_qq), ("influence", draw_influence):
-            draw(axes.setdefault(kind, new_axes(_SIZE)), diagnosis, scene.lang)
+        draw_qq(axes["qq"], diagnosis, scene.lang, style)
+        draw_influence(axes["influence"], diagnosis, scene.lang, style)
     return {kind: _embedded(ax, scene.lang) for kind, ax in axes.items()}
 
 

@@ -6,8 +6,7 @@ import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO, Literal, TextIO
 
@@ -19,7 +18,12 @@ from leastline.messages.text import printable, quoted
 
 STDOUT = "-"
 
-_OWN_SUFFIXES = {"HTML": "html htm", "CSV": "csv txt", "JSON": "json jsonl ndjson txt"}
+_OWN_SUFFIXES = {
+    "CSV": "csv txt",
+    "JSON": "json jsonl ndjson txt",
+    "HTML": "html htm",
+    "image": "png svg pdf",
+}
 _FORMAT_SUFFIXES = (
     "html htm xhtml mht xml md tex txt rtf pdf ps eps doc docx odt pages ppt pptx odp epub ipynb "
     "csv tsv json jsonl ndjson yaml yml toml xls xlsx xlsm xlsb ods numbers parquet arrow feather "
@@ -42,64 +46,42 @@ class Output:
         format: Literal["CSV", "JSON", "HTML", "image"],
         inputs: Iterable[str | os.PathLike[str]] = (),
     ) -> None:
-        check_choice("format", format, ("CSV", "JSON", "HTML", "image"))
-        if format == "image":
-            image_format(path)
+        check_choice("format", format, tuple(_OWN_SUFFIXES))
+        suffix, own = suffix_of(path), _OWN_SUFFIXES[format].split()
+        if format == "image" and suffix not in own:
+            raise InputError(plots.BAD_SUFFIX(path=quoted(path, 200)))
         for source in inputs if os.path.isfile(path) else ():  # noqa: PTH113
             if _same_file(path, sys.stdin if source == STDOUT else source):
                 raise InputError(say.OUTPUT_IS_INPUT(path=quoted(path, 200)))
-        if format != "image":
-            check_name(path, format)
+        # A name that promises no format, as a pipe's, will do.
+        if suffix in _FORMAT_SUFFIXES.split() and suffix not in own:
+            words = say.OTHER_FORMAT(path=quoted(path, 200), format=format, suffix=f".{own[0]}")
+            raise InputError(words)
         self.path = path
 
     def write(self, pieces: Iterable[bytes]) -> None:
         """All the pieces, or an error that leaves the file as it was."""
-        with whole_file(self.path) as file:
-            for piece in pieces:
-                file.write(piece)
+        # Standard output has other names, and replacing that file would lose what else goes there.
+        direct = hasattr(sys.stdout, "buffer") and (
+            self.path == STDOUT or _same_file(self.path, sys.stdout)
+        )
+        if direct:
+            sys.stdout.flush()
+        with nullcontext(sys.stdout.buffer) if direct else _drafted(self.path) as file:
+            file.writelines(map(_for_terminal, pieces) if file.isatty() else pieces)
 
 
-def image_format(path: str | os.PathLike[str]) -> str:
-    """The format that a file's name asks for."""
-    suffix = Path(path).suffix.lower()
-    if suffix not in (".png", ".svg", ".pdf"):
-        raise InputError(plots.BAD_SUFFIX(path=quoted(path, 200)))
-    return suffix[1:]
+def suffix_of(path: str | os.PathLike[str]) -> str:
+    return Path(path).suffix.lower()[1:]
 
 
-def check_name(path: str | os.PathLike[str], format: Literal["HTML", "CSV", "JSON"]) -> None:
-    """Refuse a name that promises another format. One that promises none, as a pipe's, will do."""
-    suffix, own = Path(path).suffix.lower()[1:], _OWN_SUFFIXES[format].split()
-    if suffix in _FORMAT_SUFFIXES.split() and suffix not in own:
-        words = say.OTHER_FORMAT(path=quoted(path, 200), format=format, suffix=f".{own[0]}")
-        raise InputError(words)
+def _for_terminal(data: bytes) -> bytes:
+    """With escapes for what a terminal would obey: JSON's, so that JSON keeps its meaning."""
 
+    def shown(match: re.Match[str]) -> str:
+        return match[0] if printable(match[0]) == match[0] else json.dumps(match[0])[1:-1]
 
-@dataclass(frozen=True)
-class _Writer:
-    """Takes UTF-8 or an image. A terminal gets escapes for what it would obey."""
-
-    file: BinaryIO
-
-    def write(self, data: bytes) -> None:
-        def shown(match: re.Match[str]) -> str:  # JSON's escapes, so that JSON keeps its meaning.
-            return match[0] if printable(match[0]) == match[0] else json.dumps(match[0])[1:-1]
-
-        if self.file.isatty():
-            data = re.sub(r"[^\n -~]", shown, data.decode(errors="replace")).encode()
-        self.file.write(data)
-
-
-@contextmanager
-def whole_file(path: str | os.PathLike[str]) -> Iterator[_Writer]:
-    """A file to write, which takes the place of `path` only once the block has succeeded."""
-    # Standard output has other names too, and replacing that file would lose what else goes there.
-    if hasattr(sys.stdout, "buffer") and (path == STDOUT or _same_file(path, sys.stdout)):
-        sys.stdout.flush()
-        yield _Writer(sys.stdout.buffer)
-        return
-    with _drafted(path) as file:
-        yield _Writer(file)
+    return re.sub(r"[^\n -~]", shown, data.decode(errors="replace")).encode()
 
 
 def _same_file(path: str | os.PathLike[str], other: str | os.PathLike[str] | TextIO) -> bool:
@@ -111,6 +93,7 @@ def _same_file(path: str | os.PathLike[str], other: str | os.PathLike[str] | Tex
 
 @contextmanager
 def _drafted(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A file to write, which takes the place of `path` only once the block has succeeded."""
     target = Path(path)
     draft = None
     try:

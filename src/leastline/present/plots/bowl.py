@@ -7,14 +7,14 @@ from functools import cached_property
 from leastline.exact.line import Line
 from leastline.exact.rounding import rounded
 from leastline.inputs.ticks import DAYS_PER
-from leastline.messages import Lang, Message, summary
+from leastline.messages import Lang, Message
 from leastline.messages import plots as say
 from leastline.messages.numbers import magnitude, round_near, significant
 from leastline.present.plots.round_times import roundest_time
 from leastline.present.plots.scales import Scale, for_numbers, square_root
 from leastline.present.plots.scene import Scene
 from leastline.results.fit import Fit, exact_line
-from leastline.results.summary import units
+from leastline.results.summary import annotated, units
 
 MARGIN = Fraction(11, 10)
 _CONTOURS = 5
@@ -38,11 +38,7 @@ class Bowl:
         """A round x near the line's centre, and what the line's height there is called."""
         fit, centre, reach = self.fit, self.line.centre_x, self._spread / 6
         height = self.label(say.HEIGHT, 1)
-        if (
-            fit.per is not None
-            and fit.x_kind == "date"
-            and not (fit.through_origin or fit.calendar)
-        ):
+        if fit.per and fit.x_kind == "date" and not (fit.through_origin or fit.calendar):
             days = DAYS_PER[fit.per]
             if time := roundest_time(centre * days, reach * days, fit.zone):
                 name = say.HEIGHT_AT if ":" in time.text else say.HEIGHT_ON
@@ -93,10 +89,7 @@ class Bowl:
 
     def label(self, name: Message, which: int) -> str:
         """The name with the unit of the slope (0) or of a height (1)."""
-        unit = units(self.fit, self.lang)[which]
-        return (
-            summary.ANNOTATED.say(self.lang, name=name, note=unit) if unit else name.say(self.lang)
-        )
+        return annotated(name, units(self.fit, self.lang)[which], self.lang)
 
 
 def least_loss(fit: Fit) -> str:

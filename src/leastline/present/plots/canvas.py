@@ -1,7 +1,6 @@
-"""What every plot needs: a figure, lettering that has Japanese, date axes, and saving."""
+"""What every plot needs: a figure, lettering that has Japanese, date axes, and its image."""
 
 import math
-import os
 import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -23,7 +22,6 @@ from leastline.messages import plots as say
 from leastline.messages.dates import time_zone
 from leastline.messages.text import printable, width, wrapped
 from leastline.present.plots.scales import Scale
-from leastline.present.saving import image_format, whole_file
 
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, ORANGE, RED, INK = "#0072b2", "#e69f00", "#d55e00", "#222222"
@@ -141,13 +139,6 @@ def date_axis(ax: Axes, zone: str | None, lang: Lang) -> None:
     )
     ax.tick_params("x", labelfontfamily=lettering()["fontfamily"])
     ax.xaxis.get_offset_text().set(**lettering())
-
-
-def save(ax: Axes, path: str | os.PathLike[str]) -> None:
-    """Write the axes' figure as PNG, SVG or PDF, whole or not at all."""
-    drawn = image(ax, image_format(path))
-    with whole_file(path) as file:
-        file.write(drawn)
 
 
 def image(ax: Axes, format: str) -> bytes:

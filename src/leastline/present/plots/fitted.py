@@ -16,7 +16,7 @@ from leastline.messages.text import printable
 from leastline.present.plots import canvas, marks, overlay
 from leastline.present.plots.bowl import least_loss
 from leastline.present.plots.canvas import ORANGE, RED
-from leastline.present.plots.marks import FEW_DOTS, PLAIN, Style
+from leastline.present.plots.marks import FEW_DOTS, Style
 from leastline.present.plots.scales import Scale, square_root
 from leastline.present.plots.scene import Scene
 from leastline.results.fit import exact_line, has_rows
@@ -31,14 +31,14 @@ _ASPECT = 0.68  # Of the box in which squares are drawn.
 _SMALLEST_SIDE = 0.04  # Of the box's height. Smaller squares are drawn on a levelled line.
 
 
-def draw_fit(ax: Axes, scene: Scene, level: float, digits: int, style: Style = PLAIN) -> None:
+def draw_fit(ax: Axes, scene: Scene, style: Style) -> None:
     fit, lang, x_scale, y_scale = scene.fit, scene.lang, scene.x_scale, scene.y_scale
     overlay.check_room(ax, scene)
     alone = not overlay.lines_on(ax)
     if style.color is None:
         style = replace(style, color=overlay.next_colour(ax))
     if style.title and alone:
-        _set_up(ax, scene, y_scale, *_titles(scene, digits))
+        _set_up(ax, scene, y_scale, *_titles(scene, style.digits))
         canvas.raise_exponent(ax.title)
     else:
         _set_up(ax, scene, y_scale)
@@ -63,8 +63,8 @@ def draw_fit(ax: Axes, scene: Scene, level: float, digits: int, style: Style = P
     ax.autoscale_view()
     extras = _draw_means(ax, scene, style) if style.means and not fit.through_origin else {}
     if style.bands:
-        extras |= _draw_bands(ax, scene, places, level, style)
-    names, formula = (x_scale.label, y_scale.label), equation(fit, digits)
+        extras |= _draw_bands(ax, scene, places, style)
+    names, formula = (x_scale.label, y_scale.label), equation(fit, style.digits)
     title = ax.get_title() if style.title and alone else None
     line.drawn = overlay.Drawn(
         overlay.placing(scene), names, style.label, formula, title, points, extras
@@ -96,9 +96,7 @@ def _draw_means(ax: Axes, scene: Scene, style: Style) -> dict[str, Any]:
     return {(say.GEOMETRIC_MEANS if scene.fit.log else say.MEANS).say(scene.lang): mark}
 
 
-def _draw_bands(
-    ax: Axes, scene: Scene, places: Floats, level: float, style: Style
-) -> dict[str, Any]:
+def _draw_bands(ax: Axes, scene: Scene, places: Floats, style: Style) -> dict[str, Any]:
     fit, scale, entries = scene.fit, scene.y_scale, {}
     x, heights = scene.x_scale.drawn(places), scene.line_at(places)
     deviations = np.array([rounded(x - exact_line(fit).centre_x) for x in scene.values_at(places)])
@@ -107,15 +105,15 @@ def _draw_bands(
     if fit.weighting is None:  # With weights, a new point's scatter depends on its own weight.
         bands.append((say.PREDICTION_BAND, np.hypot(error, fit.residual_std), 0.1))
     for name, standard_error, opacity in bands:
-        reach = uncertainty_of(fit).critical(level) * scale.lengths(standard_error)
+        reach = uncertainty_of(fit).critical(style.level) * scale.lengths(standard_error)
         if np.isfinite(reach).all() and reach.any():
             low, high = scale.drawn(heights - reach), scale.drawn(heights + reach)
             band = ax.fill_between(x, low, high, color=style.of_line, alpha=opacity, linewidth=0)
-            entries[name.say(scene.lang, level=percent(level))] = band
+            entries[name.say(scene.lang, level=percent(style.level))] = band
     return entries
 
 
-def draw_residuals(ax: Axes, scene: Scene, style: Style = PLAIN) -> None:
+def draw_residuals(ax: Axes, scene: Scene, style: Style) -> None:
     """With weights they are weighted, since only then should their spread be even."""
     fit, w = scene.fit, scene.rows.w
     if w is None:
@@ -132,7 +130,7 @@ def draw_residuals(ax: Axes, scene: Scene, style: Style = PLAIN) -> None:
     if fit.n <= FEW_DOTS:
         stems = ORANGE if style.color is None else style.color
         ax.vlines(scene.x_scale.drawn(scene.x), 0, residuals, [stems], lw=1)
-    marks.points(ax, scene.x, residuals, scene.lang, (scene.x_scale, scale), style=style)
+    marks.points(ax, scene.x, residuals, scene.lang, style, (scene.x_scale, scale))
     ax.autoscale(axis="y")  # An earlier plot of residuals has fixed the limits.
     reach = max(map(abs, ax.get_ylim()))
     if looks_perfect(fit):  # Rounding errors must not pass for a pattern.
@@ -140,14 +138,14 @@ def draw_residuals(ax: Axes, scene: Scene, style: Style = PLAIN) -> None:
     ax.set_ylim(-reach, reach)
 
 
-def draw_squares(ax: Axes, scene: Scene, style: Style = PLAIN) -> None:
+def draw_squares(ax: Axes, scene: Scene, style: Style) -> None:
     fit, scale, x, y = scene.fit, scene.y_scale, scene.x, scene.y
     ends = np.array(scene.x_range)
-    heights, sides = scene.line_at(ends), _square_sides(scene, scene.residuals(scale))
+    heights, sides = scene.line_at(ends), _square_sides(scene, scale.lengths(scene.rows.residuals))
     levelled = np.abs(sides).max() < _SMALLEST_SIDE * np.ptp(y) and not looks_perfect(fit)
     if levelled:
         scale, heights = scene.residual_scale, np.zeros(2)
-        y = scene.residuals(scale)
+        y = scale.lengths(scene.rows.residuals)
         sides = _square_sides(scene, y)
     _set_up(ax, scene, scale, say.SQUARES.say(scene.lang, loss=least_loss(fit)))
     observed, points = _draw_points(ax, scene, y, scale, style)
@@ -198,7 +196,7 @@ def _draw_points(
         bars = [ax.vlines(x, y - errors, y + errors, [style.of_points], lw=0.8)]
     elif w is not None and w.min() < w.max():
         name, sizes = say.BY_WEIGHT, 12 + 54 * (w / w.max())
-    dots = marks.points(ax, scene.x, y, scene.lang, (scene.x_scale, y_scale), sizes, style)
+    dots = marks.points(ax, scene.x, y, scene.lang, style, (scene.x_scale, y_scale), sizes)
     return name.say(scene.lang), [dots, *bars]
 
 

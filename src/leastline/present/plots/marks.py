@@ -31,6 +31,8 @@ _AS_THEY_ARE = Scale(""), Scale("")
 class Style:
     """How one fit is drawn. With no colour, the points are black and the line is blue."""
 
+    level: float
+    digits: int
     color: ColorType | None = None
     marker: str = "o"
     label: str | None = None
@@ -47,17 +49,14 @@ class Style:
         return BLUE if self.color is None else self.color
 
 
-PLAIN = Style()
-
-
 def points(
     ax: Axes,
     x: Floats,
     y: Floats,
     lang: Lang,
+    style: Style,
     scales: tuple[Scale, Scale] = _AS_THEY_ARE,
     sizes: Floats | None = None,
-    style: Style = PLAIN,
 ) -> PathCollection:
     """Draw finite points, given as places on the scales."""
     opacity, largest = 1 if len(x) <= FEW_DOTS else 0.5, 24

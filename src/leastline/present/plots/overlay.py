@@ -80,7 +80,7 @@ def name_all(ax: Axes) -> None:
             mark.set_color(line.get_color())
         extras |= drawn.extras
     if len(lines) > 1:
-        extras = {name: _in_grey(artist) for name, artist in extras.items()}
+        extras = {name: in_grey(artist) for name, artist in extras.items()}
     canvas.legend(
         ax, entries | {name: each for name, each in extras.items() if name not in entries}
     )
@@ -91,7 +91,7 @@ def name_all(ax: Axes) -> None:
             canvas.raise_exponent(text)
 
 
-def _in_grey(artist: Any) -> Line2D | Patch:
+def in_grey(artist: Any) -> Line2D | Patch:
     """A key that stands for this part of every fit."""
     if not isinstance(artist, Line2D):
         return Patch(color="0.2", alpha=artist.get_alpha(), linewidth=0)

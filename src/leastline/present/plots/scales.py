@@ -16,6 +16,7 @@ from leastline.messages.dates import date_text, time_zone
 from leastline.messages.numbers import as_decimal, magnitude, power_of_ten, round_near, significant
 from leastline.present.plots.round_times import on_calendar
 from leastline.results.evaluator import Evaluator
+from leastline.results.summary import annotated
 
 _FAR = 10**9  # Spreads from 0, beyond which an axis counts from a nearer origin.
 _WIDEST_EXPONENT = 100
@@ -91,7 +92,7 @@ def for_calendar(name: str | None, per: Per, calendar: str, lang: Lang) -> Scale
     note = summary.CALENDAR_YEAR(calendar=calendar)
     gregorian = calendar in ("standard", "proleptic_gregorian")
     year = (_GREGORIAN_YEAR if gregorian else days_per("year", calendar)) / days_per(per, calendar)
-    return Scale(summary.ANNOTATED.say(lang, name=name or say.TIME, note=note), -1970 * year, year)
+    return Scale(annotated(name or say.TIME, note, lang), -1970 * year, year)
 
 
 def for_dates(
@@ -107,14 +108,14 @@ def for_dates(
     name, days = name or say.DATE.say(lang), DAYS_PER[per]
     if not on_calendar((centre - 6 * spread) * days, (centre + 6 * spread) * days):
         since = summary.SINCE_EPOCH(unit=summary.UNITS[per])
-        return for_numbers(summary.ANNOTATED.say(lang, name=name, note=since), centre, spread)
+        return for_numbers(annotated(name, since, lang), centre, spread)
     if spread * days > _SECOND or not spread:
-        label = summary.ANNOTATED.say(lang, name=name, note=time_zone(zone)) if zone else name
+        label = annotated(name, time_zone(zone), lang) if zone else name
         return Scale(label, -epoch / days, 1 / days, "dates", zone)
     second = _SECOND / days
     start = round(centre / second) * second
     time = date_text(as_times(np.array([rounded(start * days)]), "date")[0], zone)
     since = say.UNITS_SINCE(unit=summary.UNITS["second"], time=time)
-    label = summary.ANNOTATED.say(lang, name=name, note=since)
+    label = annotated(name, since, lang)
     seconds = for_numbers(label, (centre - start) / second, spread / second)
     return replace(seconds, origin=start + seconds.origin * second, unit=seconds.unit * second)

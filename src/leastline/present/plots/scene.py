@@ -21,7 +21,7 @@ from leastline.present.plots.scales import (
 from leastline.results.exact_sums import ExactSums
 from leastline.results.fit import Fit, exact_line, has_rows, solved_line
 from leastline.results.observations import Observations
-from leastline.results.summary import looks_perfect
+from leastline.results.summary import annotated, looks_perfect
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Scene:
         if fit.x_kind == "date":
             return for_dates(fit.x_name, centre, spread, fit.per, fit.zone, self.lang, self.epoch)
         name, unit = fit.x_name or say.TIME, summary.UNITS[fit.per]
-        return for_numbers(summary.ANNOTATED.say(self.lang, name=name, note=unit), centre, spread)
+        return for_numbers(annotated(name, unit, self.lang), centre, spread)
 
     @cached_property
     def y_scale(self) -> Scale:
@@ -64,11 +64,9 @@ class Scene:
 
     @cached_property
     def residual_scale(self) -> Scale:
-        label, unit = say.RESIDUAL.say(self.lang), self.fit.unit_names[1]
+        label = annotated(say.RESIDUAL, self.fit.unit_names[1], self.lang)
         if "y" in (self.fit.log or ""):
             label = say.RESIDUAL_OF_LOG.say(self.lang)
-        elif unit:
-            label = summary.ANNOTATED.say(self.lang, name=label, note=unit)
         scatter = square_root(exact_line(self.fit).rss / self.sums.sum_w)
         return for_numbers(label, Fraction(0), self.y_reach if looks_perfect(self.fit) else scatter)
 
@@ -91,9 +89,6 @@ class Scene:
     @cached_property
     def y(self) -> Floats:
         return self.y_scale.of(self.rows.points.y)[self.rows.used]
-
-    def residuals(self, scale: Scale) -> Floats:
-        return scale.lengths(self.rows.residuals)
 
     @cached_property
     def x_range(self) -> tuple[float, float]:
