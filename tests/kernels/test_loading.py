@@ -208,3 +208,11 @@ def test_every_kind_of_kernel_can_be_loaded_without_numba():
     usual = os.environ.get("NUMBA_CACHE_DIR", "")
     assert run(MANY, usual).startswith("{2.0}")
     assert run(MANY, usual) == "{2.0} loaded"
+
+
+def test_arrays_of_another_kind_get_their_own_code():
+    sort = kernel("codes.sorted_places")
+    for dtype in np.int32, np.int64, np.longlong, np.int32:
+        ends, places = np.zeros(3, np.int64), np.empty(4, np.int64)
+        sort(np.array([2, 0, 1, 0], dtype), ends, places)
+        assert (places.tolist(), ends.tolist()) == ([3, 0, 2, 1], [2, 3, 4])

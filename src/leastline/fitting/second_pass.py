@@ -19,7 +19,7 @@ from leastline.inputs.numbering import Indexes, codes_among, group_order, invers
 from leastline.inputs.points import Piece, Points, concatenated
 from leastline.inputs.source import RowSource
 from leastline.kernels import kernel, or_empty, slots, worth_loading
-from leastline.kernels.sandwich import sandwich
+from leastline.kernels.sandwich import SCORING_ROOM, sandwich
 from leastline.messages import fitting as say
 from leastline.results.fit_settings import FitSettings
 from leastline.results.inference import Uncertainty, Values
@@ -64,7 +64,7 @@ class Scores:
         weights = w and (w[0] if w[1] is None else w[0] + w[1])
         columns = x[0], or_empty(x[1]), y[0], or_empty(y[1]), or_empty(weights)
         carried = self._state, self._recent, self._rings
-        given = *columns, ends, self._lines, self._power, *carried, last
+        given = *columns, ends, self._lines, self._power, *carried, last, np.zeros(SCORING_ROOM)
         if worth_loading("scores", _SECONDS_A_ROW * (len(x[0]) + len(ends))):
             return bool(kernel("sandwich.sandwich")(*given))
         with np.errstate(all="ignore"):

@@ -83,19 +83,20 @@ def _paid_for(kind: Job, seconds: float) -> bool:
 def kernel(name: str) -> Callable[..., int]:
     """The kernel "module.function". It takes arrays, integers and None, and returns an integer.
 
-    Each dtype, number of dimensions and None among the arguments is compiled on its own.
+    Each dtype, number of dimensions and None among the arguments is compiled on its own. Finding
+    those takes longer than a small job does, so the code that last served such types is tried
+    first. It refuses arrays of another kind before it touches them.
     """
-    known: dict[loading.Signature, Callable[..., int]] = {}
+    latest: dict[tuple[type, ...], Callable[..., int]] = {}
 
     def call(*given: Argument) -> int:
-        kinds = tuple(
-            [(a.dtype, a.ndim) if isinstance(a, np.ndarray) else a is None for a in given]
-        )
-        if (code := known.get(kinds)) is None:
+        types = (*map(type, given),)
+        if (code := latest.get(types)) is None or (result := code(*given)) == loading.FAILED:
+            kinds = [(a.dtype, a.ndim) if isinstance(a, np.ndarray) else a is None for a in given]
             with loading.lock:
-                code = known[kinds] = known.get(kinds) or loading.machine_code(name, kinds)
-        result = code(*given)
-        assert result != loading.FAILED, name
+                latest[types] = right = loading.machine_code(name, tuple(kinds))
+            result = loading.FAILED if right is code else right(*given)
+            assert result != loading.FAILED, name
         return result
 
     return call

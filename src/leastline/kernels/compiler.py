@@ -1,13 +1,16 @@
 """A kernel as an LLVM module whose one entry, `kernel`, takes its arguments as 64-bit words.
 
 A word is an integer, or the address of a NumPy array object. The fields that follow Python's
-header there (data, dimensions, shape and strides) are part of NumPy's stable binary interface.
+header there (data, dimensions, shape, strides, base and dtype) are part of NumPy's stable binary
+interface, as are those of a dtype (scalar type, kind, type code and byte order).
 """
 
+from functools import reduce
 from importlib import import_module
 from typing import Any
 
 import llvmlite.binding as llvm
+import numpy as np
 from llvmlite import ir
 from llvmlite.ir import IRBuilder as Builder
 from numba import from_dtype, types
@@ -22,6 +25,7 @@ from leastline.kernels.lanes import Lowered, Values, instruction
 from leastline.kernels.loading import FAILED, Signature
 
 _WORD = ir.IntType(64)
+_HEADER = object.__basicsize__
 
 # Numba's functions return a status. Its own C wrapper reports that through Numba, so it is no use.
 _WRAPPER = """
@@ -50,6 +54,10 @@ def compile_kernel(name: str, signature: Signature) -> tuple[llvm.ModuleRef, boo
     def unpacked(typer: Typer, words: Type) -> Lowered:
         def generate(context: Target, builder: Builder, _: Call, values: Values) -> ir.Value:
             given = cgutils.unpack_tuple(builder, values[0])
+            for kind, word in zip(signature, given, strict=True):
+                if isinstance(kind, tuple):
+                    with builder.if_then(_unlike(builder, word, *kind), likely=False):
+                        context.call_conv.return_user_exc(builder, TypeError, None)
             arguments = [
                 _argument(context, builder, *each) for each in zip(kinds, given, strict=True)
             ]
@@ -77,19 +85,32 @@ def _numba_type(kind: tuple[Any, int] | bool) -> Type:
     return types.Array(from_dtype(kind[0]), kind[1], "A")
 
 
-def _word(builder: Builder, address: ir.Value, index: int) -> ir.Value:
-    return builder.load(builder.gep(builder.inttoptr(address, _WORD.as_pointer()), [_WORD(index)]))
+def _at(builder: Builder, address: ir.Value, offset: int, bits: int = 64) -> ir.Value:
+    place = builder.add(address, _WORD(offset))
+    return builder.load(builder.inttoptr(place, ir.IntType(bits).as_pointer()))
+
+
+def _unlike(builder: Builder, array: ir.Value, dtype: np.dtype, ndim: int) -> ir.Value:
+    """Whether an array has another number of dimensions, type of element or byte order."""
+    held = _at(builder, array, _HEADER + 40)
+    code, order = (_at(builder, held, _HEADER + offset, 8) for offset in (9, 10))
+    codes = [ord(char) for char in np.typecodes["All"] if np.dtype(char) == dtype]  # l and q agree.
+    other_type = reduce(
+        builder.and_, [builder.icmp_signed("!=", code, code.type(c)) for c in codes]
+    )
+    swapped = builder.icmp_signed("==", order, order.type(ord(">" if np.little_endian else "<")))
+    dimensions = _at(builder, array, _HEADER + 8, 32)
+    other_shape = builder.icmp_signed("!=", dimensions, dimensions.type(ndim))
+    return reduce(builder.or_, [other_type, swapped, other_shape])
 
 
 def _argument(context: Target, builder: Builder, kind: Type, word: ir.Value) -> ir.Value:
     if not isinstance(kind, types.Array):
         return word if kind == types.int64 else context.get_dummy_value()
-    data, _, shape, strides = (
-        _word(builder, word, object.__basicsize__ // 8 + k) for k in range(4)
-    )
+    data, shape, strides = (_at(builder, word, _HEADER + offset) for offset in (0, 16, 24))
     array = context.make_array(kind)(context, builder)
     shape, strides = (
-        cgutils.pack_array(builder, [_word(builder, each, k) for k in range(kind.ndim)])
+        cgutils.pack_array(builder, [_at(builder, each, 8 * k) for k in range(kind.ndim)])
         for each in (shape, strides)
     )
     data, size = (

@@ -10,6 +10,7 @@ vectors and numbers alike. A pointer may stand for an array. No access is bounds
 
 import operator
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from llvmlite import ir
@@ -20,10 +21,17 @@ from numba.core.base import BaseContext as Target
 from numba.core.types import Type
 from numba.core.typing import Context as Typer
 from numba.core.typing import Signature as Call
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import (
+    intrinsic,
+    lower_builtin,
+    models,
+    overload,
+    register_model,
+    type_callable,
+)
 
 from leastline.kernels.loading import processor
-from leastline.kernels.plain import fma, select, sqrt
+from leastline.kernels.plain import fma, lane_count, lanes_at, put_lanes, select, sqrt
 
 # For annotations in kernels; Python never holds either.
 Vector = Any
@@ -440,3 +448,10 @@ def _plain(
 _plain(fma, lambda a, b, c: _widest(a, b, c), lambda builder, *abc: _call(builder, "fma", [*abc]))
 _plain(sqrt, lambda a: _widest(a), lambda builder, a: _call(builder, "sqrt", [a]))
 _plain(select, lambda mask, a, b: _widest(mask, a, b), ir.IRBuilder.select, masks=1)
+
+_inlined = partial(overload, inline="always")
+_inlined(lane_count)(lambda: lambda: NATIVE)
+_inlined(lanes_at)(lambda array, index: lambda array, index: load(array, index, NATIVE))
+_inlined(put_lanes)(
+    lambda array, index, values: lambda array, index, values: store(array, index, values)
+)

@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 # For each argument: the dtype and dimensions of an array, True for None, or False for an integer.
 Signature = tuple[tuple[Any, int] | bool, ...]
 
-FAILED = -(2**63)  # What a kernel returns if it raised an exception.
+FAILED = -(2**63)  # What a kernel returns if it raised an exception, or refused an array.
 
 _HERE = Path(__file__).parent
 _SOURCE = b"".join(map(Path.read_bytes, sorted(_HERE.glob("*.py"))))
@@ -52,6 +52,7 @@ def processor() -> Processor:
     return Processor(name or llvm.get_host_cpu_name(), features or "", 8 if wide else 4)
 
 
+@cache
 def machine_code(name: str, signature: Signature) -> Callable[..., int]:
     """The kernel "module.function", for arguments of this signature. Hold `lock`."""
     import llvmlite.binding as llvm

@@ -1,6 +1,7 @@
 """Functions that Python can run as they stand, with no Numba, and that kernels can call too.
 
-In a kernel, the three operations here are single instructions, and take vectors as well.
+In a kernel, the operations here are single instructions, and take vectors as well. Python's vectors
+have one lane.
 """
 
 from collections.abc import Callable
@@ -35,3 +36,15 @@ def select(mask: Any, a: Any, b: Any) -> Any:
 
 def sqrt(a: Any) -> Any:
     return np.sqrt(a)
+
+
+def lane_count() -> int:
+    return 1
+
+
+def lanes_at(array: np.ndarray, index: int) -> Any:
+    return array[index]
+
+
+def put_lanes(array: np.ndarray, index: int, values: Any) -> None:
+    array[index] = values

@@ -4,9 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leastline.kernels.line_gaps import distance, gap_above
-from leastline.kernels.plain import either_way, sqrt
+from leastline.kernels.plain import either_way, lane_count, lanes_at, put_lanes, select, sqrt
 
 Floats = NDArray[np.float64]
+
+# Rows are copied to the room a stretch at a time, where their scores are worked out in vectors.
+_STRETCH = 128
+_X, _X_LOW, _Y, _Y_LOW, _W, _RESIDUAL, _P, _Q, SCORING_ROOM = range(0, 9 * _STRETCH, _STRETCH)
 
 
 @either_way
@@ -23,6 +27,7 @@ def sandwich(
     recent: Floats,
     rings: NDArray[np.int64],
     last: bool,
+    room: Floats,
 ) -> bool:
     """Add some rows of each series to its `state`. Tell whether x never fell from row to row.
 
@@ -36,47 +41,64 @@ def sandwich(
 
     A moving total of L + 1 scores, squared and summed, holds each pair of scores j apart
     L + 1 − j times. That is Newey and West's weighting, at a cost that does not depend on L.
-    Series k keeps those scores in `recent[rings[k]:rings[k + 1]]`, and the `last` call runs the
-    total out. All that a row leaves for the next is carried, so batches may fall anywhere.
+    Series k keeps those scores in `recent[rings[k]:rings[k + 1]]`. The `last` call has no rows,
+    and runs the total out. All that a row leaves for the next is carried, so batches may fall
+    anywhere. `room` is contiguous, and all 0.
     """
     rising = True
     for k in range(len(ends)):
-        start = ends[k - 1] if k else 0
-        line = lines[k, 0], lines[k, 1], lines[k, 2], lines[k, 3], lines[k, 4], lines[k, 5]
-        centre_unit, slope_unit, scale = lines[k, 6], lines[k, 7], lines[k, 8]
-        stop, first, size = ends[k], rings[k], rings[k + 1] - rings[k]
+        first, size = rings[k], rings[k + 1] - rings[k]
+        start, stop = ends[k - 1] if k else 0, ends[k] + (size if last else 0)
         pp, pq, qq, lagged, squared, p, q, previous, place, before, before_low = state[k]
         slot = int(place)
-        for i in range(max(start, 0), stop + (size if last else 0)):
-            score_p = score_q = 0.0
-            if i < stop:
-                root_w = sqrt(w[i]) if len(w) else 1.0
-                if not root_w > 0 or np.isnan(x[i]) or np.isnan(y[i]):
-                    continue
-                low = x_low[i] if len(x_low) else 0.0
-                rising &= not (x[i] - before) + (low - before_low) < 0
-                before, before_low = x[i], low
-                run = distance(x[i], low, len(x_low) > 0, line)
-                gap = gap_above(run, y[i], y_low[i] if len(y_low) else 0.0, line)
-                residual = gap * root_w * scale
-                lagged, squared = lagged + residual * previous, squared + residual * residual
-                previous = residual
-                u, v = root_w * centre_unit, root_w * (run[0] * slope_unit)
-                if leverage_power:
-                    free = 1 - (u * u + v * v)
-                    free = free if free > 1e-13 else np.nan  # This row alone decides the line.
-                    residual /= free if leverage_power == 2 else sqrt(free)
-                score_p, score_q = residual * u, residual * v
-            if size == 1:  # Without lags, the total is the score itself.
-                p, q = score_p, score_q
-            else:
-                at = first + slot
-                p, q = (p - recent[at, 0]) + score_p, (q - recent[at, 1]) + score_q
-                recent[at, 0], recent[at, 1] = score_p, score_q
-                slot = slot + 1 if slot + 1 < size else 0
-            pp, pq, qq = pp + p * p, pq + p * q, qq + q * q
-        place = float(slot)
-        carried = pp, pq, qq, lagged, squared, p, q, previous, place, before, before_low
+        for at in range(start, stop, _STRETCH):
+            count = min(_STRETCH, stop - at)
+            for column, to in (x, _X), (x_low, _X_LOW), (y, _Y), (y_low, _Y_LOW), (w, _W):
+                for i in range(count if len(column) else 0):
+                    room[np.uint64(to + i)] = column[np.uint64(at + i)]
+            _score(room, 0 if last else count, lines[k], leverage_power, len(x_low), len(w))
+            for i in range(count):
+                if not last:
+                    high, low, residual = room[_X + i], room[_X_LOW + i], room[_RESIDUAL + i]
+                    if (
+                        (len(w) and not room[_W + i] > 0)
+                        or np.isnan(high)
+                        or np.isnan(room[_Y + i])
+                    ):
+                        continue
+                    rising &= not (high - before) + (low - before_low) < 0
+                    lagged, squared = lagged + residual * previous, squared + residual * residual
+                    before, before_low, previous = high, low, residual
+                score_p, score_q = room[_P + i], room[_Q + i]
+                if size == 1:  # Without lags, the total is the score itself.
+                    p, q = score_p, score_q
+                else:
+                    ring = np.uint64(first + slot)
+                    p, q = (p - recent[ring, 0]) + score_p, (q - recent[ring, 1]) + score_q
+                    recent[ring, 0], recent[ring, 1] = score_p, score_q
+                    slot = slot + 1 if slot + 1 < size else 0
+                pp, pq, qq = pp + p * p, pq + p * q, qq + q * q
+        carried = pp, pq, qq, lagged, squared, p, q, previous, float(slot), before, before_low
         for j in range(len(carried)):
             state[k, j] = carried[j]
     return rising
+
+
+@either_way
+def _score(room: Floats, count: int, given: Floats, power: int, wide: int, weighted: int) -> None:
+    line = given[0], given[1], given[2], given[3], given[4], given[5]
+    centre_unit, slope_unit, scale = given[6], given[7], given[8]
+    for i in range(0, count, lane_count()):
+        root_w = lanes_at(room, _W + i)
+        root_w = sqrt(root_w) if weighted else root_w + 1  # Without weights, the room holds 0.
+        run = distance(lanes_at(room, _X + i), lanes_at(room, _X_LOW + i), wide > 0, line)
+        gap = gap_above(run, lanes_at(room, _Y + i), lanes_at(room, _Y_LOW + i), line)
+        residual = gap * root_w * scale
+        put_lanes(room, _RESIDUAL + i, residual)
+        u, v = root_w * centre_unit, root_w * (run[0] * slope_unit)
+        if power:
+            free = 1 - (u * u + v * v)
+            free = select(free > 1e-13, free, np.nan)  # This row alone decides the line.
+            residual = residual / (free if power == 2 else sqrt(free))
+        put_lanes(room, _P + i, residual * u)
+        put_lanes(room, _Q + i, residual * v)
