@@ -14,7 +14,7 @@ from leastline.exact.integer_totals import Totals
 from leastline.inputs.column import ALL, Column, Pair
 from leastline.inputs.points import Points, Room
 from leastline.kernels import worth_loading
-from leastline.kernels.one_line import exact_sums
+from leastline.kernels.one_line import exact_totals
 from leastline.kernels.pool import (
     LONG_PIECE_ROWS,
     PIECE_ROWS,
@@ -29,7 +29,7 @@ _SECONDS_A_CALL, SECONDS_A_ROW = 5e-5, 8e-7  # Without the kernel.
 
 def totals_of(points: Points) -> Totals:
     """The exact totals, with times in days."""
-    x, y, w, length = points.x, points.y, points.w, len(points)
+    x, y, w, length = points.x, points.y, points.w, points.y.length
     rational = x.rational or y.rational or (w is not None and w.rational)
     cost = _SECONDS_A_CALL + SECONDS_A_ROW * length
     compiled = not rational and worth_loading("line", cost, (w is not None,))
@@ -53,12 +53,11 @@ def _piece_by_piece(points: Points, rows: slice) -> Totals:
 
 def _in_kernel(points: Points, rows: slice, room: Room = (None, None, None)) -> Totals:
     piece = points.read(rows, room)
-    result = exact_sums(*piece)
-    if result is None or (points.refuse_missing and result[1]):
+    totals = exact_totals(*piece)
+    if totals is None or (points.refuse_missing and totals.dropped):
         points.check(piece, rows)
-    assert result is not None
-    n, dropped, sums, denominator = result
-    return Totals._make((n, dropped, *sums, denominator))
+    assert totals is not None
+    return totals
 
 
 def _in_integers(points: Points, rows: slice) -> Totals:

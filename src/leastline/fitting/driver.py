@@ -29,6 +29,8 @@ class Summing(ABC, Generic[S]):
 
     def over(self, source: RowSource) -> tuple[S, Points]:
         """The first pass: the sums of all the rows, and points of the kind that were read."""
+        if source.in_memory:
+            return self.merge(self.parts(rows := source.whole())), rows
         return source.reduce(self._accumulate, self.merge)
 
     def again(self, source: RowSource, same: Callable[[S], bool]) -> Generator[Points, None, None]:
@@ -44,7 +46,7 @@ class Summing(ABC, Generic[S]):
     def _accumulate(self, batches: Iterable[Points]) -> S:
         waiting: list[S] = []
         for rows in batches:
-            waiting = self._tidied(waiting) + self.parts(rows) if waiting else self.parts(rows)
+            waiting = self._tidied(waiting) + self.parts(rows)
         return self.merge(waiting)
 
     def _tidied(self, waiting: list[S]) -> list[S]:

@@ -53,32 +53,17 @@ def fit_groups(
     (['a', 'b'], [2.0, -1.0])
     """
     request = Request(
-        x,
-        y,
-        data,
-        weights,
-        sigma,
-        missing,
-        log,
-        where,
-        labels,
-        per,
-        through_origin,
-        stderr,
-        lags,
+        x, y, data, weights, sigma, missing, log, where, labels, per, through_origin, stderr, lags,
         by,
-    )
+    )  # fmt: skip
     if by is None:
         raise InputError(many.NO_KEYS())
     source, summing = source_of(request), EachGroup(bool(through_origin))
     source.check_second_pass(stderr)
     sums, sample = summing.over(source)
     settings = settings_for(request, sample.x, sample.y.name, sample.units)
-    parts = (
-        settings,
-        Arrangement((len(sums),), request.library, tuple(sums.keys)),
-        sums.finished(settings),
-    )
+    arrangement = Arrangement((len(sums),), request.library, tuple(sums.keys))
+    parts = settings, arrangement, sums.finished(settings)
     lines = _Groups(*parts, source) if source.repeatable else SolvedLines(*parts)
     if stderr != "classical":
         series, same = pass_lines(lines), partial(_same, lines, OF_ROWS)

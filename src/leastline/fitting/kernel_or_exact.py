@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from leastline.exact.integer_totals import Totals
 from leastline.fitting.accumulate import totals_of
-from leastline.inputs.column import ALL, ONE, Floats
+from leastline.inputs.column import ALL, ONE, Column, Floats
 from leastline.inputs.points import Piece, Points
 from leastline.kernels import Argument, slots, worth_loading
 
@@ -37,18 +37,23 @@ class Operands:
 
 def worth_kernels(job: str, points: Points, seconds: float, *, in_full: bool = False) -> bool:
     """Weights, integers too wide for float64 and windows `in_full` take kernels of their own."""
-    firsts = (column.fetch(slice(1))[0] for column in (points.x, points.y))
-    wide = any(v.dtype.kind in "iu" and len(v) and abs(int(v[0])) > 2**53 for v in firsts)
+    wide = _starts_wide(points.x) or _starts_wide(points.y)
     return worth_loading(job, seconds, (points.w is not None, wide, in_full))
+
+
+def _starts_wide(column: Column) -> bool:
+    if column.in_place:
+        return False
+    first = column.fetch(slice(1))[0]
+    return first.dtype.kind in "iu" and len(first) > 0 and abs(int(first[0])) > 2**53
 
 
 def needs_exact_sums(points: Points) -> bool:
     """Whether the values are more than double-double kernels can take in."""
-    if points.exact or any(column.rational for column in points.columns):
-        return True
     w = points.w
-    integers = w is not None and w.fetch(slice(0))[0].dtype.kind in "iu"
-    return integers and w is not None and w.read()[1] is not None
+    if w and (w.rational or (w.fetch(slice(0))[0].dtype.kind in "iu" and w.read()[1] is not None)):
+        return True
+    return points.exact or points.x.rational or points.y.rational
 
 
 def finite_totals(points: Points) -> tuple[Totals, int]:

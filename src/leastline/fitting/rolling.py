@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from leastline.errors import InputError, NoLineError
 from leastline.fitting.single import fit_points
-from leastline.fitting.window_table import Windows, snapshot
+from leastline.fitting.window_table import Windows
 from leastline.inputs.column import ALL, Column, Floats, Stored, fetch_array
 from leastline.inputs.group_keys import Key, Values
 from leastline.inputs.keywords import Log, Missing, check_count
@@ -22,6 +22,7 @@ from leastline.inputs.ticks import Per
 from leastline.inputs.wide import Wide, is_wide, read_wide, repeated
 from leastline.inputs.window_reach import (
     ENDLESS,
+    Times,
     check_order,
     in_ticks,
     sorted_times,
@@ -31,7 +32,7 @@ from leastline.messages import fitting
 from leastline.messages import many as say
 from leastline.results.arrangement import Arrangement, Trailing
 from leastline.results.fit import Fit
-from leastline.results.fit_settings import settings_for
+from leastline.results.fit_settings import FitSettings, settings_for
 from leastline.results.fits import Fits
 from leastline.results.line_table import LineTable
 from leastline.results.solved import OfRows, SolvedLines
@@ -94,53 +95,51 @@ def fit_rolling(
             replace(key, length=len(points), fetch=partial(_keys_at, key, places, ends))
             for key in distinct
         ]
-    times = timeless = None
+    times = None
     if isinstance(length, Fraction):
         clock = points.x if on is None else on
-        length = in_ticks(length, clock)
-        times, timeless = sorted_times(clock, places, ends)
+        length, times = in_ticks(length, clock), sorted_times(clock, places, ends)
     else:
         check_order(points, on, places, ends)
 
-    rows, ordinary = snapshot(points, places)
-    windows = Windows(rows, ends, length, times, timeless, settings)
+    if wide is None:
+        windows = Windows(points, places, ends, length, times, settings)
+        arrangement = Arrangement((len(points),), request.library, (), places, None, points.labels)
+    else:
+        windows, arrangement = _widened(wide, places, ends, length, times, settings)
     dated = implied_times(points.anchor.labels) if not on and points.x.kind == "number" else None
     if (named_by := on or dated or points.x.unlogged) is None:
-        clock = _unmoved(rows.points.x, places)
+        x = windows.points.x
+        clock = _unmoved(x.taken(slice(len(points))) if wide else x, places)
     elif times is None:
         clock = named_by.rearranged(np.copy)
     else:
-        clock = _unmoved(named_by.holding(times), places)
-    arrangement = Arrangement(
-        (len(points),),
-        request.library,
-        places=places,
-        labels=points.labels,
-        trailing=Trailing(window, clock, tuple(keys), wide.margins if wide else None, points.kept),
-    )
-    if wide is not None:
-        windows, ordinary, arrangement = _widened(wide, windows, arrangement)
+        clock = _unmoved(named_by.holding(times[0]), places)
+    margins = wide.margins if wide else None
+    arrangement.trailing = Trailing(window, clock, tuple(keys), margins, points.kept)
     # Most callers read only slope and intercept, which take half the time and a fifth of the room.
-    first = windows.coefficients() if ordinary else LineTable(np.empty((0, 0)))
-    return Fits(_Rolled(settings, arrangement, first, windows))
+    return Fits(_Rolled(settings, arrangement, windows.coefficients(), windows))
 
 
-def _widened(wide: Wide, first: Windows, alone: Arrangement) -> tuple[Windows, bool, Arrangement]:
-    """From the windows of the first column, those of all: each column's rows are further groups."""
-    points, count = wide.points, len(wide.margins.names)
-    starts = np.arange(count)[:, None] * len(points)
-    places = None if alone.places is None else (starts + alone.places).ravel()
-    points = Points(repeated(points.x, count), wide.y, wide.w, exact=points.exact)
-    rows, ordinary = snapshot(points, places)
-    windows = replace(
-        first,
-        rows=rows,
-        group_ends=(starts + first.group_ends).ravel(),
-        times=None if first.times is None else np.tile(first.times, count),
-        timeless=None if first.timeless is None else np.tile(first.timeless, count),
+def _widened(
+    wide: Wide,
+    places: Indexes | None,
+    ends: Indexes,
+    width: int,
+    times: Times | None,
+    settings: FitSettings,
+) -> tuple[Windows, Arrangement]:
+    """The windows of all the columns, whose rows are further groups."""
+    first, count = wide.points, len(wide.margins.names)
+    points = Points(repeated(first.x, count), wide.y, wide.w, exact=first.exact)
+    starts = np.arange(count)[:, None] * len(first)
+    places = None if places is None else (starts + places).ravel()
+    times = times and (
+        np.tile(times[0], count),
+        None if times[1] is None else np.tile(times[1], count),
     )
-    shape, frames = (*alone.shape, count), wide.margins.library
-    return windows, ordinary, Arrangement(shape, frames, (), places, (1, 0), None, alone.trailing)
+    windows = Windows(points, places, (starts + ends).ravel(), width, times, settings)
+    return windows, Arrangement((len(first), count), wide.margins.library, (), places, (1, 0))
 
 
 def _unmoved(column: Column, places: Indexes | None) -> Column:
@@ -195,7 +194,7 @@ class _Rolled(SolvedLines):
         return fit_points(points, settings)
 
     def like_y(self, name: OfRows) -> object:
-        points, margins = self.windows.rows.points, self.arrangement.margins
+        points, margins = self.windows.points, self.arrangement.margins
         values = self.arrangement.of(self.at_columns(name, points.read(), slice(len(points))))
         return (
             margins.framed(values) if margins else labelled(values, self.arrangement.labels, name)
@@ -206,7 +205,7 @@ class _Rolled(SolvedLines):
 
     def extents(self) -> tuple[Floats, Floats]:
         """Each from the two stretches of 2^k rows that cover its window."""
-        points = self.windows.rows.points
+        points = self.windows.points
         starts, ends, _ = self.windows.bounds(slice(0, len(points)))
         low = high = points.used_x(self.settings.per)
         found, sizes, size = np.full((2, len(starts)), np.nan), ends - starts, 1
@@ -225,7 +224,7 @@ class _Rolled(SolvedLines):
     @cached_property
     def _in_order(self) -> Points:
         """The rows in the caller's order."""
-        points = self.windows.rows.points.taken(self.columns)
+        points = self.windows.points.taken(self.columns)
         points.y.labels = self.arrangement.labels
         return points
 

@@ -1,7 +1,7 @@
 """`Windows`: rows in group order, the windows over them, and the table of their lines."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -18,8 +18,8 @@ from leastline.fitting.kernel_or_exact import (
     worth_kernels,
 )
 from leastline.inputs.column import Column, Pair
-from leastline.inputs.points import Piece, Points
-from leastline.inputs.window_reach import ENDLESS, moved_to
+from leastline.inputs.points import Points
+from leastline.inputs.window_reach import ENDLESS, Times, moved_to
 from leastline.kernels import kernel, slots
 from leastline.kernels.bounds import find_bounds
 from leastline.kernels.pool import PIECE_ROWS, in_parallel, spans
@@ -34,52 +34,53 @@ _OF_A_LINE = [slots.SLOPE, slots.INTERCEPT, slots.RSS, slots.ROOT_SXX]
 _NO_TIMES = np.empty(0, np.int64)
 
 
-@dataclass(frozen=True)
-class Snapshot:
-    """A private copy, so that values worked out later are those of the rows as they were."""
-
-    points: Points
-    piece: Piece | None  # The same for the kernel; None if only exact sums will do.
-
-
-def snapshot(points: Points, places: Integers | None) -> tuple[Snapshot, bool]:
-    """The rows at these places, and whether slope and intercept can be trusted without checks."""
-    points.check_all()
-    exact = not len(points) or needs_exact_sums(points)
-    exact = exact or not worth_kernels("windows", points, len(points) * SECONDS_A_WINDOW)
-
-    def copy(column: Column) -> tuple[Column, Pair | None, bool]:
-        kept = column.rearranged(lambda values: moved_to(values, places))
-        if exact:
-            return kept, None, False
-        pair = kept.read()
-        return kept, pair, bool(kernel("sliding.all_ordinary")(pair[0]))
-
-    work = in_parallel if len(points) > PIECE_ROWS else map
-    columns, pairs, ordinary = zip(*work(copy, points.columns), strict=True)
-    piece = None if exact else (pairs[0], pairs[1], pairs[2] if points.w else None)
-    return Snapshot(Points(*columns), piece), all(ordinary) and points.w is None
-
-
-@dataclass(frozen=True)
 class Windows:
-    rows: Snapshot
-    group_ends: Integers
-    width: int  # In ticks of `times` or, if that is None, in rows.
-    times: Integers | None
-    timeless: NDArray[np.bool_] | None  # Rows with no time, and so no window.
-    settings: FitSettings
+    """It copies the rows, so that values worked out later are those of the rows as they were."""
+
+    def __init__(
+        self,
+        points: Points,
+        places: Integers | None,
+        group_ends: Integers,
+        width: int,
+        times: Times | None,
+        settings: FitSettings,
+    ) -> None:
+        """Each row goes to its place. `width` is in ticks of `times` or, without any, in rows."""
+        self.group_ends, self.width, self.settings = group_ends, width, settings
+        self.times: Integers | None = times[0] if times else None
+        self._timeless = times[1] if times else None
+        points.check_all()
+        count = len(points)
+        exact = not count or needs_exact_sums(points)
+        exact = exact or not worth_kernels("windows", points, count * SECONDS_A_WINDOW)
+
+        def copy(column: Column) -> tuple[Column, Pair | None, bool]:
+            kept = column.rearranged(partial(moved_to, places=places))
+            if exact:
+                return kept, None, False
+            pair = kept.read()
+            return kept, pair, bool(kernel("sliding.all_ordinary")(pair[0]))
+
+        work = in_parallel if count > PIECE_ROWS else map
+        columns, pairs, ordinary = zip(*work(copy, points.columns), strict=True)
+        self.points, self._count = Points(*columns), count
+        # The same for the kernel, unless only exact sums will do.
+        self._piece = None if exact else (pairs[0], pairs[1], pairs[2] if points.w else None)
+        self._ordinary = all(ordinary) and points.w is None
 
     def coefficients(self) -> LineTable:
-        """Slope and intercept alone."""
-        table = LineTable(slots.blank_table(slots.COEFFICIENTS, len(self.rows.points)))
+        """Slope and intercept alone, or nothing where they cannot be trusted without checks."""
+        if not self._ordinary:
+            return LineTable(np.empty((0, 0)))
+        table = LineTable(slots.blank_table(slots.COEFFICIENTS, self._count))
         in_parallel(lambda rows: self._slide(table, rows, None), self._pieces())
         table.values[:, self.windowless()] = np.nan
         return table
 
     def everything(self, wanted: Integers | None = None) -> LineTable:
         """Every value. If only some sorted columns are `wanted`, the others may hold anything."""
-        count, compiled = len(self.rows.points), self._worth_kernel_in_full(wanted)
+        count, compiled = self._count, self._worth_kernel_in_full(wanted)
         pieces = self._pieces() if compiled else []
         if wanted is not None:
             pieces = [p for p in pieces if np.ptp(wanted.searchsorted([p.start, p.stop]))]
@@ -106,9 +107,9 @@ class Windows:
 
     def _worth_kernel_in_full(self, wanted: Integers | None) -> bool:
         """Without weights, the kernel that has been paid for gives the coefficients alone."""
-        points = self.rows.points
-        if self.rows.piece is None or points.w is not None:
-            return self.rows.piece is not None
+        points = self.points
+        if self._piece is None or points.w is not None:
+            return self._piece is not None
         seconds = len(points) * SECONDS_A_WINDOW
         if wanted is not None:
             afresh = SECONDS_A_LINE + min(self.width, len(points)) * SECONDS_A_ROW
@@ -117,7 +118,7 @@ class Windows:
 
     def _pieces(self) -> list[slice]:
         """Each piece starts its sums afresh, so it is made several times its first window."""
-        count, edges = len(self.rows.points), [0]
+        count, edges = self._count, [0]
         while (start := edges[-1]) < count:
             stop = start + PIECE_ROWS
             if stop < count and self.width == ENDLESS:  # Best begun where its window is short.
@@ -135,19 +136,19 @@ class Windows:
         times = _NO_TIMES if self.times is None else self.times
         group = int(self.group_ends.searchsorted(rows.start, "right"))
         given = times, self.width, self.group_ends, group, rows.start, starts, ends
-        if self.rows.piece is not None:
+        if self._piece is not None:
             return starts, ends, kernel("bounds.find_bounds")(*given)
         with np.errstate(over="ignore"):  # Differences of times wrap around, and are read unsigned.
             return starts, ends, find_bounds(*given)
 
     def _slide(self, table: LineTable, rows: slice, in_full: int | None) -> None:
-        assert self.rows.piece is not None
+        assert self._piece is not None
         starts, ends, widest = self.bounds(rows)
         depth = 1 if self.width == ENDLESS else min(widest, int(starts[-1] - starts[0]) + 1)
         room = np.empty(
             (max(min(depth, _ROOMY), depth // 4) + slots.SPARE_ROWS, 16 * slots.MOST_LANES)
         )
-        given = *Operands().of(self.rows.piece), rows.start, starts
+        given = *Operands().of(self._piece), rows.start, starts
         kernel("sliding.slide")(*given, self.settings.for_kernel(), table.values, in_full, room)
         if self.times is not None:  # Rows of one time all have the window of the last of them.
             tied = np.flatnonzero(ends[:-1] == ends[1:])
@@ -156,7 +157,7 @@ class Windows:
     def _undo_infinite(self, table: LineTable, rows: slice) -> None:
         """A window with an infinite value has no line, and needs no exact sums to say so."""
         starts, ends, _ = self.bounds(rows)
-        points = self.rows.points.taken(slice(starts[0], ends[-1]))
+        points = self.points.taken(slice(starts[0], ends[-1]))
         infinite = (np.isinf(points.x.floats()) | np.isinf(points.y.floats())) & points.used()
         before = np.append(0, np.cumsum(infinite))
         undone = rows.start + np.flatnonzero(before[ends - starts[0]] > before[starts - starts[0]])
@@ -166,7 +167,7 @@ class Windows:
     def _exactly(self, table: LineTable, rows: slice) -> None:
         """Consecutive windows from exact sums, where taking a row out again loses nothing."""
         starts, ends, _ = self.bounds(rows)
-        start, end, points = int(starts[0]), int(ends[0]), self.rows.points
+        start, end, points = int(starts[0]), int(ends[0]), self.points
         totals, infinities = finite_totals(points.taken(slice(start, end)))
         entering = totals_by_row(points.taken(slice(end, ends[-1])))
         leaving = totals_by_row(points.taken(slice(start, starts[-1])))
@@ -183,7 +184,7 @@ class Windows:
     def windowless(self) -> slice | np.ndarray:
         """The rows with no window: those with no time, or too early for a window of rows."""
         if self.times is not None:
-            return slice(0) if self.timeless is None else np.flatnonzero(self.timeless)
+            return slice(0) if self._timeless is None else np.flatnonzero(self._timeless)
         if self.width == ENDLESS or len(self.group_ends) == 1:
             return slice(0 if self.width == ENDLESS else self.width - 1)
         sizes = np.diff(self.group_ends, prepend=0)

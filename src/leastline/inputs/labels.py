@@ -39,8 +39,9 @@ def implied_x(index: "pd.Index | None", rows: range) -> Column:
 
 def implied_times(labels: object) -> Column | None:
     """The index of these rows, or its first level of times, if it has one."""
-    index = index_of(labels)
-    for level in map(index.get_level_values, range(index.nlevels)) if index is not None else ():
+    if labels is None or (index := index_of(labels)) is None:
+        return None
+    for level in map(index.get_level_values, range(index.nlevels)):
         if _held(level).startswith(("date", "period", "timedelta")) or calendar_of(level):
             return as_column(level, "index")
     return None

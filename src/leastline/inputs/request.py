@@ -45,6 +45,7 @@ class Request:
     by: object = None
     on: object = None
     formulas: dict[str, "Formula"] = field(default_factory=dict)  # Once a table is seen.
+    weighting: Weighting | None = field(init=False)
 
     def __post_init__(self) -> None:
         if self.stderr != "classical":
@@ -63,21 +64,21 @@ class Request:
             check_choice("missing", self.missing, ("drop", "raise"))
         if self.log is not None:
             check_choice("log", self.log, ("x", "y", "xy", None))
+        self.weighting = None if self.weights is None else "weights"
         if self.sigma is not None:
+            self.weighting = "sigma"
             if self.weights is not None:
                 raise InputError(say.WEIGHTS_AND_SIGMA())
             if self.log in ("y", "xy"):
                 raise InputError(say.SIGMA_WITH_LOG())
 
     @property
-    def weighting(self) -> Weighting | None:
-        return "sigma" if self.sigma is not None else None if self.weights is None else "weights"
-
-    @property
     def library(self) -> str:
         """The frame library that the caller uses, if any."""
-        found = (library(value) for value in (self.data, self.y, self.x))
-        return next((name for name in found if name not in ("", "numpy")), "")
+        for value in self.data, self.y, self.x:
+            if (name := library(value)) not in ("", "numpy"):
+                return name
+        return ""
 
     @property
     def only_rule(self) -> "Formula | None":
@@ -263,7 +264,8 @@ def values_of(given: object, argument: str, table: Any) -> Any:
 
 def column_of(given: object, argument: str, table: object, locate: Locate = row_index) -> Column:
     name = given if isinstance(given, str) else None
-    return as_column(values_of(given, argument, table), argument, name, locate)
+    values = given if table is None and name is None else values_of(given, argument, table)
+    return as_column(values, argument, name, locate)
 
 
 def has_column(table: object, name: object) -> bool:

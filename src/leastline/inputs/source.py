@@ -34,9 +34,17 @@ class RowSource(ABC):
     def batches(self) -> Generator[Points, None, None]:
         """At least one batch, in order. Close it, if it is left before its end."""
 
-    @abstractmethod
     def reduce(self, accumulate: Accumulate[S], merge: Merge[S]) -> tuple[S, Points]:
         """Each partition accumulated where it lies, merged; and points of the kind it held."""
+        latest: list[Points] = []
+
+        def watched(batches: Iterator[Points]) -> Iterator[Points]:
+            for rows in batches:
+                latest[:] = [rows]
+                yield rows
+
+        with closing(self.batches()) as batches:
+            return accumulate(watched(batches)), latest[0]
 
     def whole(self) -> Points:
         with closing(self.batches()) as batches:
@@ -100,8 +108,8 @@ class InMemory(RowSource):
     def batches(self) -> Generator[Points, None, None]:
         yield self._rows
 
-    def reduce(self, accumulate: Accumulate[S], merge: Merge[S]) -> tuple[S, Points]:
-        return accumulate((self._rows,)), self._rows
+    def whole(self) -> Points:
+        return self._rows
 
 
 class Streamed(RowSource):
@@ -133,16 +141,9 @@ class Streamed(RowSource):
                 yield rows
 
     def reduce(self, accumulate: Accumulate[S], merge: Merge[S]) -> tuple[S, Points]:
-        latest: list[Points] = []
-
-        def watched(batches: Iterator[Points]) -> Iterator[Points]:
-            for rows in batches:
-                latest[:] = [rows]
-                yield rows
-
+        if self._stream.workers is None:
+            return super().reduce(accumulate, merge)
         with closing(self.batches()) as batches:
-            if self._stream.workers is None:
-                return accumulate(watched(batches)), latest[0]
             sample = next(batches)
         request = replace(self._request, data=None)
         request.check_unnumbered()

@@ -19,6 +19,7 @@ from leastline.messages import many as say
 from leastline.messages.text import quoted
 
 ENDLESS = 2**63 - 1
+Times = tuple[NDArray[np.int64], NDArray[np.bool_] | None]  # With the rows that have none.
 
 _SECOND = DAYS_PER["second"]
 _SPELLINGS = {
@@ -83,7 +84,7 @@ def sorted_times(
     ends: NDArray[np.int64],
     *,
     only_if_reversed: bool = False,
-) -> tuple[NDArray[np.int64], NDArray[np.bool_] | None]:
+) -> Times:
     """The times in group order, checked to be sorted in each group, and where any is missing.
 
     A row whose x is missing takes the time of the row before it, and adds nothing to a window.

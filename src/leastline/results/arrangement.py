@@ -23,7 +23,7 @@ from leastline.results.fit import COUNTS
 from leastline.results.fit_settings import FitSettings
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Trailing:
     """What tells windows apart for a person."""
 
@@ -60,7 +60,7 @@ class Trailing:
         return tuple(key.holding(key.fetch(ALL)[at]) for key, at in picks)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, eq=False)
 class Arrangement:
     """Where the caller expects each column of the table."""
 
