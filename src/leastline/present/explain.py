@@ -1,6 +1,6 @@
 """`explain`: how the slope and intercept follow from the data, step by step."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
@@ -11,7 +11,6 @@ from leastline.analysis.diagnostics import findings_unasked
 from leastline.errors import InputError, NoLineError
 from leastline.fitting.single import fit as fit_line
 from leastline.fitting.sums import Sums
-from leastline.inputs.formulas.derived import parse_derived
 from leastline.inputs.keywords import Log, Route, check_choice, check_count, language
 from leastline.inputs.queries import exact_number
 from leastline.inputs.ticks import Per
@@ -20,7 +19,7 @@ from leastline.messages import derivation as say
 from leastline.messages.text import encodable, quoted
 from leastline.present.derivation.html_writer import Html
 from leastline.present.derivation.sheet import Sheet, as_written, of_fit, without_line
-from leastline.present.derivation.steps import Working, working
+from leastline.present.derivation.steps import Working, derived_from, working
 from leastline.present.derivation.writers import Latex, Markdown, Terminal
 from leastline.results.fit import Fit, check_fit
 from leastline.results.summary import NOT_TEX, has_scipy, looks_perfect
@@ -118,13 +117,9 @@ def explain(
     sheet = of_fit(found) if isinstance(found, Fit) else found
     check_choice("method", method, get_args(Route))
     check_count("digits", digits, 1)
-    line = None if guess is None else _line_guessed(guess, through_origin=sheet.through_origin)
-    formulas = (
-        [derive] if isinstance(derive, str) or not isinstance(derive, Iterable) else [*derive]
-    )
-    if not all(isinstance(formula, str) for formula in formulas):
-        raise InputError(say.BAD_DERIVE(value=quoted(derive)))
-    derived = [parse_derived(formula) for formula in formulas]
+    origin = sheet.settings.through_origin
+    line = None if guess is None else _line_guessed(guess, through_origin=origin)
+    derived = derived_from(derive)
     steps = working(sheet, method, language(lang), digits, line, short=short, derived=derived)
     findings = _findings(found, short=short) if isinstance(found, Fit) else ()
     return Explanation(replace(steps, findings=findings))

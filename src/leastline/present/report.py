@@ -16,7 +16,6 @@ from matplotlib.axes import Axes
 
 from leastline.analysis import diagnostics
 from leastline.analysis.diagnostics import Diagnosis
-from leastline.inputs.formulas.derived import parse_derived
 from leastline.inputs.keywords import check_count, check_level, language
 from leastline.messages import Lang, analysis
 from leastline.messages import report as say
@@ -25,10 +24,9 @@ from leastline.present.derivation.hand_tables import listing
 from leastline.present.derivation.html_writer import Html, unbroken
 from leastline.present.derivation.quantities import Quantities
 from leastline.present.derivation.sheet import of_fit
-from leastline.present.derivation.steps import working
+from leastline.present.derivation.steps import derived_from, working
 from leastline.present.page.figure import describe
 from leastline.present.page.maths_font import font_face
-from leastline.present.page.naming import with_names
 from leastline.present.plots.canvas import epoch, image, new_axes
 from leastline.present.plots.diagnosis import draw_influence, draw_qq
 from leastline.present.plots.fitted import draw_fit, draw_residuals
@@ -73,16 +71,14 @@ def report(
     check_level("level", level)
     check_count("digits", digits, 1)
     output = Output(path, "HTML", solved_line(fit).settings.paths)
-    formulas = [derive] if isinstance(derive, str) else derive
-    derived = [parse_derived(formula) for formula in formulas]
-    given, lang = fit, language(lang)
+    given, lang, derived = fit, language(lang), derived_from(derive)
     sheet, writer = of_fit(given), Html(lang)
-    assert sheet.fit is not None
-    fit = sheet.fit  # Every part of the page shows the numbers of the working.
+    q = Quantities(sheet, lang)
+    fit = q.fit  # Every part of the page shows the numbers of the working.
     diagnosis, findings = _checked(given, lang, asked=diagnose)
-    table = listing(Quantities(sheet, lang))
+    table = listing(q)
     steps = "\n".join(writer.blocks(working(sheet, "both", lang, digits, None, derived=derived)))
-    rows = writer.table(with_names(table, fit, lang)) if table else ""
+    rows = writer.table(table) if table else ""
     result = summarise(fit, lang, level, digits)
     shown = result.facts + [name_and_value(fit.derive(each.text), digits) for each in derived]
     page = _TEMPLATES.get_template("page/report.html.jinja").render(

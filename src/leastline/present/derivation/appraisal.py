@@ -15,10 +15,9 @@ from leastline.present.derivation.formula import (
     root,
 )
 from leastline.present.derivation.quantities import Quantities, Statement, Step
-from leastline.results.fit import Fit, exact_line
 
 
-def checks(q: Quantities, fit: Fit) -> Iterator[Step]:
+def checks(q: Quantities) -> Iterator[Step]:
     a, b, e = q.a, q.b, q.residual
 
     def vanishes(total: Term, form: Term) -> Statement:
@@ -28,7 +27,7 @@ def checks(q: Quantities, fit: Fit) -> Iterator[Step]:
 
     if table := hand_tables.residuals(q):
         yield q.step(say.FITTED_AND_RESIDUALS, table=table)
-    if fit.through_origin:
+    if q.through_origin:
         yield q.step(say.ONLY_ONE_BALANCE, vanishes(q.total(q.x * e), q.sum_xy - a * q.sum_xx))
     else:
         yield q.step(
@@ -36,7 +35,7 @@ def checks(q: Quantities, fit: Fit) -> Iterator[Step]:
             vanishes(q.total(e), q.sum_y - a * q.sum_x - q.count * b),
             vanishes(q.total(q.x * e), q.sum_xy - a * q.sum_xx - b * q.sum_x),
         )
-    squares, loss = q.total(e**2), exact_line(fit).loss(q.best[a], q.best[b])
+    squares, loss = q.total(e**2), q.line.loss(q.best[a], q.best[b])
     least = Statement(
         Equation((q.loss, squares, q.s_min), "at best"),
         Equation((squares, Number(loss), q.s_min), "at best"),
@@ -44,12 +43,12 @@ def checks(q: Quantities, fit: Fit) -> Iterator[Step]:
     yield q.step(say.SQUARES_ADD_UP, least)
 
 
-def correlation(q: Quantities, fit: Fit) -> Iterator[Step]:
-    if not exact_line(fit).syy:
+def correlation(q: Quantities) -> Iterator[Step]:
+    if not q.line.syy:
         yield q.step(say.NO_R)
         return
     r, r2, (_, sxy, syy) = q.r, Symbol("determination", "R") ** 2, q.moments()
-    if fit.through_origin:
+    if q.through_origin:
         yield q.step(say.UNCENTRED_R, coefficient(q))
         yield q.step(say.UNCENTRED_R2, q.calculation(r2, 1 - q.s_min / syy))
         return
@@ -82,8 +81,8 @@ def coefficient(q: Quantities, *forms: Term) -> Statement:
     return q.calculation(q.r, *forms, sxy / root(sxx * syy))
 
 
-def uncertainties(q: Quantities, fit: Fit) -> Iterator[Step]:
-    delta, known = Symbol("delta", "Δ"), fit.weighting == "sigma"
+def uncertainties(q: Quantities) -> Iterator[Step]:
+    fit, delta, known = q.fit, Symbol("delta", "Δ"), q.fit.weighting == "sigma"
 
     def error(name: Symbol, leverage: Term) -> Statement:
         return q.calculation(name, root(leverage) if known else q.sigma * root(leverage))
@@ -97,7 +96,7 @@ def uncertainties(q: Quantities, fit: Fit) -> Iterator[Step]:
         yield q.step(sentence, q.calculation(q.sigma, formula))
     else:
         yield q.step(say.NO_FREEDOM)
-    if (known or fit.dof) and fit.through_origin:
+    if (known or fit.dof) and q.through_origin:
         yield q.step(say.SLOPE_ERROR, error(q.sigma_a, 1 / q.sum_xx))
     elif known or fit.dof:
         yield q.step(

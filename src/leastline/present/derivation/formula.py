@@ -154,14 +154,16 @@ def substituted(term: Term, values: Mapping[Term, Fraction]) -> Term:
     return Apply(term.operator, tuple(operands))
 
 
-def evaluated(term: Term) -> Fraction:
-    """The value of a term without symbols: exact where it is rational, and else long enough."""
+def evaluated(term: Term, value_of: Callable[[Symbol], Fraction] | None = None) -> Fraction:
+    """Exact where it is rational, and else long enough. Any symbols need `value_of`."""
     if isinstance(term, Number):
         return term.value
     if isinstance(term, Numeral):
         return Fraction(term.digits)
+    if isinstance(term, Symbol) and value_of:
+        return value_of(term)
     assert isinstance(term, Apply)
-    values = [evaluated(operand) for operand in term.operands]
+    values = [evaluated(operand, value_of) for operand in term.operands]
     match term.operator:
         case "minus":
             return -values[0]

@@ -17,7 +17,7 @@ _ROWS_WRITTEN_OUT = 3
 def the_data(q: Quantities) -> Iterator[Step]:
     n, table = q.count, hand_tables.products(q)
     yield q.step(say.THE_TOTALS if table else say.ONLY_TOTALS, *totals(q), table=table)
-    if not q.sheet.through_origin:
+    if not q.through_origin:
         yield q.step(say.WEIGHTED_MEANS if q.weighted else say.MEANS, *means(q))
         yield q.step(say.CENTRED_SUMS, *centred_sums(q), table=hand_tables.deviations(q))
         yield q.step(
@@ -28,16 +28,15 @@ def the_data(q: Quantities) -> Iterator[Step]:
         )
     sxx, exists = q.moments()[0], q.sheet.fit is not None
     sentence = say.ONE_BEST_LINE if exists else say.ALL_ZERO
-    if not exists and not q.sheet.through_origin:
+    if not exists and not q.through_origin:
         sentence = say.ALL_EQUAL
     found = Statement(None, Equation((sxx, q.put(sxx)), positive=exists))
     yield q.step(q.say(sentence, condition=Equation((sxx,), positive=True)), found)
 
 
 def totals(q: Quantities) -> list[Statement]:
-    firsts = () if q.sheet.through_origin else (q.count, q.sum_x, q.sum_y)
-    names = dict.fromkeys([q.n, *firsts, q.sum_xx, q.sum_xy, q.sum_yy])
-    return [Statement(None, Equation((name, q.put(name)))) for name in names]
+    firsts = () if q.through_origin else (q.count, q.sum_x, q.sum_y)
+    return q.given(*dict.fromkeys([q.n, *firsts, q.sum_xx, q.sum_xy, q.sum_yy]))
 
 
 def means(q: Quantities) -> list[Statement]:
@@ -68,7 +67,7 @@ def the_loss(q: Quantities) -> Iterator[Step]:
     firsts = (Equation((replace(e, subscript=str(row.number)), tidied(of(row)))) for row in rows)
     general = q.identity(e, y - q.height(x))
     yield q.step(say.A_RESIDUAL, general, *(Statement(None, each) for each in firsts))
-    yield q.step(say.THEY_CANCEL_AT_ORIGIN if q.sheet.through_origin else say.THEY_CANCEL)
+    yield q.step(say.THEY_CANCEL_AT_ORIGIN if q.through_origin else say.THEY_CANCEL)
     yield q.step(say.WHY_SQUARES)
     squares = [tidied(Number(row.w) * of(row) ** 2) for row in rows]
     squares += [Symbol("other_rows", "…")] * (q.sheet.sums.n > len(rows))

@@ -1,148 +1,124 @@
 """The hand tables. Their totals come from the sums, so they hold however many rows are shown."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Mapping
 from fractions import Fraction
-from typing import NamedTuple
+from functools import partial
 
-from leastline.messages import Message, Phrase, summary
 from leastline.messages import derivation as say
+from leastline.messages import plots, report, summary
 from leastline.messages.dates import time_zone
 from leastline.messages.numbers import as_decimal
+from leastline.messages.text import printable, split_unit
 from leastline.present.derivation.formula import Apply, Number, Symbol, Term, evaluated, root
 from leastline.present.derivation.numerals import column
-from leastline.present.derivation.quantities import HandTable, Quantities
+from leastline.present.derivation.quantities import HandTable, Heading, Quantities
 from leastline.present.derivation.sheet import END_ROWS, SheetRow
-from leastline.results.fit import exact_line
+from leastline.results.summary import annotated
 
 _WHOLE_ROWS, _ELIDED_ENDS = 30, 6
 
-
-class _Column(NamedTuple):
-    header: Term
-    value: Callable[[SheetRow], Fraction]
-    total: Fraction | None = None
+_Columns = dict[Term, Fraction | None]  # The formula of each, and any total under it.
 
 
 def products(q: Quantities) -> HandTable | None:
     """x, y, x², xy and y², with the weight in each product if there is one."""
-    terms: dict[Term, Callable[[SheetRow], Fraction]] = {
-        q.x: lambda row: row.w * row.x,
-        q.y: lambda row: row.w * row.y,
-        q.x**2: lambda row: row.w * row.x**2,
-        q.x * q.y: lambda row: row.w * row.x * row.y,
-        q.y**2: lambda row: row.w * row.y**2,
-    }
-    columns = [
-        _Column(q.weighed(term), value, q.values[q.total(term)]) for term, value in terms.items()
-    ]
-    if q.weighted:
-        summed = columns[2:] if q.sheet.through_origin else columns
-        columns = [*_data(q, q.sheet.sums.sum_w), *summed]
-    return _table(q, [*_before_logarithms(q), *columns], dated=True)
+    terms = [q.x, q.y, q.x**2, q.x * q.y, q.y**2]
+    summed = terms[2:] if q.weighted and q.through_origin else terms
+    totals = {q.weighed(term): q.values[q.total(term)] for term in summed}
+    weight: _Columns = {q.w: q.sheet.sums.sum_w} if q.weighted else {}
+    return _table(q, {**_data(q), **weight, **totals}, dated=True)
 
 
 def deviations(q: Quantities) -> HandTable | None:
     sums, dx, dy = q.sheet.sums, q.x - q.mean_x, q.y - q.mean_y
-    x0, y0, zero = sums.mean_x, sums.mean_y, None if q.weighted else Fraction(0)
-    columns = [
-        _Column(dx, lambda row: row.x - x0, zero),
-        _Column(dy, lambda row: row.y - y0, zero),
-        _Column(q.weighed(dx**2), lambda row: row.w * (row.x - x0) ** 2, sums.sxx),
-        _Column(q.weighed(dx * dy), lambda row: row.w * (row.x - x0) * (row.y - y0), sums.sxy),
-        _Column(q.weighed(dy**2), lambda row: row.w * (row.y - y0) ** 2, sums.syy),
-    ]
-    return _table(q, columns)
+    totals = {dx**2: sums.sxx, dx * dy: sums.sxy, dy**2: sums.syy}
+    plain: _Columns = dict.fromkeys((dx, dy), None if q.weighted else Fraction(0))
+    return _table(q, plain | {q.weighed(term): total for term, total in totals.items()})
 
 
 def residuals(q: Quantities) -> HandTable | None:
-    assert q.sheet.fit is not None
-    line, e = exact_line(q.sheet.fit), q.residual
+    line, e = q.line, q.residual
     sum_xe, sum_e = (-slope / 2 for slope in line.gradient(line.slope, line.intercept))
-    fitted, plain = _outcome(q)
-    columns = [
-        *_data(q, None)[:2],
-        fitted,
-        *[plain] * q.weighted,
-        _Column(q.weighed(e), lambda row: row.w * plain.value(row), sum_e),
-        _Column(q.weighed(q.x * e), lambda row: row.w * row.x * plain.value(row), sum_xe),
-        _Column(q.weighed(e**2), lambda row: row.w * plain.value(row) ** 2, line.rss),
-    ]
-    return _table(q, columns)
+    totals = {e: sum_e, q.x * e: sum_xe, e**2: line.rss}
+    plain: _Columns = dict.fromkeys((q.x, q.y, q.fitted, e))
+    return _table(q, plain | {q.weighed(term): total for term, total in totals.items()})
 
 
 def listing(q: Quantities) -> HandTable | None:
-    """The data with its fitted values and residuals, at greater length."""
-    columns = [*_before_logarithms(q), *_data(q, None), *_outcome(q)]
-    return _table(q, columns, dated=True, whole=END_ROWS, ends=END_ROWS // 10)
+    """The data with its fitted values and residuals, at greater length and named in words."""
+    fit, log = q.fit, q.fit.log or ""
+    words = {"w": report.WEIGHT, "fitted": report.FITTED, "residual": plots.RESIDUAL}
+    names = {symbol: word.say(q.lang) for symbol, word in words.items()}
+    for axis, name, unit in zip("xy", (fit.x_name, fit.y_name), fit.unit_names, strict=True):
+        bare = split_unit(name)[0] if name and unit else name or axis  # The table adds the unit.
+        names[f"given_{axis}"] = bare if bare != axis else ""
+        names[axis] = f"ln({name or axis})" if axis in log else names[f"given_{axis}"]
+    if fit.x_kind == "date":
+        names["x"] = annotated(fit.x_name or plots.TIME, report.SINCE, q.lang)
+    columns = _data(q) | dict.fromkeys((q.fitted, q.residual))
+    return _table(q, columns, names, dated=True, whole=END_ROWS, ends=END_ROWS // 10)
 
 
-def _data(q: Quantities, sum_w: Fraction | None) -> list[_Column]:
-    columns = [_Column(q.x, lambda row: row.x), _Column(q.y, lambda row: row.y)]
-    if q.sheet.sums.form.weighting == "sigma":
-        columns.append(_Column(q.known_std, lambda row: evaluated(root(Number(1 / row.w)))))
-    return [*columns, _Column(q.w, lambda row: row.w, sum_w)] if q.weighted else columns
+def _data(q: Quantities) -> _Columns:
+    form = q.sheet.sums.form
+    before_logarithms = [Symbol(f"given_{axis}", axis) for axis in form.log or ""]
+    weights = [q.known_std] * (form.weighting == "sigma") + [q.w] * q.weighted
+    return dict.fromkeys([*before_logarithms, q.x, q.y, *weights])
 
 
-def _outcome(q: Quantities) -> tuple[_Column, _Column]:
-    assert q.sheet.fit is not None
-    line = exact_line(q.sheet.fit)
-    return (
-        _Column(q.fitted, lambda row: line.at(row.x)),
-        _Column(q.residual, lambda row: row.y - line.at(row.x)),
-    )
-
-
-def _before_logarithms(q: Quantities) -> list[_Column]:
-    def measured(logarithm: Fraction) -> Fraction:
-        """Twelve digits are as many as survive the trip through a float64 logarithm."""
-        return Fraction(as_decimal(Fraction(as_decimal(logarithm, 20).exp()), 12))
-
-    both = [
-        _Column(Symbol("given_x", "x"), lambda row: measured(row.x)),
-        _Column(Symbol("given_y", "y"), lambda row: measured(row.y)),
-    ]
-    log = q.sheet.sums.form.log or ""
-    return [each for axis, each in zip("xy", both, strict=True) if axis in log]
+def _in_row(q: Quantities, row: SheetRow, symbol: Symbol) -> Fraction:
+    match symbol.name:
+        case "x" | "y" | "w":
+            value: Fraction = getattr(row, symbol.name)
+            return value
+        case "fitted":
+            return q.line.at(row.x)
+        case "residual":
+            return row.y - q.line.at(row.x)
+        case "known_std":
+            return evaluated(root(Number(1 / row.w)))
+        case "given_x" | "given_y":
+            # Twelve digits are as many as survive the trip through a float64 logarithm.
+            logarithm = as_decimal(getattr(row, symbol.letter), 20)
+            return Fraction(as_decimal(Fraction(logarithm.exp()), 12))
+    return q.values[symbol]
 
 
 def _table(
     q: Quantities,
-    columns: list[_Column],
+    columns: _Columns,
+    names: Mapping[str, str] = {},
     *,
     dated: bool = False,
     whole: int = _WHOLE_ROWS,
     ends: int = _ELIDED_ENDS,
 ) -> HandTable | None:
-    sheet, rows = q.sheet, list(q.sheet.rows)
+    sheet, rows, zone = q.sheet, list(q.sheet.rows), q.sheet.settings.zone
     if not rows:
         return None
     elided = sheet.sums.n > whole
     rows = rows[:ends] + rows[-ends:] if elided else rows
-    headers: list[Term | Message | Phrase] = [say.ROW]
-    cells = [[*(str(row.number) for row in rows), ""]]
+    headings, cells = [Heading(say.ROW)], [[*(str(row.number) for row in rows), ""]]
     if dated and (dates := sheet.dates(rows)):
-        headers.append(say.TIME_IN(zone=time_zone(sheet.zone)) if sheet.zone else say.DATE)
+        headings.append(Heading(say.TIME_IN(zone=time_zone(zone)) if zone else say.DATE))
         cells.append([*dates, ""])
-    for header, value, total in columns:
-        headers.append(header)
-        texts = column(
-            list(map(value, rows)),
-            total,
-            fractions=sheet.whole_numbers,
-            distinct=isinstance(header, Symbol),
-        )
+    for term, total in columns.items():
+        name = names.get(term.name, "") if isinstance(term, Symbol) else ""
+        headings.append(Heading(term, _unit(q, term), printable(name)))
+        values = [evaluated(term, partial(_in_row, q, row)) for row in rows]
+        distinct = isinstance(term, Symbol)
+        texts = column(values, total, fractions=sheet.whole_numbers, distinct=distinct)
         cells.append([*texts, ""] if total is None else texts)
     *body, totals = zip(*cells, strict=True)
     shown = (*body[:ends], None, *body[ends:]) if elided else tuple(body)
-    units = tuple(_unit(q, each) if isinstance(each, Term) else "" for each in headers)
-    return HandTable(tuple(headers), shown, totals[1:] if any(totals) else (), units)
+    return HandTable(tuple(headings), shown, totals[1:] if any(totals) else ())
 
 
 def _unit(q: Quantities, header: Term) -> str:
     """The unit of a column, if every factor of it has one. A weight or a logarithm has none."""
-    x, y = q.sheet.units
-    x = summary.UNIT[q.sheet.per].say(q.lang) if q.sheet.per else x
+    (x, y), per = q.fit.unit_names if q.sheet.fit else ("", ""), q.sheet.settings.per
+    x = summary.UNIT[per].say(q.lang) if per else x
     given, log = {"given_x": x, "given_y": y}, q.sheet.sums.form.log or ""
     x, y = "" if "x" in log else x, "" if "y" in log else y
     known = given | {"x": x} | dict.fromkeys(("y", "fitted", "residual", "known_std"), y)

@@ -3,24 +3,17 @@
 import html
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 from leastline.messages import report as say
 from leastline.messages.text import width
 from leastline.present.derivation.formula import Equation
+from leastline.present.derivation.quantities import Heading
 from leastline.present.derivation.steps import Working
 from leastline.present.derivation.typeset import MATHML, pieces
 from leastline.present.derivation.writers import Writer
 
 _WIDEST_NAME = 14  # Characters, after which working.css breaks a word.
-
-
-@dataclass(frozen=True)
-class ColumnName:
-    """Words that stand above a column's symbol, and may wrap."""
-
-    text: str
 
 
 class Html(Writer):
@@ -29,18 +22,11 @@ class Html(Writer):
 
     def blocks(self, working: Working) -> Iterator[str]:
         """Each step as one block, with any heading before it, so that no page ends inside it."""
-        steps = [""]
-        for block in super().blocks(working):
-            after_heading = steps[-1].endswith(("</h2>", "</h3>"))
-            if block.startswith(("<h", '<p class="step"')) and not after_heading:
-                steps.append("")
-            steps[-1] += block
-        return (f'<div class="whole">{step}</div>' for step in steps if step)
+        return (f'<div class="whole">{"".join(part)}</div>' for part in self.parts(working))
 
-    def words(self, value: object) -> str:
-        if isinstance(value, ColumnName):
-            return f'<span class="name">{self.escaped(value.text)}</span>'
-        return super().words(value)
+    def header(self, heading: Heading) -> str:
+        name = heading.name and f'<span class="name">{self.escaped(heading.name)}</span>'
+        return name + super().header(heading)
 
     def escaped(self, text: str) -> str:
         return html.escape(text)

@@ -11,6 +11,7 @@ from typing import cast
 
 from leastline.inputs.formulas.derived import Derived
 from leastline.inputs.formulas.tree import RATIONAL, Node
+from leastline.messages import Phrase
 from leastline.messages import derivation as say
 from leastline.messages.numbers import as_decimal
 from leastline.messages.text import printable
@@ -29,8 +30,7 @@ from leastline.present.derivation.formula import (
     partial,
     root,
 )
-from leastline.present.derivation.quantities import Quantities, Section, Statement, Step
-from leastline.results.fit import Fit, exact_line
+from leastline.present.derivation.quantities import Quantities, Statement, Step
 from leastline.results.inference import uncertainty_of
 
 _SETTLED_DIGITS = 70  # Fewer than a root has, so that 0.5 does not come out as 0.4999….
@@ -41,9 +41,8 @@ def symbol_for(quantity: Derived, number: int) -> Symbol:
     return Symbol(f"derived_{number}", quantity.name if free else "f")
 
 
-def propagation(q: Quantities, fit: Fit, quantity: Derived, number: int) -> Section:
-    """`appraisal.uncertainties` must have come first."""
-    f = symbol_for(quantity, number)
+def propagation(q: Quantities, quantity: Derived, f: Symbol) -> tuple[Phrase, list[Step]]:
+    """A title and its steps. `appraisal.uncertainties` must have come first."""
     free_letter = f.letter == quantity.name
     name = printable(quantity.name)
     formula = _as_term(q, quantity.tree)
@@ -54,23 +53,21 @@ def propagation(q: Quantities, fit: Fit, quantity: Derived, number: int) -> Sect
         for letter, tree in ((q.a, quantity.by_a), (q.b, quantity.by_b))
         if letter in leaves(formula) and letter in q.loss.operands
     }
-    if partials and not math.isnan(fit.slope_stderr):
-        steps += _uncertainty(q, fit, f, partials)
-    title = say.DERIVED(name=name if free_letter else say.CALLED(symbol=f, name=name))
-    return Section(title, tuple(steps))
+    if partials and not math.isnan(q.fit.slope_stderr):
+        steps += _uncertainty(q, f, partials)
+    return say.DERIVED(name=name if free_letter else say.CALLED(symbol=f, name=name)), steps
 
 
-def _uncertainty(q: Quantities, fit: Fit, f: Symbol, forms: dict[Symbol, Term]) -> Iterator[Step]:
+def _uncertainty(q: Quantities, f: Symbol, forms: dict[Symbol, Term]) -> Iterator[Step]:
     rates = (_worked_out(q, partial(f, letter), form) for letter, form in forms.items())
     yield q.step(q.say(say.THE_PARTIALS if len(forms) > 1 else say.THE_PARTIAL, f=f), *rates)
     errors = {q.a: q.sigma_a, q.b: q.sigma_b}
     terms = [partial(f, letter) ** 2 * errors[letter] ** 2 for letter in forms]
     covariance = Apply("of", (Symbol("covariance", "cov"), q.a, q.b))
-    if fit.stderr != "classical":
+    if q.fit.stderr != "classical":
         names = [*(errors[letter] for letter in forms), *[covariance] * (len(forms) > 1)]
-        q.values |= dict(zip((q.sigma_a, q.sigma_b, covariance), _robust(fit), strict=True))
-        given = (Statement(None, Equation((name, q.put(name)))) for name in names)
-        yield q.step(say.ROBUST_COVARIANCE, *given)
+        q.values |= dict(zip((q.sigma_a, q.sigma_b, covariance), _robust(q), strict=True))
+        yield q.step(say.ROBUST_COVARIANCE, *q.given(*names))
     elif len(forms) > 1:
         yield q.step(say.THE_COVARIANCE, _worked_out(q, covariance, -(q.mean_x * q.sigma_a**2)))
     if len(forms) > 1:
@@ -83,10 +80,10 @@ def _uncertainty(q: Quantities, fit: Fit, f: Symbol, forms: dict[Symbol, Term]) 
     yield q.step(sentence, variance, Statement(None, Equation((error, size, result))))
 
 
-def _robust(fit: Fit) -> tuple[Fraction, Fraction, Fraction]:
+def _robust(q: Quantities) -> tuple[Fraction, Fraction, Fraction]:
     """σa, σb and their covariance, with more digits than float64 has, since they may cancel."""
-    slope, centre, correlation = (Fraction(float(each)) for each in uncertainty_of(fit)[:3])
-    tilt = exact_line(fit).centre_x * slope
+    slope, centre, correlation = (Fraction(float(each)) for each in uncertainty_of(q.fit)[:3])
+    tilt = q.line.centre_x * slope
     variance_b = centre**2 - 2 * correlation * centre * tilt + tilt**2
     return slope, evaluated(root(Number(variance_b))), slope * (correlation * centre - tilt)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from leastline.exact.line import Line
 from leastline.messages import Lang, Message, Phrase
 from leastline.present.derivation.formula import (
     Apply,
@@ -19,15 +20,20 @@ from leastline.present.derivation.formula import (
     tidied,
 )
 from leastline.present.derivation.sheet import Sheet
-from leastline.results.fit import exact_line
+from leastline.results.fit import Fit, exact_line
+
+
+class Heading(NamedTuple):
+    symbol: Term | Message | Phrase
+    unit: str = ""  # Empty where it has none, or none is known.
+    name: str = ""  # Words for a page to put above the symbol.
 
 
 @dataclass(frozen=True)
 class HandTable:
-    headers: tuple[Term | Message | Phrase, ...]
+    headings: tuple[Heading, ...]
     rows: tuple[tuple[str, ...] | None, ...]  # None stands for the rows that are left out.
-    totals: tuple[str, ...]  # Under every header but the first; empty for no such row.
-    units: tuple[str, ...] = ()  # One for each header; empty where it has none, or none is known.
+    totals: tuple[str, ...]  # Under every heading but the first; empty for no such row.
 
 
 @dataclass(frozen=True)
@@ -54,8 +60,9 @@ class Statement(NamedTuple):
 class Quantities:
     """Weights, logarithms and a new origin change only the symbols, so steps are written once."""
 
-    def __init__(self, sheet: Sheet, lang: Lang = "en") -> None:
+    def __init__(self, sheet: Sheet, lang: Lang) -> None:
         self.sheet, self.lang, sums = sheet, lang, sheet.sums
+        self.through_origin = sheet.settings.through_origin
         self.weighted = sums.form.weighting is not None
         u, v = (axis.upper() if axis in (sums.form.log or "") else axis for axis in "xy")
         u, b = ("X", "B") if sheet.origin else (u, "b")
@@ -73,7 +80,7 @@ class Quantities:
         self.sigma_a = Symbol("slope_stderr", "σ", "a")
         self.sigma_b = Symbol("intercept_stderr", "σ", b)
         self.s, self.s_min = Symbol("loss", "S"), Symbol("rss", "S", "min")
-        self.loss = Apply("of", (self.s, self.a, self.b)[: 2 if sheet.through_origin else 3])
+        self.loss = Apply("of", (self.s, self.a, self.b)[: 2 if self.through_origin else 3])
         self.count: Term = Apply("total", (self.w,)) if self.weighted else self.n
         self.sum_x, self.sum_y = self.total(x), self.total(y)
         self.sum_xx, self.sum_xy, self.sum_yy = map(self.total, (x**2, x * y, y**2))
@@ -96,9 +103,18 @@ class Quantities:
         }
         self.best: dict[Term, Fraction] = {}
         if sheet.fit is not None:
-            line = exact_line(sheet.fit)
-            self.values[self.s_min] = line.rss
-            self.best = {self.a: line.slope, self.b: line.intercept}
+            self.values[self.s_min] = self.line.rss
+            self.best = {self.a: self.line.slope, self.b: self.line.intercept}
+
+    @property
+    def fit(self) -> Fit:
+        """For the steps that are taken only where there is a line."""
+        assert self.sheet.fit is not None
+        return self.sheet.fit
+
+    @property
+    def line(self) -> Line:
+        return exact_line(self.fit)
 
     def weighed(self, term: Term) -> Term:
         return self.w * term if self.weighted else term
@@ -108,22 +124,26 @@ class Quantities:
         return Apply("total", (self.weighed(term),))
 
     def height(self, x: Term) -> Term:
-        return self.a * x if self.sheet.through_origin else self.a * x + self.b
+        return self.a * x if self.through_origin else self.a * x + self.b
 
     def miss(self) -> Term:
         """The residual with its brackets removed."""
         without_b = self.y - self.a * self.x
-        return without_b if self.sheet.through_origin else without_b - self.b
+        return without_b if self.through_origin else without_b - self.b
 
     def moments(self) -> tuple[Term, Term, Term]:
         """Sxx, Sxy and Syy, whose parts the plain sums play for a line through the origin."""
-        if self.sheet.through_origin:
+        if self.through_origin:
             return self.sum_xx, self.sum_xy, self.sum_yy
         return self.sxx, self.sxy, self.syy
 
     def put(self, term: Term, more: Mapping[Term, Fraction] = {}) -> Term:
         """The term with the data's numbers in. a and b stay open unless `more` gives them."""
         return substituted(term, {**self.values, **more})
+
+    def given(self, *names: Term) -> list[Statement]:
+        """Each with its value, which is not worked out here."""
+        return [Statement(None, Equation((name, self.put(name)))) for name in names]
 
     def calculation(
         self,

@@ -15,13 +15,11 @@ from leastline.present.derivation.formula import (
     partial,
 )
 from leastline.present.derivation.quantities import Quantities, Section, Statement, Step
-from leastline.results.fit import exact_line
 
 
 def by_calculus(q: Quantities, *, alone: bool) -> Section:
-    origin = q.sheet.through_origin
-    title = say.BY_DERIVATIVE if origin else say.BY_CALCULUS
-    steps = _calculus_through_origin(q) if origin else _calculus(q)
+    title = say.BY_DERIVATIVE if q.through_origin else say.BY_CALCULUS
+    steps = _calculus_through_origin(q) if q.through_origin else _calculus(q)
     return Section(title if alone else say.ROUTE(number=1, title=title), (*steps, _put_back(q)))
 
 
@@ -32,7 +30,7 @@ def by_completing_the_square(q: Quantities, *, alone: bool) -> Section:
 
 def without_line(q: Quantities) -> Section:
     """What becomes of S when x is constant."""
-    if q.sheet.through_origin:
+    if q.through_origin:
         return Section(say.NO_LINE, (q.step(say.NO_SLOPE_LEFT, q.relation(q.loss, _in_a(q))),))
     return Section(
         say.NO_LINE,
@@ -45,10 +43,9 @@ def without_line(q: Quantities) -> Section:
 
 def a_guess(q: Quantities, slope: Fraction, intercept: Fraction) -> Section:
     """The loss of any line is S_min and the completed squares."""
-    assert q.sheet.fit is not None
     guess: dict[Term, Fraction] = {q.a: slope, q.b: intercept}
     squares = [("tilt", say.COST_OF_SLOPE, _slope_square(q))]
-    if not q.sheet.through_origin:
+    if not q.through_origin:
         squares.insert(0, ("lift", say.COST_OF_HEIGHT, _height_square(q)))
     given = (Statement(None, Equation((name, Number(guess[name])))) for name in q.loss.operands[1:])
     steps = [q.step(say.YOUR_LINE, *given)]
@@ -57,7 +54,7 @@ def a_guess(q: Quantities, slope: Fraction, intercept: Fraction) -> Section:
         cost = Symbol(name, "Q", str(number))
         steps.append(q.step(sentence, q.calculation(cost, square, at=guess)))
         split += cost
-    loss = Number(exact_line(q.sheet.fit).loss(slope, intercept))
+    loss = Number(q.line.loss(slope, intercept))
     worked = Equation((q.put(q.loss, guess), q.put(split), loss))
     total = Statement(Equation((q.loss, split)), worked)
     return Section(say.A_GUESS, (*steps, q.step(say.LOSS_OF_GUESS, total)))
@@ -151,18 +148,18 @@ def _put_back(q: Quantities) -> Step:
     centred = q.total((q.y - q.mean_y - a * (q.x - q.mean_x)) ** 2)
     forms = [
         q.total(q.miss() ** 2),
-        *[centred] * (not q.sheet.through_origin),
+        *[centred] * (not q.through_origin),
         syy - 2 * a * sxy + a**2 * sxx,
         syy - 2 * (sxy**2 / sxx) + sxy**2 / sxx,
     ]
-    sentence = say.PUT_SLOPE_BACK if q.sheet.through_origin else say.PUT_BACK
+    sentence = say.PUT_SLOPE_BACK if q.through_origin else say.PUT_BACK
     best = {"slope": Equation((a, sxy / sxx)), "intercept": Equation((q.b, _best_b(q)))}
     return q.step(q.say(sentence, **best), least_value(q, *forms))
 
 
 def _expansion(q: Quantities) -> Step:
     a, b, x, y = q.a, q.b, q.x, q.y
-    if q.sheet.through_origin:
+    if q.through_origin:
         one, every = a**2 * x**2 - 2 * a * x * y + y**2, _in_a(q)
     else:
         one = y**2 + a**2 * x**2 + b**2 - 2 * a * x * y - 2 * b * y + 2 * a * b * x
@@ -173,7 +170,7 @@ def _expansion(q: Quantities) -> Step:
 
 
 def _square_in_b(q: Quantities) -> Iterator[Step]:
-    if q.sheet.through_origin:
+    if q.through_origin:
         return
     a, b, n, mean_x, mean_y = q.a, q.b, q.count, q.mean_x, q.mean_y
 
@@ -207,7 +204,7 @@ def _square_in_b(q: Quantities) -> Iterator[Step]:
 
 
 def _square_in_a(q: Quantities) -> Iterator[Step]:
-    (sxx, sxy, syy), origin = q.moments(), q.sheet.through_origin
+    (sxx, sxy, syy), origin = q.moments(), q.through_origin
     squares = _slope_square(q) if origin else _height_square(q) + _slope_square(q)
     taken = sxy**2 / sxx
     yield q.step(

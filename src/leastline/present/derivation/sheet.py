@@ -14,11 +14,11 @@ from leastline.fitting.sums import Sums
 from leastline.inputs.calendars import as_dates
 from leastline.inputs.column import ALL, Column
 from leastline.inputs.points import Points
-from leastline.inputs.ticks import Per, days_per, in_units
+from leastline.inputs.ticks import in_units
 from leastline.messages.dates import date_text, time_zone
 from leastline.messages.numbers import as_decimal
 from leastline.results.exact_sums import ExactSums
-from leastline.results.fit import Fit, exact_line, has_rows, solved_line
+from leastline.results.fit import Fit, has_rows, solved_line
 from leastline.results.fit_settings import FitSettings
 
 DECIMAL_ROWS = 10_000  # Up to this many rows, each float is taken as its shortest decimal.
@@ -41,13 +41,9 @@ class SheetRow(NamedTuple):
 @dataclass(frozen=True)
 class Sheet:
     sums: ExactSums  # With x in units of `per`.
-    through_origin: bool
-    per: Per | None
+    settings: FitSettings
     fit: Fit | None = None  # The line of these sums, if they have one.
     rows: tuple[SheetRow, ...] = ()
-    x_name: str | None = None
-    y_name: str | None = None
-    zone: str | None = None
     origin: Fraction = Fraction(0)  # What has been taken from each x.
 
     @property
@@ -57,21 +53,15 @@ class Sheet:
         whole = all(value.denominator == 1 for row in self.rows for value in row[1:])
         return whole and totals.denominator == 1 and max(totals.xx, totals.yy) < _SMALL_SQUARES
 
-    @property
-    def units(self) -> list[str]:
-        """Those of x and y as they were given. Empty where there is none, or it is not certain."""
-        return self.fit.unit_names if self.fit else ["", ""]
-
     def dates(self, rows: list[SheetRow]) -> list[str] | None:
         """The rows' x as dates in their own zone, if they are dates of the years 1 to 9999."""
-        if self.per is None or self.sums.form.x != "date":
+        if self.sums.form.x != "date":
             return None
-        calendar = self.sums.form.calendar
-        days = days_per(self.per, calendar)
+        calendar, days = self.sums.form.calendar, self.settings.days
         microseconds = [math.floor((self.origin + row.x) * days * 86_400_000_000) for row in rows]
         if calendar is not None:
             return list(map(date_text, as_dates(np.array(microseconds, "m8[us]"), calendar)))
-        zone = time_zone(self.zone)
+        zone = time_zone(self.settings.zone)
         try:
             times = [(_EPOCH + timedelta(microseconds=us)).astimezone(zone) for us in microseconds]
         except OverflowError:
@@ -84,17 +74,15 @@ class Sheet:
 
 
 def of_fit(fit: Fit) -> Sheet:
-    sums = ExactSums(exact_line(fit).totals, fit.sums.form)
-    sheet = Sheet(sums, fit.through_origin, fit.per, fit, (), fit.x_name, fit.y_name, fit.zone)
-    if not has_rows(fit):
-        return sheet
-    return _solved_again(_with_rows(sheet, solved_line(fit).points()), fit)
+    solved = solved_line(fit)
+    sheet = Sheet(ExactSums(solved.line.totals, fit.sums.form), solved.settings, fit)
+    return _solved_again(_with_rows(sheet, solved.points()), fit) if has_rows(fit) else sheet
 
 
 def near_zero(sheet: Sheet) -> Sheet:
     """The sheet with x counted from its least, if its sums would else be too long to work with."""
     sums, far = sheet.sums, _FAR_DATES if sheet.sums.form.x == "date" else _FAR
-    if not (sheet.fit and sheet.rows) or sheet.through_origin or "x" in (sums.form.log or ""):
+    if not (sheet.fit and sheet.rows) or sheet.fit.through_origin or "x" in (sums.form.log or ""):
         return sheet
     if sums.mean_x**2 < far**2 * sums.var_x:
         return sheet
@@ -114,11 +102,8 @@ def _solved_again(sheet: Sheet, fit: Fit) -> Sheet:
 def without_line(sums: ExactSums, settings: FitSettings, points: Points | None) -> Sheet:
     """The sheet of sums whose x is constant."""
     totals = sums.totals.with_x_times(1 / settings.days)
-    sheet = Sheet(ExactSums(totals, sums.form), settings.through_origin, settings.per)
-    if points is None:
-        return sheet
-    named = replace(sheet, x_name=points.x.name, y_name=points.y.name, zone=points.x.zone)
-    return _with_rows(named, points)
+    sheet = Sheet(ExactSums(totals, sums.form), settings)
+    return sheet if points is None else _with_rows(sheet, points)
 
 
 def as_written(value: Any) -> Fraction:
@@ -131,8 +116,8 @@ def _with_rows(sheet: Sheet, points: Points) -> Sheet:
     if len(indexes) > DECIMAL_ROWS:
         indexes = np.concatenate([indexes[:END_ROWS], indexes[-END_ROWS:]])
     x, y, *weights = (_written(column, indexes) for column in points.columns)
-    if sheet.per is not None:
-        x = [ticks * in_units(points.x, sheet.per) for ticks in x]
+    if (per := sheet.settings.per) is not None:
+        x = [ticks * in_units(points.x, per) for ticks in x]
     w = _as_reciprocals(weights[0]) if weights else [Fraction(1)] * len(x)
     rows = tuple(map(SheetRow, (points.in_input(indexes) + 1).tolist(), x, y, w))
     sheet = replace(sheet, rows=rows)

@@ -11,16 +11,9 @@ from leastline.messages import Lang, Message, Phrase
 from leastline.messages import derivation as say
 from leastline.messages.text import aligned, width, wrapped
 from leastline.present.derivation.formula import Equation, Term, is_numeric, leaves
-from leastline.present.derivation.quantities import HandTable
+from leastline.present.derivation.quantities import HandTable, Heading
 from leastline.present.derivation.steps import Working
-from leastline.present.derivation.typeset import (
-    PLAIN,
-    TEX,
-    TEX_SIGNS,
-    Notation,
-    Stretch,
-    pieces,
-)
+from leastline.present.derivation.typeset import PLAIN, TEX, TEX_SIGNS, Notation, Stretch, pieces
 
 _TERMINAL = 80
 _PAGE = 76  # The characters of plain text that, typeset, fill the width of a page.
@@ -89,14 +82,14 @@ class Writer(ABC):
                 yield [self.heading(self.words(title), 2), self.items(list(map(self.words, items)))]
 
     def table(self, table: HandTable) -> str:
-        gap = [self.gap] * len(table.headers)
+        gap = [self.gap] * len(table.headings)
         rows = [gap if row is None else list(map(self.escaped, row)) for row in table.rows]
         totals = list(map(self.words, (say.TOTAL, *table.totals))) if table.totals else []
-        headers = [
-            self.words(header) + (self.before_unit + self.escaped(f"({unit})") if unit else "")
-            for header, unit in zip_longest(table.headers, table.units)
-        ]
-        return self.grid(headers, rows, totals)
+        return self.grid(list(map(self.header, table.headings)), rows, totals)
+
+    def header(self, heading: Heading) -> str:
+        unit = heading.unit and self.before_unit + self.escaped(f"({heading.unit})")
+        return self.words(heading.symbol) + unit
 
     def words(self, value: object) -> str:
         """A sentence, with its formulas typeset and all else escaped."""
