@@ -12,7 +12,7 @@ from leastline.messages.numbers import as_decimal
 from leastline.messages.text import printable, split_unit
 from leastline.present.derivation.formula import Apply, Number, Symbol, Term, evaluated, root
 from leastline.present.derivation.numerals import column
-from leastline.present.derivation.quantities import HandTable, Heading, Quantities
+from leastline.present.derivation.quantities import ColumnHead, HandTable, Quantities
 from leastline.present.derivation.sheet import END_ROWS, SheetRow
 from leastline.results.summary import annotated
 
@@ -99,13 +99,13 @@ def _table(
         return None
     elided = sheet.sums.n > whole
     rows = rows[:ends] + rows[-ends:] if elided else rows
-    headings, cells = [Heading(say.ROW)], [[*(str(row.number) for row in rows), ""]]
+    headings, cells = [ColumnHead(say.ROW)], [[*(str(row.number) for row in rows), ""]]
     if dated and (dates := sheet.dates(rows)):
-        headings.append(Heading(say.TIME_IN(zone=time_zone(zone)) if zone else say.DATE))
+        headings.append(ColumnHead(say.TIME_IN(zone=time_zone(zone)) if zone else say.DATE))
         cells.append([*dates, ""])
     for term, total in columns.items():
         name = names.get(term.name, "") if isinstance(term, Symbol) else ""
-        headings.append(Heading(term, _unit(q, term), printable(name)))
+        headings.append(ColumnHead(term, _unit(q, term), printable(name)))
         values = [evaluated(term, partial(_in_row, q, row)) for row in rows]
         distinct = isinstance(term, Symbol)
         texts = column(values, total, fractions=sheet.whole_numbers, distinct=distinct)

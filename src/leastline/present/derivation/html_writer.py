@@ -8,7 +8,7 @@ from functools import lru_cache
 from leastline.messages import report as say
 from leastline.messages.text import width
 from leastline.present.derivation.formula import Equation
-from leastline.present.derivation.quantities import Heading
+from leastline.present.derivation.quantities import ColumnHead
 from leastline.present.derivation.steps import Working
 from leastline.present.derivation.typeset import MATHML, pieces
 from leastline.present.derivation.writers import Writer
@@ -24,7 +24,7 @@ class Html(Writer):
         """Each step as one block, with any heading before it, so that no page ends inside it."""
         return (f'<div class="whole">{"".join(part)}</div>' for part in self.parts(working))
 
-    def header(self, heading: Heading) -> str:
+    def header(self, heading: ColumnHead) -> str:
         name = heading.name and f'<span class="name">{self.escaped(heading.name)}</span>'
         return name + super().header(heading)
 

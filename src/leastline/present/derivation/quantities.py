@@ -23,7 +23,7 @@ from leastline.present.derivation.sheet import Sheet
 from leastline.results.fit import Fit, exact_line
 
 
-class Heading(NamedTuple):
+class ColumnHead(NamedTuple):
     symbol: Term | Message | Phrase
     unit: str = ""  # Empty where it has none, or none is known.
     name: str = ""  # Words for a page to put above the symbol.
@@ -31,7 +31,7 @@ class Heading(NamedTuple):
 
 @dataclass(frozen=True)
 class HandTable:
-    headings: tuple[Heading, ...]
+    headings: tuple[ColumnHead, ...]
     rows: tuple[tuple[str, ...] | None, ...]  # None stands for the rows that are left out.
     totals: tuple[str, ...]  # Under every heading but the first; empty for no such row.
 

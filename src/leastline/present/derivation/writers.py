@@ -11,7 +11,7 @@ from leastline.messages import Lang, Message, Phrase
 from leastline.messages import derivation as say
 from leastline.messages.text import aligned, width, wrapped
 from leastline.present.derivation.formula import Equation, Term, is_numeric, leaves
-from leastline.present.derivation.quantities import HandTable, Heading
+from leastline.present.derivation.quantities import ColumnHead, HandTable
 from leastline.present.derivation.steps import Working
 from leastline.present.derivation.typeset import PLAIN, TEX, TEX_SIGNS, Notation, Stretch, pieces
 
@@ -87,7 +87,7 @@ class Writer(ABC):
         totals = list(map(self.words, (say.TOTAL, *table.totals))) if table.totals else []
         return self.grid(list(map(self.header, table.headings)), rows, totals)
 
-    def header(self, heading: Heading) -> str:
+    def header(self, heading: ColumnHead) -> str:
         unit = heading.unit and self.before_unit + self.escaped(f"({heading.unit})")
         return self.words(heading.symbol) + unit
 
