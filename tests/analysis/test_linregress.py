@@ -113,3 +113,8 @@ def test_what_is_not_an_array_is_refused(x):
     for pair in (x, [1, 2]), ([1, 2], x):
         with pytest.raises(ll.InputError, match="must be a rectangular array"):
             ll.linregress(*pair)
+
+
+def test_a_perfect_line_whose_slope_is_too_small_for_float64_is_still_certain():
+    x = np.array([0, 1, 2, 4]) * 2.0**900
+    assert ll.linregress(x, x * 2.0**-900 * 2.0**-900)[2:4] == (1, 0)

@@ -4,14 +4,16 @@ import math
 import warnings
 from collections.abc import Callable
 from numbers import Number
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.lib import NumpyVersion
 from numpy.lib.array_utils import normalize_axis_tuple
 
 from leastline.errors import InputError, NoLineError
-from leastline.fitting.sums import sums_of
+from leastline.exact.line import Line
+from leastline.exact.rounding import quotient, quotient_root
+from leastline.fitting.accumulate import totals_of
 from leastline.inputs.column import Floats
 from leastline.inputs.convert import broadcast
 from leastline.inputs.keywords import check_choice
@@ -20,10 +22,6 @@ from leastline.inputs.request import Request
 from leastline.messages import analysis as say
 from leastline.messages import many
 from leastline.results.inference import Values, lower_tail
-
-if TYPE_CHECKING:
-    from leastline.results.fit import Fit
-    from leastline.results.fits import Fits
 
 _Value: TypeAlias = Any  # A float or an array, as the arguments' shapes decide.
 _Lines = tuple[tuple[Values, ...], int | np.ndarray, int | np.ndarray]  # Values, n and dropped.
@@ -135,28 +133,35 @@ def _as_array(values: object, argument: str) -> np.ndarray:
 
 
 def _one_line(x: np.ndarray, y: np.ndarray) -> _Lines:
+    """Read off the exact line itself, since a `Fit` around it would add a tenth to a small call."""
     points = Request(x, y).points(None)
     try:
-        sums = sums_of(points)
+        totals = totals_of(points)
     except InputError:  # An infinite value, which spoils the line only if its row is used.
         values, n, dropped = _many_lines(x[np.newaxis], y[np.newaxis])
         return tuple(np.take(value, 0) for value in values), np.take(n, 0), np.take(dropped, 0)
     try:
-        fit = sums.fit()
+        line = Line(totals)
     except NoLineError:
-        return _NO_LINE, sums.n, sums.dropped
-    return _six(fit), fit.n, fit.dropped
+        return _NO_LINE, totals.n, totals.dropped
+    explained, whole = line.r2_ratio
+    r, t = quotient_root(explained, whole), quotient_root(explained * line.dof, whole - explained)
+    if explained == whole != 0 and line.dof:
+        t = math.inf
+    if line.slope_ratio[0] < 0:
+        r, t = -r, -t
+    slope, intercept = quotient(*line.slope_ratio), quotient(*line.intercept_ratio)
+    variances = line.variances(line.variance_ratio)
+    errors = quotient_root(*variances.slope), quotient_root(*variances.intercept)
+    return (slope, intercept, r, t, *errors), totals.n, totals.dropped
 
 
 def _many_lines(x: np.ndarray, y: np.ndarray) -> _Lines:
     from leastline.fitting.along import fit_along
 
     fits = fit_along(x, y, -1)
-    return _six(fits), fits.n, fits.dropped
-
-
-def _six(fit: "Fit | Fits") -> tuple[Values, ...]:
-    return fit.slope, fit.intercept, fit.r, fit.tvalue, fit.slope_stderr, fit.intercept_stderr
+    errors = fits.slope_stderr, fits.intercept_stderr
+    return (fits.slope, fits.intercept, fits.r, fits.tvalue, *errors), fits.n, fits.dropped
 
 
 def _anywhere(values: np.ndarray, test: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
