@@ -4,5 +4,5 @@
 `layout` finds the table in the grid and `choice` the columns. `numbers`, `units`, `dates` and
 `strftime` read cells, and `timeline` checks times against the order of their rows.
 `rows` tells data from the rest, `table` joins those steps for one file, and `dataset` for several.
-`selection` makes a stream of that, which `workers` can spread; `reader` is the public door.
+That is a stream, which `workers` can spread; `reader` is the public door.
 """

@@ -8,7 +8,7 @@ from leastline.errors import InputError, NoDataError
 from leastline.files.grid import Words
 from leastline.files.units import standard, stated_unit
 from leastline.inputs.names import answering, comparable, nearest
-from leastline.messages import Lang, Phrase, formulas
+from leastline.messages import Lang, Phrase, flag, formulas
 from leastline.messages import files as say
 from leastline.messages.text import listed, quoted, split_unit
 
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from leastline.inputs.formulas.over_columns import Use
 
 Note = Callable[[Phrase], None]
+
+MEASURED = "x", "y", "weights", "sigma"  # The arguments of a fit that are no keys.
 
 
 class Heading(NamedTuple):
@@ -42,7 +44,6 @@ class Heading(NamedTuple):
 class Wanted:
     """A column to read: x first, y second, then any weights and keys."""
 
-    option: Words | None  # The option that names it, for messages.
     asked: str | None  # A name or a position; None for x or y leaves the choice open.
     key: bool = False  # Whether it labels rows, and so may hold anything.
     label: str | None = None  # What it is called in batches and results, once that is known.
@@ -50,6 +51,11 @@ class Wanted:
     copied: bool = False  # Whether this key is only passed on as it stands.
     argument: str | None = None  # The argument of a fit that it is, or whose formula uses it.
     use: "Use | None" = None  # What that formula takes it for.
+
+    @property
+    def option(self) -> Words | None:
+        """The option that names it, for messages."""
+        return flag(self.argument) if self.argument in MEASURED else None
 
     @property
     def groups(self) -> bool:

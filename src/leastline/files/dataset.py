@@ -1,6 +1,6 @@
-"""One pass over the chosen columns of several files, as if they were one table."""
+"""The chosen columns of several files as one stream, as if they were one table."""
 
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
@@ -14,29 +14,27 @@ import polars as pl
 from leastline.errors import InputError, NoDataError
 from leastline.files.choice import Note, Wanted
 from leastline.files.columns import as_typed, one_more
-from leastline.files.dates import Clocks, Dates
+from leastline.files.dates import Clocks
 from leastline.files.fills import Fills
-from leastline.files.forms import Form, Precedent
-from leastline.files.grid import Batch, Words
-from leastline.files.keys import KeyReading, decimal_keys
+from leastline.files.forms import Form, Precedent, in_common_type
+from leastline.files.grid import Batch, Places, Words
+from leastline.files.keys import decimal_keys, key_form, read_keys
 from leastline.files.numbers import Numbers
 from leastline.files.opening import open_grid
-from leastline.files.origins import Origin
-from leastline.files.places import Places
+from leastline.files.origins import Origin, Stamp
 from leastline.files.settings import EXACT_ROWS, KEPT_ROWS, Settings
 from leastline.files.table import Table
-from leastline.files.timeline import Beside, Timeline
-from leastline.files.times import Days, in_common_type
+from leastline.files.timeline import Days, Timeline
+from leastline.inputs.column import Locate
 from leastline.inputs.kept import Kept, joined_kept
 from leastline.inputs.request import Request
-from leastline.inputs.streams import Sifted
-from leastline.messages import Lang
+from leastline.inputs.streams import Sifted, Stream
+from leastline.messages import Lang, Phrase, many
 from leastline.messages import cells as say_cells
 from leastline.messages import files as say
 from leastline.messages.text import quoted
 
 Values = pl.Series | list[Decimal | float | None]  # A list keeps the decimals that were typed.
-Columns = Sifted  # Of `Values`.
 Progress = Callable[[float | None, int], None]  # Takes the share read, if known, and the rows.
 
 
@@ -46,144 +44,186 @@ class Plan:
 
     origins: tuple[Origin, ...]
     settings: Settings
-    wanted: tuple[Wanted, ...]
-    lang: Lang = "en"
+    lang: Lang
+    wanted: tuple[Wanted, ...] = ()
     exact_rows: int = EXACT_ROWS
-    key_forms: Mapping[str, Form] | None = None  # By label, if other files have settled them.
+    key_forms: Mapping[str, Form | None] | None = None  # By label, if other files settled them.
     precedents: Mapping[str, Precedent] = field(default_factory=dict)  # Likewise.
     asked: Mapping[str, str | None] = field(default_factory=dict)  # By the argument of a fit.
     unsifted: bool = False  # Whether the rows that `where` leaves out are wanted too.
 
 
-class Dataset:
-    """The same bytes always give the same batches. Its attributes are known from the first on."""
+def silence(*_: object) -> None:
+    pass
 
-    def __init__(self, plan: Plan, note: Note, progress: Progress) -> None:
-        self._plan, self._note, self._progress = plan, note, progress
-        self.columns = plan.wanted
+
+class Dataset(Stream):
+    """Rows that make one batch stay in memory. Others are read again, if they have not changed.
+
+    The same bytes always give the same batches. The attributes are known from the first on.
+    """
+
+    def __init__(self, plan: Plan, note: Note = silence, progress: Progress = silence) -> None:
+        self.plan, self._note, self._progress = plan, note, progress
+        self._settle(plan.wanted)
+        self.exact_rows = plan.exact_rows
         self.places = Places(KEPT_ROWS)
-        self.whole = False  # Whether the first batch is all that there is.
         self.sheets: dict[str, str] = {}  # By path, for the workbooks opened so far.
+        self.x_form: Form | None = None
+        self._whole: Sifted | None = None  # The first batch, if it is all that there is.
+        self._stamps: list[Stamp] = []
         self._title: Words = ""
         self._share: float | None = None
         self._types: dict[str, pl.DataType] = {}
         self._precedents = deepcopy(dict(plan.precedents))
+        self._key_forms = dict(plan.key_forms or {})
         self._timelines: dict[str, Timeline] = {}
         self._by_hand = True
-        self._x_form: Form | None = None
-        self._short_years: Form | None = None  # A form of x that has assumed a century.
+        self._last_sure_years: dict[str, int] = {}  # Of x, if any file has assumed a century.
 
     @property
-    def labels(self) -> list[str]:
-        """The name of each wanted column: x, y and the rest."""
-        return [str(column.label) for column in self.columns]
-
-    @property
-    def arguments(self) -> dict[str, str]:
-        """The name of the column for each argument that is no formula."""
-        return {c.argument: str(c.label) for c in self.columns if c.argument and not c.use}
+    def repeatable(self) -> bool:  # type: ignore[override]
+        again = self._whole is not None or all(each.repeatable for each in self.plan.origins)
+        return again and self.workers is None
 
     @cached_property
     def request(self) -> Request:
         """The columns and formulas that were asked for."""
-        given: dict[str, Any] = {"x": None, "y": None, **self._plan.asked, **self.arguments}
+        given: dict[str, Any] = {"x": None, "y": None, **self.plan.asked, **self.labels}
         keys = [given.pop(name) for name in list(given) if name.startswith("by")]
         request = Request(**given, by=keys or None)
-        request.find_formulas(dict.fromkeys(self.labels))
+        request.find_formulas(dict.fromkeys(self.names))
         return request
 
-    def batches(self) -> Generator[Columns, None, None]:
-        with closing(self._read()) as batches:
-            head = self._head(batches)
-            if not self.whole:
-                yield head
-                head = Sifted()
-                for batch, kept in batches:
-                    yield self._finished(Sifted(batch.values), self.places.start, kept)
-        for name in () if self._keys.settled else self._keys.names:
-            if name not in self._types:
-                raise InputError(say_cells.NO_KEYS(file=self._title, column=quoted(name)))
-        for timeline in self._timelines.values():
-            timeline.finish()
-        if self.whole:
-            yield head
+    def batches(self, names: Sequence[str] = ()) -> Generator[Sifted, None, None]:
+        if self._whole is not None:
+            yield self._whole
+        elif self._stamps:
+            yield from self._again()
+        else:
+            self._stamps = [origin.stamp() for origin in self.plan.origins]
+            yield from self._first_pass()
+
+    def locate(self, index: int) -> Phrase:
+        return self.places.locate(index)
 
     def parts(self) -> list[Plan]:
         """One plan for each file, such that their rows together are these."""
-        plan = self._plan
         each = replace(
-            plan,
+            self.plan,
             wanted=self.columns,
-            exact_rows=plan.exact_rows if self.places.rows <= plan.exact_rows else 0,
-            key_forms=self._keys.forms,
+            exact_rows=self.exact_rows if self.places.rows <= self.exact_rows else 0,
+            key_forms=self._key_forms,
             precedents=self._precedents,
         )
-        return [replace(each, origins=(origin,)) for origin in plan.origins]
+        return [replace(each, origins=(origin,)) for origin in each.origins]
 
     def read_x(self, text: str, name: str) -> Values:
         """A column of one value, read as the cells of x were."""
-        assert self._x_form is not None
-        form, dtype = self._x_form, self._types[self.labels[0]]
+        assert self.x_form is not None
+        form, dtype = self.x_form, self._types[self._x]
         if "x" in self.request.formulas:
-            form, dtype = Numbers(self._plan.settings), self._formula_type()
+            form, dtype = Numbers(self.plan.settings), self._formula_type()
         if isinstance(dtype, pl.Datetime) and dtype.time_zone is None:
-            dtype = pl.Datetime(dtype.time_unit, self._plan.settings.timezone)
+            dtype = pl.Datetime(dtype.time_unit, self.plan.settings.timezone)
         return cast(Values, one_more(text, name, form, dtype))
 
     def _formula_type(self) -> pl.DataType:
         from leastline.inputs.formulas.applied import Application
 
-        empty = {name: pl.Series(dtype=self._types.get(name, pl.Float64)) for name in self.labels}
+        empty = {name: pl.Series(dtype=self._types.get(name, pl.Float64)) for name in self.names}
         x = Application(self.request, empty, 0, self.places.locate).column("x")
         times = {"date": pl.Datetime("us", x.zone), "duration": pl.Duration("us")}
         return times.get(x.kind, pl.Float64())
 
-    def _head(self, rest: Iterator[tuple[Batch, Kept | None]]) -> Columns:
-        """The first rows as one batch: enough to know whether the input is small."""
-        batches, parts = [], []
+    def _settle(self, columns: tuple[Wanted, ...]) -> None:
+        self.columns = columns
+        self.names = list(dict.fromkeys(str(column.label) for column in columns))
+        self.labels = {c.argument: str(c.label) for c in columns if c.argument and not c.use}
+        self._x, self._y = (str(column.label) for column in columns[:2])
+        self._keys = list(dict.fromkeys(str(column.label) for column in columns if column.groups))
+
+    def _again(self) -> Generator[Sifted, None, None]:
+        self._check_unchanged()
+        again = Dataset(self.plan, silence, self._progress)
+        self.places = again.places
+        try:
+            yield from again._first_pass()
+        except InputError:
+            self._check_unchanged()  # That would be the cause.
+            raise
+        self._check_unchanged()
+
+    def _check_unchanged(self) -> None:
+        for origin, stamp in zip(self.plan.origins, self._stamps, strict=True):
+            if origin.stamp() != stamp:
+                raise InputError(say_cells.FILE_CHANGED(file=origin.title))
+
+    def _first_pass(self) -> Generator[Sifted, None, None]:
+        with closing(self._read()) as batches:
+            head, is_whole = self._head(batches)
+            if not is_whole:
+                self._check_on(head)
+                yield head
+                head = Sifted()
+                for batch, kept in batches:
+                    yield self._finished(Sifted(batch.values), self.places.start, kept)
+        for name in self._keys if self.plan.key_forms is None else ():
+            if name not in self._types:
+                raise InputError(say_cells.NO_KEYS(file=self._title, column=quoted(name)))
+        for timeline in self._timelines.values():
+            timeline.finish()
+        if is_whole:
+            self._check_on(head)
+            self._whole = head
+            yield head
+
+    def _check_on(self, columns: Sifted) -> None:
+        """Numbers in a file may be dates such as 1.2020, whose order would be misread."""
+        on = self.labels.get("on")
+        if on and (isinstance(columns[on], list) or not columns[on].dtype.is_temporal()):
+            raise InputError(many.ON_IS_TEXT(column=quoted(on)))
+
+    def _head(self, rest: Iterator[tuple[Batch, Kept | None]]) -> tuple[Sifted, bool]:
+        """As one batch, enough rows to know if the input is small; and whether they are all."""
+        batches, parts, is_whole = [], [], True
         for batch, kept in rest:
             batches.append(batch)
             parts += [kept] if kept else []
             if self.places.rows > KEPT_ROWS and any(len(each.lines) for each in batches):
+                is_whole = False
                 break
-        else:
-            self.whole = True
         if not batches:
             raise NoDataError(say.NO_DATA(file=self._title))
-        joined = {name: self._joined(batches, name) for name in dict.fromkeys(self.labels)}
-        keys = list(dict.fromkeys(str(column.label) for column in self.columns if column.groups))
+        joined = {name: self._joined(batches, name) for name in self.names}
         measured = {str(column.label) for column in self.columns if not column.key}
-        self._keys = KeyReading(keys, self._plan.key_forms)
-        for name in keys:
-            if name not in measured and not self._keys.settled:
-                self._keys.study(name, joined[name], self._plan.settings, self._note)
-        columns, small = Sifted(joined), self.places.rows <= self._plan.exact_rows
+        for name in self._keys if self.plan.key_forms is None else ():
+            if name not in measured:
+                self._key_forms[name] = key_form(name, joined[name], self.plan.settings, self._note)
+        columns, small = Sifted(joined), self.places.rows <= self.exact_rows
         columns.typed = measured if small and self._by_hand else ()
         for name in measured if small else ():
             if joined[name].dtype.is_float() and any(name in b.digits for b in batches):
                 typed = [v for b in batches for v in as_typed(b.values[name], b.digits.get(name))]
-                if fractions := self._plan.origins[0].fractions:
+                if fractions := self.plan.origins[0].fractions:
                     typed = [fractions.get(value, value) for value in typed]
-                columns[name] = decimal_keys(typed, joined[name]) if name in keys else typed
-        return self._finished(columns, 0, joined_kept(parts) if parts else None)
+                columns[name] = decimal_keys(typed, joined[name]) if name in self._keys else typed
+        return self._finished(columns, 0, joined_kept(parts) if parts else None), is_whole
 
-    def _finished(self, columns: Columns, start: int, kept: Kept | None) -> Columns:
+    def _finished(self, columns: Sifted, start: int, kept: Kept | None) -> Sifted:
         """A batch with its keys read, and its times in their zone."""
-        (x, y, *_), locate = self.labels, kept.locate if kept else self.places.after(start)
-        series = {name: values for name, values in columns.items() if isinstance(values, pl.Series)}
-        keys = {name: self._keys.read(name, series[name], locate) for name in self._keys.names}
-        series |= keys
-        groups = [key for key in keys.values() if key.dtype != pl.Datetime]
-        rest = Beside(groups, series.get(y, columns[y]), locate)
+        locate = kept.locate if kept else partial(self.places.locate, after=start)
+        for name in self._keys:
+            columns[name] = read_keys(name, columns[name], self._key_forms.get(name), locate)
+        groups = [columns[name] for name in self._keys if columns[name].dtype != pl.Datetime]
         fitted = {c.label for c in self.columns if c.argument != "where"}
-        for name, times in series.items():
-            is_time = name in fitted and len(times)
-            if is_time and isinstance(times.dtype, pl.Datetime) and times.dtype.time_zone is None:
-                zone = self._plan.settings.timezone
-                line = self._timelines.setdefault(name, Timeline(name, zone))
-                form = self._short_years if name == x else self._keys.forms.get(name)
-                series[name] = line.follow(times, rest, form)
-        columns.update(series)
+        for name, times in columns.items():
+            dtype = times.dtype if name in fitted and isinstance(times, pl.Series) else None
+            if isinstance(dtype, pl.Datetime) and dtype.time_zone is None and len(times):
+                line = self._timelines.setdefault(name, Timeline(name, self.plan.settings.timezone))
+                form = self._key_forms.get(name)
+                year = form.last_sure_year if form else self._last_sure_years.get(name)
+                columns[name] = line.follow(times, groups, columns[self._y], locate, year)
         columns.kept = kept
         return columns
 
@@ -199,7 +239,7 @@ class Dataset:
         return values
 
     def _report(self, index: int, share: float) -> None:
-        self._share = (index + share) / len(self._plan.origins)
+        self._share = (index + share) / len(self.plan.origins)
 
     @cached_property
     def _picks(self) -> bool:
@@ -208,7 +248,7 @@ class Dataset:
         return "where" in formulas or any(formula.counts_rows for formula in formulas.values())
 
     def _tables(self) -> Generator[tuple[Table, Batch], None, None]:
-        plan, sums = self._plan, np.zeros(3)
+        plan, sums = self.plan, np.zeros(3)
         for index, origin in enumerate(plan.origins):
             with open_grid(origin, plan.settings, partial(self._report, index)) as grid:
                 self._title = grid.title
@@ -217,33 +257,34 @@ class Dataset:
                 table = Table(
                     grid, plan.settings, self.columns, plan.lang, self._note, self._precedents
                 )
-                self.columns = self.columns if index else table.columns
+                if not index:
+                    self._settle(table.columns)
                 self._by_hand &= grid.typed_by_hand
                 with closing(table.batches(sums, defer=self._picks or plan.unsifted)) as batches:
                     yield from ((table, batch) for batch in batches if len(batch.lines))
 
     def _read(self) -> Generator[tuple[Batch, Kept | None], None, None]:
         """The batches of all the files, in common types, watched for fill values and midnight."""
-        settings, places = self._plan.settings, self.places
+        settings, places = self.plan.settings, self.places
         days = Days(settings.midnight)
         fills: dict[str, Fills] = {}
         with closing(self._tables()) as tables:
             for table, batch in tables:
-                x, y, *_ = self.labels
+                x, y = self._x, self._y
                 values = {name: self._common(name, v) for name, v in batch.values.items()}
                 places.add(table.grid, batch.lines)
-                locate = places.after(places.start)
-                self._x_form = self._x_form or table.x_form
-                if isinstance(table.x_form, Dates) and table.x_form.short_years:
-                    self._short_years = table.x_form
+                locate: Locate = partial(places.locate, after=places.start)
+                self.x_form = self.x_form or table.x_form
+                if table.x_form.last_sure_year:
+                    self._last_sure_years[x] = table.x_form.last_sure_year
                 if isinstance(table.x_form, Clocks) or batch.values[x].dtype == pl.Time:
                     values[x] = days.counted(values[x], values[y], locate)
                 digits = batch.digits if table.grid.typed_by_hand else {}
                 rows, kept = Batch(values, digits, batch.lines), None
-                if self._picks and not self._plan.unsifted:
+                if self._picks and not self.plan.unsifted:
                     from leastline.files.picking import picked
 
-                    small = self._by_hand and places.rows <= self._plan.exact_rows
+                    small = self._by_hand and places.rows <= self.exact_rows
                     rows, kept = picked(
                         self.request, table, rows, places.start, locate, small=small
                     )

@@ -41,8 +41,6 @@ class Dates(Form):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings.na)
         self._first_year, self._year_given = settings.first_year or _FIRST_YEAR, settings.first_year
-        self.short_years = False  # Whether the century of some year has been assumed.
-        self.last_sure_year = 2044  # Beyond it, nothing tells 1950 from 2050.
         self._order: str | None = None
         self._counts = dict.fromkeys(_ORDERS, 0)
         self._question: Phrase | None = None
@@ -141,7 +139,8 @@ class Dates(Form):
         if self._unit == "ns":  # Beyond their range, nanoseconds wrap around.
             values = blanked(parse(time_unit="ns"), ~year.is_between(1678, 2261))
         if "%y" in format:
-            self.short_years |= values.count() > 0 and not self._year_given
+            if values.count() and not self._year_given:
+                self.last_sure_year = 2044  # Beyond it, nothing tells 1950 from 2050.
             years = self._first_year + (year - self._first_year) % 100 - year
             if (years != 0).any():
                 moved = values.dt.offset_by(years.cast(pl.String) + "y")

@@ -9,8 +9,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from leastline.errors import InputError
+from leastline.files.grid import Words
 from leastline.files.spelling import MISSING, plain, plain_cells, whole
 from leastline.messages import Message, Phrase
+from leastline.messages import cells as say
+from leastline.messages.inputs import KINDS
+from leastline.messages.text import quoted
 
 _SAMPLE_KEYS = 5_000
 
@@ -43,6 +48,8 @@ class Precedent:
 
 class Form(ABC):
     """Cells are studied until they leave one reading, and every row is then held to it."""
+
+    last_sure_year: int | None = None  # Once the century of some year has been assumed.
 
     def __init__(self, na: Sequence[str]) -> None:
         self._na = [plain(mark) for mark in na]
@@ -110,3 +117,40 @@ def bad_cells(cells: pl.Series, values: pl.Series) -> pl.Series | None:
     if not len(indexes):
         return None
     return pl.repeat(value=False, n=len(cells), eager=True).scatter(indexes, values=True)
+
+
+def in_common_type(
+    values: pl.Series, earlier: pl.DataType | None, name: str, file: Words
+) -> pl.Series:
+    """The values in the type of the `earlier` ones, or in one that later ones can share."""
+    if earlier is not None and not values.count():
+        return pl.Series(values.name, dtype=earlier).clear(len(values))
+    dtype = values.dtype
+    if dtype.is_nested() or dtype == pl.Binary:
+        raise InputError(say.NOT_PLAIN(file=file, column=quoted(name)))
+    if dtype == pl.Date or (isinstance(dtype, pl.Datetime) and dtype.time_unit == "ms"):
+        values = values.cast(pl.Datetime("us", getattr(dtype, "time_zone", None)))
+    elif dtype == pl.Time:
+        values = values.cast(pl.Duration("ns"))
+    elif isinstance(dtype, pl.Duration) and dtype.time_unit == "ms":
+        values = values.cast(pl.Duration("us"))
+    if earlier is None or values.dtype == earlier:
+        return values
+    found, first = _kind(values.dtype), _kind(earlier)
+    if found != first:
+        column = quoted(name)
+        raise InputError(say.UNLIKE_FILES(column=column, found=found, file=file, first=first))
+    if not earlier.is_temporal():
+        return values
+    common = values.cast(earlier, strict=False)
+    if not common.cast(values.dtype).equals(values):
+        raise InputError(say.FINER_TIMES(file=file))
+    return common
+
+
+def _kind(dtype: pl.DataType) -> Message:
+    if isinstance(dtype, pl.Datetime):
+        return KINDS["date"] if dtype.time_zone is None else say.ZONED_TIMES
+    if dtype == pl.Duration:
+        return KINDS["duration"]
+    return say.TEXT if dtype == pl.String else KINDS["number"]

@@ -1,6 +1,7 @@
 """What every format gives: a sample of its first rows, and then all its cells in blocks."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
@@ -10,6 +11,7 @@ import polars as pl
 from leastline.errors import InputError
 from leastline.files.settings import MAX_COLUMNS
 from leastline.files.spelling import kind_of
+from leastline.inputs.column import row_index
 from leastline.messages import Message, Phrase
 from leastline.messages import files as say
 
@@ -111,10 +113,7 @@ class Batch(NamedTuple):
 
     def filter(self, kept: pl.Series) -> "Batch":
         values, digits = ({n: c.filter(kept) for n, c in part.items()} for part in self[:2])
-        lines = self.lines
-        if isinstance(lines, range):
-            lines = pl.int_range(lines.start, lines.stop, eager=True)
-        return Batch(values, digits, lines.filter(kept))
+        return Batch(values, digits, pl.Series(self.lines).filter(kept))
 
 
 class Grid(ABC):
@@ -144,3 +143,25 @@ class Grid(ABC):
 
     def place(self, line: int) -> Phrase:
         return self.row_word(file=self.title, line=line)
+
+
+class Places:
+    """From a row's number among the rows of all the files to its file and line, for messages."""
+
+    def __init__(self, kept: int) -> None:
+        """Line numbers with gaps take memory, so past `kept` rows only the latest of those stay."""
+        self._kept = kept
+        self._spans: list[tuple[int, Message, Words, range | pl.Series | None]] = []
+        self.start = self.rows = 0  # The first row of the latest batch, and the rows so far.
+
+    def add(self, grid: Grid, lines: range | pl.Series) -> None:
+        if self.start > self._kept and not isinstance(self._spans[-1][-1], range):
+            self._spans[-1] = (*self._spans[-1][:-1], None)
+        self._spans.append((self.rows, grid.row_word, grid.title, lines))
+        self.start, self.rows = self.rows, self.rows + len(lines)
+
+    def locate(self, index: int, after: int = 0) -> Phrase:
+        index += after
+        at = bisect_right(self._spans, index, key=lambda span: span[0]) - 1
+        start, word, file, lines = self._spans[at]
+        return row_index(index) if lines is None else word(file=file, line=lines[index - start])

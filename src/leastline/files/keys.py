@@ -1,7 +1,7 @@
 """A column that groups or orders rows: the first rows settle its form, and the rest keep it."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 
 import polars as pl
@@ -14,7 +14,7 @@ from leastline.files.forms import Form, Parsed, respelled
 from leastline.files.numbers import Numbers
 from leastline.files.settings import Settings
 from leastline.files.spelling import SYMBOL
-from leastline.messages import Phrase
+from leastline.inputs.column import Locate
 from leastline.messages import cells as say
 from leastline.messages.text import quoted
 
@@ -22,36 +22,33 @@ _CODE = r"^[-+]?0[0-9]|[0-9]{20}"  # Digits that name something, and that a numb
 _DECIMAL_DIGITS = 38  # What Polars' Decimal holds.
 
 
-class KeyReading:
-    def __init__(self, names: Sequence[str], forms: Mapping[str, Form] | None) -> None:
-        self.names, self.forms = names, dict(forms or {})
-        self.settled = forms is not None  # By other files.
+def key_form(name: str, cells: pl.Series, settings: Settings, note: Note) -> Form | None:
+    """The form that reads every key and merges no two. None where keys must stay as they are."""
+    is_text = cells.dtype == pl.String
+    if not (is_text or (settings.date_format and cells.dtype.is_numeric())):
+        return None
+    distinct = composed(cells.drop_nulls().unique(maintain_order=True)).unique(maintain_order=True)
+    form = _faithful_form(distinct, settings)
+    if form is None and is_text and (pair := _lookalikes(distinct)):
+        first, second = map(quoted, pair)
+        note(say.LIKE_KEYS(column=quoted(name), first=first, second=second))
+    return form
 
-    def study(self, name: str, cells: pl.Series, settings: Settings, note: Note) -> None:
-        is_text = cells.dtype == pl.String
-        if is_text or (settings.date_format and cells.dtype.is_numeric()):
-            distinct = composed(cells.drop_nulls().unique(maintain_order=True))
-            distinct = distinct.unique(maintain_order=True)
-            if form := _key_form(distinct, settings):
-                self.forms[name] = form
-            elif is_text and (pair := _lookalikes(distinct)):
-                first, second = map(quoted, pair)
-                note(say.LIKE_KEYS(column=quoted(name), first=first, second=second))
 
-    def read(self, name: str, cells: pl.Series, locate: Callable[[int], Phrase]) -> pl.Series:
-        if (form := self.forms.get(name)) is None:
-            return respelled(cells, composed)
+def read_keys(name: str, cells: pl.Series, form: Form | None, locate: Locate) -> pl.Series:
+    if form is None:
+        return respelled(cells, composed)
 
-        def values_of(some: pl.Series) -> pl.Series:
-            values, bad, _ = _read_keys(keys := composed(some), form)
-            if bad is not None:
-                at = bad.arg_true()[0]
-                cell, place = quoted(keys[at]), locate(cells.index_of(some[at]) or 0)
-                raise InputError(say.KEY_CHANGES(cell=cell, place=place, column=quoted(name)))
-            return values
+    def values_of(some: pl.Series) -> pl.Series:
+        values, bad, _ = _parsed(keys := composed(some), form)
+        if bad is not None:
+            at = bad.arg_true()[0]
+            cell, place = quoted(keys[at]), locate(cells.index_of(some[at]) or 0)
+            raise InputError(say.KEY_CHANGES(cell=cell, place=place, column=quoted(name)))
+        return values
 
-        # Dates are held to the format that most rows have, so every row counts.
-        return respelled(cells, values_of) if isinstance(form, Numbers) else values_of(cells)
+    # Dates are held to the format that most rows have, so every row counts.
+    return respelled(cells, values_of) if isinstance(form, Numbers) else values_of(cells)
 
 
 def decimal_keys(typed: Sequence[Decimal | float | None], floats: pl.Series) -> pl.Series:
@@ -66,8 +63,7 @@ def decimal_keys(typed: Sequence[Decimal | float | None], floats: pl.Series) -> 
     return pl.Series(floats.name, numbers, pl.Decimal(_DECIMAL_DIGITS, scale))
 
 
-def _key_form(distinct: pl.Series, settings: Settings) -> Form | None:
-    """The form that reads every key and merges no two. None where keys must stay as they are."""
+def _faithful_form(distinct: pl.Series, settings: Settings) -> Form | None:
     texts = distinct.cast(pl.String)
     form = form_of(shown := examples(texts), settings)
     if isinstance(form, Numbers) and distinct.dtype != pl.String:
@@ -76,12 +72,12 @@ def _key_form(distinct: pl.Series, settings: Settings) -> Form | None:
         return None
     if isinstance(form, Numbers) and form.unit and not re.fullmatch(f"{SYMBOL}|", form.unit.text):
         return None  # "5 mg" names its group better than 5 does.
-    values, bad, _ = _read_keys(texts, form)
+    values, bad, _ = _parsed(texts, form)
     merged = isinstance(form, Numbers) and values.drop_nulls().n_unique() < values.count()
     return None if bad is not None or merged or not values.count() else form
 
 
-def _read_keys(keys: pl.Series, form: Form) -> Parsed:
+def _parsed(keys: pl.Series, form: Form) -> Parsed:
     keys = keys.cast(pl.String)
     parsed = form.read(keys)
     if (

@@ -19,9 +19,8 @@ if TYPE_CHECKING:
     import polars as pl
     from distributed import Client
 
-    from leastline.files.choice import Heading, Note, Wanted
+    from leastline.files.choice import Note
     from leastline.files.dataset import Dataset, Plan, Progress, Values
-    from leastline.files.grid import Words
 
 Name = str | int | None
 
@@ -113,7 +112,8 @@ class Reader(Chooser):
         scheduler: "str | Client | None",
     ) -> None:
         self._origins, self._settings, self._note = origins, settings, notes
-        self._progress, self._scheduler = progress, scheduler
+        self._progress: Progress = progress or (lambda *_: None)
+        self._scheduler = scheduler
         self._fitted: Dataset | None = None
 
     def __repr__(self) -> str:
@@ -127,7 +127,9 @@ class Reader(Chooser):
     @property
     def columns(self) -> list[str]:
         """The names of the first file's columns."""
-        return self._heading(())[0].labels(self._note.lang)
+        from leastline.files.whole_table import heading_of
+
+        return heading_of(self._plan)[0].labels(self._note.lang)
 
     @property
     def sheets(self) -> dict[str, str]:
@@ -140,36 +142,10 @@ class Reader(Chooser):
         Two are read as x and y, and decide which rows are data: the first of dates or else of
         numbers, and the next.
         """
-        import polars as pl
+        from leastline.files.whole_table import frame_of
 
-        from leastline.files.choice import Wanted, choose
-        from leastline.files.selection import Selection, silence
-
-        asked = [loose_name("columns", name) for name in (*columns, *keys)]
-        heading, title = self._heading([name for name in asked if name])
-        labels, lang = heading.labels(self._note.lang), self._note.lang
-        asked = asked if columns else [*labels, *asked]
-        wanted = [Wanted(None, name, i >= len(asked) - len(keys)) for i, name in enumerate(asked)]
-        at = [position for position, _ in choose(heading, wanted, title, lang, silence)]
-        text = set(heading.filled) - set(heading.usable)
-        wanted = [replace(c, key=c.key or k in text) for c, k in zip(wanted, at, strict=True)]
-        order = sorted(range(len(at)), key=lambda i: at[i] not in heading.dated)
-        # With fewer than two such columns, others of the table stand in, as they would in a fit.
-        own = [i for i in order if not wanted[i].key and at[i] in heading.usable][:2]
-        spare = [k for k in (*heading.usable, *at, *at) if k not in [at[i] for i in own]] + at
-        pair = [Wanted(None, wanted[i].asked or labels[at[i]]) for i in own]
-        pair += [Wanted(None, labels[k]) for k in spare[: 2 - len(pair)]]
-        if self._settings.date_format and heading.dated and not set(heading.dated) & set(at):
-            pair = [Wanted(None, labels[heading.dated[0]]), pair[0]]  # The format is for x.
-        rest = [replace(c, asked=c.asked or labels[k]) for c, k in zip(wanted, at, strict=True)]
-        plan = replace(self._plan((*pair, *rest)), exact_rows=0)
-        stream = Selection(plan, self._note, self._progress or silence)
-        frames = [
-            pl.DataFrame({labels[k]: batch[n] for k, n in zip(at, names, strict=True)})
-            for batch in stream.batches()
-            for names in [stream.first.labels[2:]]
-        ]
-        return pl.concat(frames, how="vertical_relaxed")
+        names, by = ([loose_name("columns", name) for name in each] for each in (columns, keys))
+        return frame_of(self._plan, names, by, self._note, self._progress)
 
     def whole_rows(self) -> tuple["pl.DataFrame", dict[str, "pl.Series"]]:
         """The latest fit's rows with every column, `where` or not; and each argument's values.
@@ -177,74 +153,39 @@ class Reader(Chooser):
         The cells are as they stand in the file. A value that cannot be read is NaN. Weights that
         follow from x or y, and an x of times, have no values here.
         """
-        import polars as pl
+        from leastline.files.whole_table import rows_of_fit
 
-        from leastline.files.choice import Wanted
-        from leastline.files.selection import Selection, silence
-        from leastline.inputs.formulas.applied import Application
-
-        if self._fitted is None or not self._fitted.places.rows:
-            raise InputError(say.NOT_FITTED_YET())
-        used = [replace(column, label=None) for column in self._fitted.columns]
-        names = {f"\0{name}": name for name in self.columns}  # Labels that no other column has.
-        copies = [Wanted(None, n, key=True, label=own, copied=True) for own, n in names.items()]
-        plan = replace(self._plan((*used, *copies)), asked=self._asked, unsifted=True, exact_rows=0)
-        settings = replace(plan.settings, keep_fill_values=True)
-        stream = Selection(replace(plan, settings=settings), silence)
-        frames = [pl.DataFrame(dict(batch)) for batch in stream.batches()]
-        table = {c.name: c for c in pl.concat(frames, how="vertical_relaxed").get_columns()}
-        cells = pl.DataFrame({name: table.pop(own) for own, name in names.items()})
-        if typed := self._origins[0].fractions:  # Their cells have hundreds of digits.
-            cells = cells.select(pl.all().replace({v: str(float(v)) for v in map(str, typed)}))
-        request = stream.first.request
-        applied, values = Application(request, table, 0, stream.locate, lenient=True), {}
-        for name in applied.given:
-            formula = request.formulas.get(name)
-            is_rule = formula and formula.fitted and not formula.uses
-            if name.startswith("by"):
-                values[name] = pl.Series(name, applied.key(name).plain())
-            elif not is_rule and (column := applied.column(name)).kind == "number":
-                values[name] = pl.Series(name, column.floats())
-        return cells, values
+        return rows_of_fit(self._latest())
 
     def read_x(self, text: str, name: str = "x") -> "Values":
         """One more x for `predict`, typed as the latest fit's cells of x are. Errors use `name`."""
-        if self._fitted is None or not self._fitted.places.rows:
-            raise InputError(say.NOT_FITTED_YET())
-        return self._fitted.read_x(text, name)
+        return self._latest().read_x(text, name)
 
     def choose(self, names: Mapping[str, str | None]) -> Stream:
-        from leastline.files.choice import Wanted
-        from leastline.files.selection import Selection, silence
+        from leastline.files.choice import MEASURED, Wanted
+        from leastline.files.dataset import Dataset
 
         wanted = tuple(
-            Wanted(flag(argument), name, argument=argument)
-            if argument in ("x", "y", "weights", "sigma")
-            else Wanted(None, name, key=True, argument=argument)
-            for argument, name in names.items()
+            Wanted(n, key=role not in MEASURED, argument=role) for role, n in names.items()
         )
-        progress = self._progress or silence
-        stream = Selection(replace(self._plan(wanted), asked=names), self._note, progress)
-        self._fitted, self._asked = stream.first, names
+        plan = replace(self._plan, wanted=wanted, asked=names)
+        self._fitted = dataset = Dataset(plan, self._note, self._progress)
         if self._scheduler is not None:
             from leastline.files.workers import Cluster
 
-            stream.workers = Cluster(self._scheduler, stream.first, self._note, progress)
-        return stream
+            dataset.workers = Cluster(self._scheduler, dataset, self._note, self._progress)
+        return dataset
 
-    def _plan(self, wanted: tuple["Wanted", ...]) -> "Plan":
-        from leastline.files.dataset import Plan
+    @property
+    def _plan(self) -> "Plan":
+        from leastline.files.dataset import Plan  # Polars is not imported until a file is read.
 
-        return Plan(self._origins, self._settings, wanted, self._note.lang)
+        return Plan(self._origins, self._settings, self._note.lang)
 
-    def _heading(self, asked: Sequence[str]) -> tuple["Heading", "Words"]:
-        from leastline.files.columns import with_given_dates
-        from leastline.files.opening import open_grid
-        from leastline.files.table import layout_of
-
-        with open_grid(self._origins[0], self._settings, lambda _: None) as grid:
-            layout = layout_of(grid, self._settings, asked)[0]
-            return with_given_dates(layout.heading, layout.below, self._settings), grid.title
+    def _latest(self) -> "Dataset":
+        if self._fitted is None or self._fitted.x_form is None:
+            raise InputError(say.NOT_FITTED_YET())
+        return self._fitted
 
 
 class _Notes:

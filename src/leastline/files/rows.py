@@ -196,9 +196,7 @@ class Sifter:
 
     def _judged(self, cells: Cells, parsed: Mapping[int, Parsed]) -> pl.DataFrame:
         """The rows that are not blank, comments or totals, each with its first fault."""
-        lines = cells.lines
-        if isinstance(lines, range):
-            lines = pl.int_range(lines.start, lines.stop, eager=True)
+        lines = pl.Series(cells.lines)
         x, y = (parsed[at].values.is_not_null() for at in (self._x, self._y))
         data = x | y
         columns = {"line": lines, "data": data, "full": x & y}

@@ -120,8 +120,8 @@ class GivenDates(Dates):
         self._format, self._zone = format, settings.timezone
         self._padded = False
         self.zoned = bool({*"zZs"} & {*format.letters})
-        self.short_years = "y" in format.letters and settings.first_year is None
-        self.last_sure_year = 2068
+        if "y" in format.letters and settings.first_year is None:
+            self.last_sure_year = 2068
 
     def study(self, cells: pl.Series) -> Phrase | None:
         if self._unit is None:

@@ -115,8 +115,7 @@ class Table:
         unwanted: Callable[[], Flags],
     ) -> Flags:
         """As `Sifter.settle`."""
-        if isinstance(lines, range):
-            lines = pl.int_range(lines.start, lines.stop, eager=True)
+        lines = pl.Series(lines)
         kept, sample = self._sifter.settle(lines, kept, used, unwanted), self._shape.sample
         if lines[0] <= sample[-1].line:
             chosen = set(lines.filter(pl.Series(kept) & (lines <= sample[-1].line)))

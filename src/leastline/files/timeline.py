@@ -1,23 +1,23 @@
-"""What the order of the rows says of their times: the century, and a clock that goes back."""
+"""What the order of the rows says of their times: midnight, the century, a clock put back."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from typing import Any
 from zoneinfo import ZoneInfo
 
+import numpy as np
 import polars as pl
 
 from leastline.errors import InputError
-from leastline.files.dates import Dates
-from leastline.files.forms import Form, blanked
+from leastline.files.forms import blanked
+from leastline.inputs.column import Locate
 from leastline.messages import Message, Phrase
 from leastline.messages import cells as say
 from leastline.messages.text import quoted
 
-Locate = Callable[[int], Phrase]
-
+_HOUR_NS, _DAY_NS = 3600 * 10**9, 86_400 * 10**9
 _HOUR, _YEAR, _NO_TIME = timedelta(hours=1), timedelta(days=365), timedelta(0)
 _TIME, _BEFORE, _STEP = pl.col("time"), pl.col("before"), pl.col("step")
 
@@ -30,12 +30,47 @@ def check_zone(name: str) -> None:
         raise InputError(say.BAD_ZONE(name=quoted(name))) from None
 
 
-class Beside(NamedTuple):
-    """What else a batch says of the rows that the times are in."""
+class Days:
+    """Times of day in the order of their rows, which may pass midnight."""
 
-    groups: Sequence[pl.Series]
-    y: Sequence[object] | pl.Series
-    locate: Locate
+    def __init__(self, midnight: str | None) -> None:
+        self._midnight = midnight
+        self._last = np.empty(0, np.int64)
+        self._passed = 0
+        self._fell = False
+        self._leap: Phrase | None = None  # It matters once a row with a y follows it.
+
+    def counted(self, clock: pl.Series, y: pl.Series, locate: Locate) -> pl.Series:
+        """The next times, from the start of the first day."""
+        if self._midnight == "same-day":
+            return clock
+        measured = y.is_not_null()
+        # A logger pads its table with rows at 00:00:00, and a form has times that nobody got to.
+        counts = clock.is_not_null() & (measured | (clock.to_physical() != 0))
+        if self._midnight is None and not len(self._last):
+            counts &= measured.cum_sum() > 0
+        rows = counts.arg_true()
+        if rows.is_empty():
+            return clock
+        times = clock.gather(rows).dt.total_nanoseconds().to_numpy()
+        steps = np.diff(times, prepend=self._last if len(self._last) else times[:1])
+        self._last = times[-1:]
+        if self._midnight == "next-day":
+            days = self._passed + np.cumsum(steps < 0)
+            self._passed = int(days[-1])
+            return clock.clone().scatter(rows, pl.Series(times + days * _DAY_NS).cast(clock.dtype))
+        noon = (times // _HOUR_NS == 1) & ((times - steps) // _HOUR_NS == 12)
+        if noon.any() and times.min() >= _HOUR_NS and times.max() < 13 * _HOUR_NS:
+            raise InputError(say.TWELVE_HOURS(place=locate(rows[int(noon.argmax())])))
+        # In a log with the newest row first, midnight is a leap forward.
+        self._fell |= bool((steps < 0).any())
+        leaps = (abs(steps) > _DAY_NS // 2) & (np.maximum(times, times - steps) <= _DAY_NS)
+        if self._fell and leaps.any() and self._leap is None:
+            row = rows[int(leaps.argmax())]
+            self._leap, measured = locate(row), measured[row:]
+        if self._leap is not None and measured.any():
+            raise InputError(say.MIDNIGHT(place=self._leap))
+        return clock
 
 
 @dataclass
@@ -63,21 +98,26 @@ class Timeline:
         self._signs: dict[tuple[Message, int], tuple[Phrase, int]] = {}  # The first, and how many.
         self._hours: dict[tuple[object, ...], _RepeatedHour] = {}
 
-    def follow(self, times: pl.Series, rest: Beside, form: Form | None) -> pl.Series:
-        """The next times, in the zone if one is given."""
-        groups, _, locate = rest
-        short_years = isinstance(form, Dates) and form.short_years
-        if not (short_years or self._zone):
+    def follow(
+        self,
+        times: pl.Series,
+        groups: Sequence[pl.Series],
+        y: Sequence[object] | pl.Series,
+        locate: Locate,
+        last_sure_year: int | None,
+    ) -> pl.Series:
+        """The next times, in the zone if one is given. `last_sure_year` is that of their form."""
+        if not (last_sure_year or self._zone):
             if not self._is_quiet(times, grouped=bool(groups)):
                 # Steps within groups are slow to find, and a clock goes back only at night.
                 night = blanked(times, times.dt.hour().is_between(5, 21))
                 self._watch_clock(self._stepped(night, groups), locate)
             return times
         rows = self._stepped(times, groups)
-        if isinstance(form, Dates) and short_years:
-            self._watch_century(rows, form.last_sure_year, locate)
+        if last_sure_year:
+            self._watch_century(rows, last_sure_year, locate)
         if self._zone is not None:
-            return self._zoned(times, rows, rest.y, locate)
+            return self._zoned(times, rows, y, locate)
         self._watch_clock(rows, locate)
         return times
 

@@ -55,14 +55,14 @@ def _run(job: bytes) -> tuple[object, int, list[Phrase]]:
     # Dask runs a task on each core, so each keeps to one thread. Polars reads this setting when
     # it is first imported.
     os.environ.setdefault("POLARS_MAX_THREADS", str(get_worker().state.nthreads))
-    from leastline.files.selection import Selection
+    from leastline.files.dataset import Dataset
 
     plan, work = pickle.loads(job)
     notes: list[Phrase] = []
-    part = Selection(plan, notes.append)
+    part = Dataset(plan, notes.append)
     try:
         with single_threaded():
-            return work(part), part.first.places.rows, notes
+            return work(part), part.places.rows, notes
     except NoDataError:
         return None, 0, notes
 
