@@ -50,4 +50,4 @@ def small_blocks(monkeypatch):
     monkeypatch.setattr("leastline.files.delimited.SAMPLE_LINES", 10)
     monkeypatch.setattr(table, "EXACT_ROWS", 20)
     monkeypatch.setattr(dataset, "KEPT_ROWS", 50)
-    monkeypatch.setattr("leastline.files.summaries._SINGLE_ROWS", 30)
+    monkeypatch.setattr("leastline.files.totals._SINGLE_ROWS", 30)

@@ -105,11 +105,12 @@ class Cells:
 
 
 class Batch(NamedTuple):
-    """Rows of data. Both mappings are by label."""
+    """Rows of data. Both mappings are by column."""
 
     values: dict[str, pl.Series]  # Keys from text are still text.
     digits: dict[str, pl.Series]
     lines: range | pl.Series
+    labels: pl.Series | None = None  # The `Label` of each row, if any might be a summary.
 
     def filter(self, kept: pl.Series) -> "Batch":
         values, digits = ({n: c.filter(kept) for n, c in part.items()} for part in self[:2])

@@ -7,7 +7,7 @@ row is a footnote if no data follows it, and else is missing, at fault, or the s
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import polars as pl
 
@@ -19,8 +19,7 @@ from leastline.files.row_labels import Label, RowLabels
 from leastline.files.settings import MAX_FOOTNOTE_ROWS, Settings
 from leastline.files.spelling import MISSING, UNSPLIT, whole, with_point
 from leastline.files.stacked import WORD, Stack, tables_above, usual_step
-from leastline.files.summaries import Summaries
-from leastline.files.totals import Flags, Floats
+from leastline.files.total_arithmetic import Flags
 from leastline.messages import Message, Phrase
 from leastline.messages import cells as say_cells
 from leastline.messages import files as say
@@ -45,13 +44,7 @@ class Sifter:
     """Takes a table's cells in order, and gives its rows of data."""
 
     def __init__(
-        self,
-        shape: Shape,
-        forms: Mapping[int, Form],
-        settings: Settings,
-        earlier: Floats,
-        *,
-        defer: bool,
+        self, shape: Shape, forms: Mapping[int, Form], settings: Settings, *, defer: bool
     ) -> None:
         """With `defer`, bad rows are passed on with their bad cells empty, to be settled later."""
         self._deferred: list[pl.DataFrame] | None = [] if defer else None
@@ -60,21 +53,18 @@ class Sifter:
         self._labels = {at + shape.width * c.verbatim: str(c.label) for at, c in shape.chosen}
         self._x, self._y = (at for at, _ in shape.chosen[:2])
         self._waiting: list[pl.DataFrame] = []  # The rows since the last one of data.
-        self._left_out = _LeftOut()
+        self._left_out: dict[Message, tuple[int, int]] = {}  # By reason: the rows, the first line.
         self._last_line = 0  # Of data.
         self._ended = False
         self._step = usual_step(shape.sample)
         start = shape.sample[0].line
         self._stack = Stack(self._step, [row for row in shape.grid.sample if row.line < start])
-        columns = self._labels[self._x], self._labels[self._y]
-        leave_out = partial(self._left_out.add, say.TOTALS)
-        self._summaries = Summaries(shape.grid, columns, settings, leave_out, earlier)
 
     def parse(self, cells: Cells) -> dict[int, Parsed]:
         return {
             at: self._forms[at].read(cells.columns[at])
             if at in self._forms
-            else _keys(cells, at % self._shape.width)
+            else _keys(cells.columns[at % self._shape.width])
             for at in self._labels
         }
 
@@ -100,7 +90,7 @@ class Sifter:
             }
             self._last_line = cells.lines[-1]
             self._stack.passed(cells.lines, parsed[self._x].values, self._shape.sample[0])
-            yield from self._screened(Batch(values, digits, cells.lines), None)
+            yield Batch(values, digits, cells.lines)
             return
         rows = self._judged(cells, parsed)
         end = rows.height
@@ -111,19 +101,25 @@ class Sifter:
         if end:
             yield from self._release()
             self._last_line = rows["line"][end - 1]
-            yield from self._batches(rows[:end])
+            yield self._batch(rows[:end])
         if end < rows.height:
             self._waiting.append(rows[end:])
         if sum(map(len, self._waiting)) > MAX_FOOTNOTE_ROWS:
             yield from self._release()
 
-    def finish(self, note: Note) -> Iterator[Batch]:
+    def finish(self) -> Iterator[Batch]:
         if self._waiting:
             rows = pl.concat(self._waiting, how="diagonal_relaxed")
             footnote = self._is_footnote(rows)
-            self._left_out.add(say.FOOTNOTES, rows.filter(footnote)["line"])
-            yield from self._batches(rows.filter(~footnote))
-        yield from self._summaries.finish()
+            self.leave_out(say.FOOTNOTES, rows.filter(footnote)["line"])
+            yield self._batch(rows.filter(~footnote))
+
+    def leave_out(self, reason: Message, lines: pl.Series) -> None:
+        if len(lines):
+            count, first = self._left_out.get(reason, (0, lines[0]))
+            self._left_out[reason] = count + len(lines), min(first, lines[0])
+
+    def report(self, note: Note) -> None:
         for reason, (count, line) in self._left_out.items():
             first = self._shape.grid.place(line)
             place = say.AND_MORE(place=first, more=count - 1) if count > 1 else first
@@ -152,7 +148,7 @@ class Sifter:
     def _release(self) -> Iterator[Batch]:
         waiting, self._waiting = self._waiting, []
         for rows in waiting:
-            yield from self._batches(rows)
+            yield self._batch(rows)
 
     def _is_footnote(self, rows: pl.DataFrame) -> pl.Expr:
         """Which of the rows below the last full one are notes, or settings with their names."""
@@ -189,7 +185,7 @@ class Sifter:
                 raise InputError(say.ANOTHER_TABLE(place=place, above=above, below=above + 1))
         if not (repeats or self._ended):
             return rows
-        self._left_out.add(say.REPEATED_HEADER, pl.Series(repeats))
+        self.leave_out(say.REPEATED_HEADER, pl.Series(repeats))
         keep &= ~pl.col("line").is_in(repeats)
         self._waiting = [waiting.filter(keep) for waiting in self._waiting]
         return rows.filter(keep)
@@ -221,7 +217,7 @@ class Sifter:
             )
         else:
             summary = pl.repeat(value=False, n=rows.height, eager=True)
-        self._left_out.add(say.TOTALS, lines.filter(summary & data))
+        self.leave_out(say.TOTALS, lines.filter(summary & data))
         if self._shape.grid.names is not None:
             return rows.filter(~summary)
 
@@ -237,7 +233,7 @@ class Sifter:
             # "#####" beside a value is how a spreadsheet shows a number that is too wide.
             hidden = first.str.contains(whole("###+")) & data
             comment = first.str.contains(r"^\s*#") & ~first.str.contains(whole(MISSING)) & ~hidden
-            self._left_out.add(say.COMMENTS, lines.filter(keep & comment & data))
+            self.leave_out(say.COMMENTS, lines.filter(keep & comment & data))
             keep &= ~comment.fill_null(value=False)
         return rows.filter(keep)
 
@@ -246,10 +242,7 @@ class Sifter:
         keys = [at for at, column in self._shape.chosen if column.groups]
         return RowLabels(self._shape.sample, self._shape.width, self._x, self._y, keys)
 
-    def _screened(self, batch: Batch, labels: pl.Series | None) -> Iterator[Batch]:
-        return iter([batch]) if self._settings.keep_totals else self._summaries.add(batch, labels)
-
-    def _batches(self, rows: pl.DataFrame) -> Iterator[Batch]:
+    def _batch(self, rows: pl.DataFrame) -> Batch:
         faulty = rows.filter(pl.col("fault").is_not_null())
         if faulty.height and self._deferred is None:
             self._refuse(faulty)
@@ -268,12 +261,12 @@ class Sifter:
             return {label: rows[f"{kind} {at}"] for at, label in labels if f"{kind} {at}" in rows}
 
         labels = rows["label"].fill_null(0) if "label" in rows else None
-        return self._screened(Batch(by_label("value"), by_label("digits"), rows["line"]), labels)
+        return Batch(by_label("value"), by_label("digits"), rows["line"], labels)
 
     def _refuse(self, faulty: pl.DataFrame) -> None:
         if faulty.height and not self._settings.skip_bad_rows:
             raise InputError(self._fault(faulty))
-        self._left_out.add(say.SKIPPED, faulty["line"])
+        self.leave_out(say.SKIPPED, faulty["line"])
 
     def _fault(self, faulty: pl.DataFrame) -> Phrase:
         at, place = faulty["fault"][0], self._shape.grid.place(faulty["line"][0])
@@ -289,22 +282,8 @@ class Sifter:
         return say.BAD_CELL(place=place, column=quoted(self._labels[at]), problem=problem)
 
 
-class _LeftOut(dict[Message, tuple[int, int]]):
-    """For each reason, the count of rows and the first one's line.
+def _keys(keys: pl.Series) -> Parsed:
+    def trimmed(some: pl.Series) -> pl.Series:
+        return with_point(some.str.strip_chars()).replace("", None)
 
-    It stands apart, since a cycle from `Summaries` to the sifter would keep each file's rows alive.
-    """
-
-    def add(self, reason: Message, lines: pl.Series) -> None:
-        if len(lines):
-            count, first = self.get(reason, (0, lines[0]))
-            self[reason] = count + len(lines), min(first, lines[0])
-
-
-def _keys(cells: Cells, position: int) -> Parsed:
-    keys = cells.columns[position]
-    return Parsed(respelled(keys, _trimmed) if keys.dtype == pl.String else keys)
-
-
-def _trimmed(keys: pl.Series) -> pl.Series:
-    return with_point(keys.str.strip_chars()).replace("", None)
+    return Parsed(respelled(keys, trimmed) if keys.dtype == pl.String else keys)

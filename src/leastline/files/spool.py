@@ -2,6 +2,7 @@
 
 import pickle
 import tempfile
+import weakref
 from collections.abc import Iterator
 from typing import Generic, TypeVar
 
@@ -16,6 +17,7 @@ T = TypeVar("T")
 class Spool(Generic[T]):
     def __init__(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(16 * MIB)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
         self._offsets: list[int] = []
 
     def add(self, item: T) -> None:
@@ -36,10 +38,3 @@ class Spool(Generic[T]):
         for offset in self._offsets:
             self._file.seek(offset)
             yield pickle.load(self._file)
-
-    def clear(self) -> None:
-        self._offsets.clear()
-        self._file.truncate(0)
-
-    def close(self) -> None:
-        self._file.close()

@@ -2,8 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 import polars as pl
@@ -23,7 +23,8 @@ from leastline.files.spelling import plain_cells
 from leastline.files.spool import Spool
 from leastline.files.stacked import check_tables_above, narrow_to
 from leastline.files.strftime import given_form
-from leastline.files.totals import Flags, Floats
+from leastline.files.total_arithmetic import Flags, Floats
+from leastline.files.totals import Totals
 from leastline.files.transposed import Transposed, may_lie_sideways
 from leastline.files.units import (
     Unit,
@@ -83,7 +84,7 @@ class Table:
         return self._forms[self._x]
 
     def batches(self, earlier: Floats, *, defer: bool = False) -> Generator[Batch, None, None]:
-        """The rows of data, once. `earlier` is as `Summaries` takes it.
+        """The rows of data, once. `earlier` is as `Totals` takes it.
 
         With `defer`, nothing is held against a row until its batch is given to `settle`.
         """
@@ -91,21 +92,15 @@ class Table:
             return
         if not defer:
             self._check_units_beside(self._shape.sample)
-        sifter = Sifter(self._shape, self._forms, self._settings, earlier, defer=defer)
-        self._sifter = sifter
-        seen = 0
-        for block, cells, glanced in self._settled():
-            parsed = sifter.parse(cells)
-            plain = sifter.all_data(cells, parsed)
-            if glanced and not plain:
-                cells = block.whole()
-                parsed = sifter.parse(cells)
-            for batch in sifter.take(cells, parsed):
-                seen += len(batch.lines)
-                yield batch
-            quick = plain and seen > EXACT_ROWS and not any(c.verbatim for c in self.columns)
-            self._plan = self._planned() if quick else None
-        yield from sifter.finish(self._note)
+        self._sifter = Sifter(self._shape, self._forms, self._settings, defer=defer)
+        batches = self._sifted()
+        if not self._settings.keep_totals:
+            names = [str(column.label) for column in self.columns[:2]]
+            leave_out = partial(self._sifter.leave_out, say.TOTALS)
+            totals = Totals(self.grid, names, earlier, leave_out, drop=self._settings.drop_totals)
+            batches = totals.removed_from(batches)
+        yield from batches
+        self._sifter.report(self._note)
 
     def settle(
         self,
@@ -132,6 +127,20 @@ class Table:
                 place = self.grid.place(pair[1].line)
                 raise InputError(say_cells.UNITS_BESIDE(place=place, cell=cell, example=first))
 
+    def _sifted(self) -> Iterator[Batch]:
+        sifter, seen = self._sifter, 0
+        copies = any(column.verbatim for column in self.columns)
+        for block, cells, glanced in self._settled():
+            parsed = sifter.parse(cells)
+            plain = sifter.all_data(cells, parsed)
+            if glanced and not plain:
+                cells = block.whole()
+                parsed = sifter.parse(cells)
+            yield from sifter.take(cells, parsed)
+            seen += len(cells.lines) if plain else 0
+            self._plan = self._planned() if plain and seen > EXACT_ROWS and not copies else None
+        yield from sifter.finish()
+
     def _planned(self) -> _Plan:
         """How Polars can parse the coming blocks by itself, if they are like the last."""
         dtypes: dict[int, pl.DataType] = {at: pl.String() for at, _ in self._shape.chosen}
@@ -147,20 +156,21 @@ class Table:
     def _settled(self) -> Iterator[tuple[Block, Cells, bool]]:
         """The blocks, each held back until the cells so far leave one way to read it."""
         question = None
-        with closing(Spool[Block]()) as held:
-            for block, cells, glanced in self._split():
-                question = self._study(cells)
-                if question is None and len(self._forms) == len(self._measured):
-                    yield from ((earlier, earlier.whole(), False) for earlier in held)
-                    held.clear()
-                    yield block, cells, glanced
-                else:
-                    held.add(block)
-            if question is not None:
-                raise InputError(question)
-            for at in self._measured:  # A column may have had nothing in it.
-                self._forms.setdefault(at, Numbers(self._settings))
-            yield from ((earlier, earlier.whole(), False) for earlier in held)
+        held: Spool[Block] | None = None
+        for block, cells, glanced in self._split():
+            question = self._study(cells)
+            if question is None and len(self._forms) == len(self._measured):
+                yield from ((earlier, earlier.whole(), False) for earlier in held or ())
+                held = None
+                yield block, cells, glanced
+            else:
+                held = held or Spool[Block]()
+                held.add(block)
+        if question is not None:
+            raise InputError(question)
+        for at in self._measured:  # A column may have had nothing in it.
+            self._forms.setdefault(at, Numbers(self._settings))
+        yield from ((earlier, earlier.whole(), False) for earlier in held or ())
 
     def _study(self, cells: Cells) -> Phrase | None:
         questions = []

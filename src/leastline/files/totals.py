@@ -1,243 +1,183 @@
-"""Rows that are sums or statistics of other rows, known by their arithmetic alone.
+"""Keeping totals, averages and other statistics out of a table's rows.
 
-Two sums can agree by chance, most easily among small whole numbers and in proportional data. So a
-total must also stand out from its rows, and either close a stretch that starts at an end of the
-table or at another total, or agree in so many digits that chance is ruled out.
+A row goes with a note if its label and its arithmetic both call it a summary. If only one of them
+does, the run stops, and `drop_totals` or `keep_totals` settles it.
 """
 
-from collections.abc import Iterator
-from decimal import Decimal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+import polars as pl
 
-Floats = NDArray[np.float64]
-Indexes = NDArray[np.intp]
-Flags = NDArray[np.bool_]
+from leastline.errors import InputError
+from leastline.files.forms import as_floats
+from leastline.files.grid import Batch, Grid
+from leastline.files.row_labels import Label
+from leastline.files.spool import Spool
+from leastline.files.total_arithmetic import (
+    EDGE_ROWS,
+    Flags,
+    Floats,
+    Tally,
+    agree,
+    last_digit,
+    summaries_in,
+)
+from leastline.messages import files as say
 
-LEAST_ROWS = 4  # That a total sums.
-EDGE_ROWS = 12  # At either end of a table, which may be its statistics.
-_SHARE = 1e-4  # By which a total may be off, whatever its rounding.
-_PLAIN_FIGURES = 5  # The first of `_figures`, which a row of data may well equal.
-_SUM_AND_MEAN = [1, 5]  # Among `_figures`.
-_PIECE = 20_000
-_NEAR = np.arange(-3, 3)
-
-
-class Tally(NamedTuple):
-    """Rows in order. A stretch of a long table may stand as one entry, which holds its sums."""
-
-    values: Floats  # Two by entries: x and y, NaN where missing.
-    rows: Indexes  # That each entry stands for.
-
-    def without(self, entries: list[int]) -> "Tally":
-        return Tally(np.delete(self.values, entries, axis=1), np.delete(self.rows, entries))
-
-
-def last_digit(values: Floats) -> float:
-    """The place of the last digit that was written for these numbers, 1 at most."""
-    values = values[np.isfinite(values)][:200]
-    exponents = (Decimal(f"{value:.15g}").as_tuple().exponent for value in values)
-    return float(10.0 ** min([0, *map(int, exponents)]))
+# Past these rows, only a batch's extremes and last rows are searched. That finds a table's total,
+# and the first of its subtotals. Leaving all of those out takes a search of every row.
+_SINGLE_ROWS, _SINGLE_ROWS_TO_DROP = 2_000, 1_000_000
+_CHECKED_LABELS = 1_000
 
 
-def agree(found: Floats, sums: Floats, digit: Floats | float, rows: Indexes | int) -> Flags:
-    """Whether these are equal but for rounding errors, which add up as a random walk."""
-    slack = digit * np.minimum((rows + 1) / 2, np.sqrt(rows + 1))
-    share = np.where(rows, _SHARE, 1e-12)
-    return np.asarray(abs(found - sums) <= np.maximum(slack, share * abs(sums)))
+class _KeptOut(NamedTuple):
+    """A row that its label has kept out, with the count and the sums of the data above it."""
+
+    line: int
+    values: Floats
+    above: Floats
 
 
-def summaries_in(tally: Tally, starts: set[int], labels: Indexes) -> list[int]:
-    """The entries that sum up others. Tables begin at `starts`, and some rows have labels."""
-    entries = np.arange(len(tally.rows))
-    found = _group_means(tally, labels != 0, max(starts))
-    found = found or _statistics(tally, labels > 0, max(starts))
-    tally, entries = tally.without(found), np.delete(entries, found)
-    while totals := _totals(tally, starts):  # Without its subtotals, a grand total is plain.
-        found += entries[totals].tolist()
-        tally, entries = tally.without(totals), np.delete(entries, totals)
-    return sorted(found) or _lone_sum(tally, max(starts))
+class Totals:
+    def __init__(
+        self,
+        grid: Grid,
+        columns: Sequence[str],
+        earlier: Floats,
+        leave_out: Callable[[pl.Series], None],
+        *,
+        drop: bool,
+    ) -> None:
+        """`earlier` has the count and sums of the files before this one, and is kept up to date."""
+        self._grid, self._columns, self._earlier = grid, columns, earlier
+        self._leave_out, self._drop = leave_out, drop
+        self._tallies: list[Tally] = []
+        self._labelled: list[_KeptOut] = []
+        self._sums = np.zeros(3)  # The count, x and y.
 
+    def removed_from(self, batches: Iterable[Batch]) -> Iterator[Batch]:
+        """A table's batches. Those from which a row can still be taken are held to the end."""
+        held, spool = deque[Batch](), Spool[Batch]() if self._drop else None
+        given = 0  # The last line that has been passed on.
+        for batch in filter(None, map(self._tallied, batches)):
+            held.append(batch)
+            while len(held) > 1 and sum(len(each.lines) for each in held) > _SINGLE_ROWS:
+                if spool is None:
+                    given = held[0].lines[-1]
+                    yield held.popleft()
+                else:
+                    spool.add(held.popleft())
+        with np.errstate(all="ignore"):
+            lines = self._found(given) if self._tallies else []
+        self._earlier += self._sums
+        self._leave_out(pl.Series(lines, dtype=pl.Int64))
+        for batch in chain(spool or (), held):
+            yield batch.filter(~pl.Series(batch.lines).is_in(lines)) if lines else batch
 
-def _lone_sum(tally: Tally, start: int) -> list[int]:
-    """The last row, if one of its cells is the sum of its column beyond all chance."""
-    last, above, rows = tally.values[:, -1], tally.values[:, start:-1], tally.rows[start:-1]
-    if rows.sum() < LEAST_ROWS or not np.isfinite(last).all():
-        return []
-    exact = agree(last, np.nansum(above, axis=1), 0, 0)
-    far = abs(last) > 3 * np.nan_to_num(abs(above[:, rows == 1])).max(axis=1, initial=0)
-    precise = [len(f"{abs(value):.11e}"[:13].rstrip("0")) > len("1.2") for value in last]
-    # Where both are sums, the row has been judged already.
-    return [len(tally.rows) - 1] if (exact & far & precise).any() and not exact.all() else []
+    def _tallied(self, batch: Batch) -> Batch | None:
+        """The batch without the rows that their label alone keeps out, if any are left."""
+        values, labels = [as_floats(batch.values[name]) for name in self._columns], batch.labels
+        if labels is not None and (evident := labels >= Label.SUMMARY).any():
+            self._note_labelled(np.array(values), batch.lines, evident.to_numpy())
+            self._leave_out(pl.Series(batch.lines).filter(evident))
+            values = [own[~evident.to_numpy()] for own in values]
+            batch, labels = batch.filter(~evident), labels.filter(~evident)
+        if not len(batch.lines):
+            return None
+        singly = (_SINGLE_ROWS_TO_DROP if self._drop else _SINGLE_ROWS) - int(self._sums[0])
+        self._tallies.append(tally := _tally(values, batch.lines, labels, singly))
+        self._sums += [len(batch.lines), *np.nansum(tally.values, axis=1)]
+        return batch
 
+    def _found(self, given: int) -> list[int]:
+        count, none = int(self._earlier[0]), np.zeros(1, np.intp)
+        before = [Tally(self._earlier[1:, None], none + count, none, none)] * (count > 1)
+        tally = Tally(*map(np.hstack, zip(*before, *self._tallies, strict=True)))
+        (values, rows, lines, labels), found = tally, summaries_in(tally, {0, len(before)})
+        self._earlier -= [len(found), *np.nansum(values[:, found], axis=1)]
+        known = [at for at in found if labels[at] and lines[at] > given]
+        # Names such as Max or SD are data as a rule, but "Median" or "All" in the last row is not.
+        closing = int(np.argmax(np.append(labels[::-1], 0) <= 0))
+        if closing < len(labels) and labels[len(labels) - closing :].sum() > Label.NAME:
+            doubtful = sorted(set(range(len(labels) - closing, len(labels))) - set(found))
+        else:
+            doubtful = sorted(set(range(len(rows) - self._under_mean(), len(rows))) - set(found))
+        if not self._drop:
+            if unknown := sorted(set(found) - set(known)):
+                raise InputError(say.LIKE_A_TOTAL(place=self._grid.place(lines[unknown[0]])))
+            if line := self._unproven(values[:, rows == 1]) or sum(lines[doubtful[:1]]):
+                raise InputError(say.LABELLED_TOTAL(place=self._grid.place(line)))
+        elif (
+            self._sums[0] > _SINGLE_ROWS_TO_DROP
+            and sum(0 < at < len(rows) - EDGE_ROWS for at in found) > 1
+        ):
+            limit = _SINGLE_ROWS_TO_DROP
+            raise InputError(say.TOO_MANY_SUBTOTALS(file=self._grid.title, limit=limit))
+        return sorted(map(int, lines[found + doubtful]))
 
-def _group_means(tally: Tally, labelled: Flags, start: int) -> list[int]:
-    """The labelled rows, if most of their blocks have the mean of the group just above."""
-    edges = np.flatnonzero(np.diff(labelled, prepend=False, append=False))
-    blocks, borne_out = edges.reshape(-1, 2)[:_PIECE].tolist(), 0
-    for first, stop in blocks:
-        count = tally.rows[start:first].sum()
-        if count > 1:
-            means = np.nansum(tally.values[:, start:first], axis=1) / count
-            borne_out += any(
-                agree(row, means, np.array([last_digit(value[None]) for value in row]), 0).all()
-                for row in tally.values[:, first:stop].T[:EDGE_ROWS]
+    def _note_labelled(self, values: Floats, lines: range | pl.Series, evident: Flags) -> None:
+        counted = np.vstack([np.ones(len(evident)), np.nan_to_num(values)]) * ~evident
+        sums = self._sums[:, None] + counted.cumsum(axis=1)
+        for at in np.flatnonzero(evident)[: _CHECKED_LABELS - len(self._labelled)].tolist():
+            self._labelled.append(_KeptOut(lines[at], values[:, at], sums[:, at]))
+
+    def _under_mean(self) -> int:
+        """How many rows end the table under its mean, where people put their other statistics."""
+        for _, values, above in self._labelled[:EDGE_ROWS]:
+            below, is_first = self._sums[0] - above[0], above[0] == self._labelled[0].above[0]
+            if is_first and below < min(above[0] / 2, EDGE_ROWS) and _is_mean(values, above):
+                return int(below)
+        return 0
+
+    def _unproven(self, data: Floats) -> int | None:
+        """The first labelled row that the numbers do not bear out, unless most of them are."""
+        blocks: dict[float, list[_KeptOut]] = {}  # Rows that stand together are judged together.
+        for row in self._labelled:
+            blocks.setdefault(row.above[0], []).append(row)
+        edges = [np.zeros(3), *(block[0].above for block in blocks.values()), self._sums]
+        digits = np.array([last_digit(own) for own in data])
+        largest = abs(np.nan_to_num(data)).max(axis=1)
+        unproven, wholes = [], [self._sums, self._sums + self._earlier]
+        for at, block in enumerate(blocks.values(), 1):
+            runs = [edges[at] - edges[at - 1], edges[at + 1] - edges[at], edges[at], *wholes]
+            proven = any(
+                agree(row.values, run[1:], digits, int(run[0])).any()
+                or _is_mean(row.values, run)
+                or (abs(row.values) > largest).any()  # It may cover rows that are not shown.
+                for row in block
+                for run in runs
+                if run[0]
             )
-        start = stop
-    return np.flatnonzero(labelled).tolist() if borne_out > max(1, len(blocks) / 2) else []
+            unproven += [] if proven else [block[0].line]
+        return unproven[0] if unproven and 2 * len(unproven) >= len(blocks) else None
 
 
-class _Match(NamedTuple):
-    """An entry that equals the sum of the others from `start` up to `stop`."""
-
-    start: int
-    stop: int
-    entry: int
-
-
-def _totals(tally: Tally, starts: set[int]) -> list[int]:
-    count = len(tally.rows)
-    digits = np.array([last_digit(own[tally.rows == 1]) for own in tally.values])
-    matches = sorted(set(_matches(tally, digits, starts)))
-    edges = {*starts, count}
-    joints = {match.start for match in matches} & {match.stop for match in matches}
-    found: dict[int, None] = {}
-    for entry, span in ((match.entry, match[:2]) for match in [*matches, *matches[::-1]]):
-        run = np.delete(np.arange(*span), entry - span[0])
-        placed = not edges.isdisjoint(span)
-        # Small groups count where they follow each other.
-        chained = placed and (bool(found) or not joints.isdisjoint(span))
-        if entry not in found and (chained or tally.rows[run].sum() >= LEAST_ROWS):
-            at_end = entry in (max(starts), count - 1)
-            if _is_total(tally, entry, run, digits, placed=placed, at_end=at_end):
-                found[entry] = None
-                edges.update(span)
-    return list(found)
+def _is_mean(values: Floats, run: Floats) -> bool:
+    """Whether x and y are the means for this count and these sums. Decimals may be cut off."""
+    digits = np.array([min(2 * last_digit(value[None]), 1) for value in values])
+    equal = agree(values, run[1:] / run[0], digits, 0)
+    return bool(equal.all() or equal[digits < 1].any())  # The other column may have gaps.
 
 
-def _matches(tally: Tally, digits: Floats, starts: set[int]) -> Iterator[_Match]:
-    """Each row that is the sum of a run just above it, just below it, or of all the others."""
-    count = len(tally.rows)
-    sums = np.pad(np.nan_to_num(tally.values, posinf=0, neginf=0).cumsum(axis=1), ((0, 0), (1, 0)))
-    rows = np.pad(tally.rows.cumsum(), (1, 0))
-    order = sums[0].argsort(kind="stable")
-    ordered = sums[0, order]
-
-    def near(targets: Floats) -> Indexes:
-        """The places at which the running sum of x is closest to these."""
-        places = np.searchsorted(ordered, targets) + _NEAR[:, None]
-        return np.take(order, places, mode="clip")
-
-    candidates = np.flatnonzero(_could_be_totals(tally, sums, digits))
-    for at in (candidates[i : i + _PIECE] for i in range(0, len(candidates), _PIECE)):
-        own = tally.values[:, at]
-        spans: list[tuple[Indexes | int, Indexes | int]]
-        spans = [(start, at + 1) for start in [*starts, *near(sums[0, at] - own[0])]]
-        spans += [(at, stop) for stop in [count, *near(sums[0, at + 1] + own[0])]]
-        spans += [(start, count) for start in starts]
-        start, stop = (np.array([span[end] + 0 * at for span in spans]) for end in (0, 1))
-        others = rows[stop] - rows[start] - 1
-        span, row = np.nonzero((start <= at) & (at < stop) & (others > 1))
-        start, stop, own = start[span, row], stop[span, row], own[:, row]
-        totals = sums[:, stop] - sums[:, start] - own
-        close = agree(own, totals, digits[:, None], others[span, row])
-        equal = close.all(axis=0) | (own == totals.round()).all(axis=0)
-        yield from map(_Match, *(each[equal].tolist() for each in (start, stop, at[row])))
-
-
-def _could_be_totals(tally: Tally, sums: Floats, digits: Floats) -> Flags:
-    """Where a column has no negative values, a total is at least the two rows on one side of it."""
-    padded = np.pad(sums, ((0, 0), (2, 2)), constant_values=np.nan)
-    above, below = padded[:, 2:-3] - padded[:, :-5], padded[:, 5:] - padded[:, 3:-2]
-    reach = (1 + 2 * _SHARE) * tally.values + 2 * digits[:, None]
-    large = (reach >= np.fmin(above, below)) | (tally.values < 0).any(axis=1, keepdims=True)
-    return np.asarray((tally.rows == 1) & (large & np.isfinite(tally.values)).all(axis=0))
-
-
-def _is_total(
-    tally: Tally, entry: int, run: Indexes, digits: Floats, *, placed: bool, at_end: bool
-) -> bool:
-    """Whether it is more than chance that this entry equals the sum of the run."""
-    own, parts = tally.values[:, entry], np.nan_to_num(tally.values[:, run])
-    miss = abs(own - parts.sum(axis=1))
-    exact = (miss <= 1e-9 * abs(own)).all()
-    width = np.maximum(digits, 2 * miss)  # Of the values that would have agreed as well.
-    single = parts[:, tally.rows[run] == 1]
-    outside = ((own > single.max(1, initial=0)) | (own < single.min(1, initial=0))).any()
-    if not (outside or (at_end and (abs(own) > 10 * width).all())):
-        return False
-    if single.shape != parts.shape:
-        return placed and bool((abs(own) > 100 * miss).all())
-    (x, y), (second, largest) = parts, np.sort(abs(parts[0]))[-2:]
-    doubles = np.allclose([abs(own[0]), largest], [2 * largest, 2 * second], rtol=0.02, atol=0)
-    if doubles or not own[0] or np.maximum(abs(own) / digits, 1).prod() < 30:
-        return False
-    # Given that x agrees, y is bound to agree as closely as the rows keep to one ratio.
-    scatter = 2.5 * np.hypot.reduce(y - x * (own[1] / own[0]))
-    in_ratio = _proportional(x, y, digits[1]) if exact else 20 * scatter < abs(own[1])
-    if in_ratio and abs(own[0]) <= 5 * largest:
-        return False
-    if placed:
-        return bool(exact or (10 * width[1] <= scatter and 5 * width[0] <= abs(own[0])))
-    return bool(100 * len(tally.rows) * width.prod() < abs(x).mean() * scatter)
-
-
-def _proportional(x: Floats, y: Floats, digit: float) -> bool:
-    """Whether one ratio gives every y, to its last digit. A total would be on their line."""
-    slack = np.maximum(digit / 2, 1e-12 * abs(y))
-    if (abs(y) > slack)[x == 0].any():
-        return False
-    ratios, slack = y[x != 0] / x[x != 0], slack[x != 0] / abs(x[x != 0])
-    return bool((ratios - slack).max(initial=-np.inf) <= (ratios + slack).min(initial=np.inf))
-
-
-def _statistics(tally: Tally, labelled: Flags, start: int) -> list[int]:
-    """The block of rows at either end that are statistics of the rest."""
-    entries = np.arange(start, len(tally.rows))
-    steps = np.diff(tally.values[0, start:])
-    if (tally.rows[start:] > 1).any() or ((steps > 0).all() and not labelled.any()):
-        return []
-    for order in entries, entries[::-1]:
-        for size in range(min(EDGE_ROWS, len(order) - LEAST_ROWS + 1), 0, -1):
-            block = order[-size:]
-            if _sums_up(tally.values[:, block], tally.values[:, order[:-size]], labelled[block]):
-                return list(map(int, block))
-    return []
-
-
-def _sums_up(block: Floats, body: Floats, labelled: Flags) -> bool:
-    """Whether the first row of the block is a statistic of the body, and most of the others."""
-    figures = []
-    for row, values in zip(block[:, 0], body, strict=True):
-        values = values[np.isfinite(values)]
-        if len(values) < 2:
-            return False
-        figures.append(_figures(values))
-        if not agree(row, figures[-1], last_digit(row[None]), 0).any():
-            return False
-    statistics, body_digits = np.array(figures), np.array([last_digit(own) for own in body])
-    matched, evident, shown = [], False, np.zeros(statistics.shape[1], bool)
-    rising = (np.diff(body[0]) > 0).all()
-    for row, has_label in zip(block.T, labelled, strict=True):
-        digits = np.array([last_digit(value[None]) for value in row])
-        slack = np.minimum(digits, np.maximum(body_digits, 0.1 * abs(row)))[:, None]
-        equal = np.logical_and(*agree(row[:, None], statistics, slack, 0))
-        matched.append(equal.any())
-        # Without a label, it takes digits that a mere reading in the middle would not have.
-        finer = ((abs(row) >= 100 * digits) & ((digits < body_digits) | rising)).any()
-        precise = finer or (np.nanstd(body, axis=1) >= 1000 * digits).all()
-        telling = precise and equal[_PLAIN_FIGURES:].any() and row[0] not in body[0]
-        shown |= equal
-        evident |= bool(telling or (has_label and equal.any()) or shown[_SUM_AND_MEAN].all())
-    return bool(evident and matched[0] and 2 * sum(matched) > len(matched) - labelled.sum())
-
-
-def _figures(values: Floats) -> Floats:
-    """What people put under a column, from its count to its standard error."""
-    count, ordered = len(values), np.sort(values)
-    mean, median = values.sum() / count, (ordered[count // 2] + ordered[~(count // 2)]) / 2
-    variances = ((values - mean) ** 2).sum() / np.array([count - 1, count, count * (count - 1)])
-    extremes = ordered[0], ordered[-1], ordered[-1] - ordered[0]
-    return np.array([count, count * mean, *extremes, mean, median, *variances, *variances**0.5])
+def _tally(
+    values: list[Floats], lines: range | pl.Series, labels: pl.Series | None, singly: int
+) -> Tally:
+    """The first rows one by one, and the others as sums between those that may be totals."""
+    count = len(lines)
+    if singly >= count:
+        starts = np.arange(count)
+    else:
+        values = [np.where(np.isnan(own), 0, own) if np.isnan(own.min()) else own for own in values]
+        extremes = np.array([end(own) for own in values for end in (np.argmin, np.argmax)])
+        edges = np.r_[: max(singly, 1), max(count - EDGE_ROWS, 0) : count, extremes, extremes + 1]
+        starts = np.array(sorted(set(edges.tolist()) - {count}))
+    with np.errstate(all="ignore"):
+        sums = np.array([np.add.reduceat(own, starts) for own in values])
+    rows = np.diff(starts, append=count)
+    numbers = lines.start + starts if isinstance(lines, range) else lines.to_numpy()[starts]
+    marks = np.zeros_like(starts) if labels is None else labels.to_numpy()[starts] * (rows == 1)
+    return Tally(sums, rows, numbers, marks)

@@ -16,7 +16,7 @@ from leastline.files.grid import SAMPLE_LINES, Block, Cells, Grid, Words, check_
 from leastline.files.row_labels import LABEL_WORDS
 from leastline.files.spelling import RAISED_POINT, TINY_EXPONENT, whole
 from leastline.files.text import line_count, mentions
-from leastline.files.totals import EDGE_ROWS
+from leastline.files.total_arithmetic import EDGE_ROWS
 from leastline.messages import files as say
 from leastline.messages import formats as say_formats
 from leastline.messages.text import printable, quoted
