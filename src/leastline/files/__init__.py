@@ -1,8 +1,8 @@
-"""Files and pipes become batches of columns.
+"""Files and pipes become batches of columns. `reader` is the public door.
 
-`opening` tells the format, and `delimited`, `workbook` or `typed` gives its cells as a `Grid`.
-`layout` finds the table in the grid and `choice` the columns. `numbers`, `units`, `dates` and
-`strftime` read cells, and `timeline` checks times against the order of their rows.
-`rows` tells data from the rest, `table` joins those steps for one file, and `dataset` for several.
-That is a stream, which `workers` can spread; `reader` is the public door.
+`opening` tells the format, and `delimited`, `workbook`, `columnar` or `json_lines` gives its cells
+as a `Grid`. `layout` finds the table in the grid, and `choice` the columns. `recognition` picks
+each column's form, by which `number_cells`, `date_cells` or `date_format` reads it. `rows` and
+`totals` tell data from the rest. `table` joins those steps for one file. `dataset` makes a stream
+of several, which `fills` and `timeline` watch and `workers` can spread.
 """

@@ -13,13 +13,13 @@ import polars as pl
 
 from leastline.errors import InputError, NoDataError
 from leastline.files.choice import Note, Wanted
-from leastline.files.columns import as_typed, one_more
-from leastline.files.dates import Clocks
+from leastline.files.date_cells import Clocks
 from leastline.files.fills import Fills
 from leastline.files.forms import Form, Precedent, in_common_type
+from leastline.files.given_x import one_more
 from leastline.files.grid import Batch, Places, Words
 from leastline.files.keys import decimal_keys, key_form, read_keys
-from leastline.files.numbers import Numbers
+from leastline.files.number_cells import Numbers, as_typed
 from leastline.files.opening import open_grid
 from leastline.files.origins import Origin, Stamp
 from leastline.files.settings import EXACT_ROWS, KEPT_ROWS, Settings

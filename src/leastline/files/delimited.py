@@ -17,13 +17,15 @@ from leastline.files.row_labels import CLOSING_WORDS, SUMMARY_WORDS
 from leastline.files.settings import MAX_LINE_BYTES, Settings
 from leastline.files.spelling import MISSING, TINY_EXPONENT, whole
 from leastline.files.spool import Spool
-from leastline.files.text import byte_count, line_count, mentions
 from leastline.files.text_records import (
     REMARK,
     SCALE,
     OpenQuote,
     best_split,
+    byte_count,
     is_aligned,
+    line_count,
+    mentions,
     one_byte,
     records,
 )

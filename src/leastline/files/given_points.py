@@ -1,6 +1,6 @@
 """Typed points in the place of a file, so that they are read as the same rows of a CSV are."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -8,42 +8,29 @@ from fractions import Fraction
 import polars as pl
 
 from leastline.errors import InputError
-from leastline.files.grid import Block, Cells, Grid, sampled
+from leastline.files.grid import HeldGrid
 from leastline.files.origins import Origin, Stamp
 from leastline.files.settings import Settings
 from leastline.inputs.typed_points import Exact, read_points
 from leastline.messages import files as say
 from leastline.messages import flag
 
-_FOR_FILES = (
-    "sheet",
-    "table",
-    "transpose",
-    "separator",
-    "decimal",
-    "header_row",
-    "encoding",
-    "scheduler",
-)
+_FOR_FILES = "sheet", "table", "transpose", "separator", "decimal", "header_row", "encoding"
 _DIGITS = Context(prec=250)  # Enough to tell any two fractions that can be typed apart.
 
 
-class GivenPoints(Origin, Grid):
+class GivenPoints(Origin, HeldGrid):
     row_word = say.POINT
 
     def __init__(self, text: str) -> None:
         x, y, x_name, y_name = read_points(text)
         self.path, self.title, self.names = "", say.TYPED_POINTS, [x_name or "x", y_name or "y"]
-        self._columns = [[_cell(value) for value in column] for column in (x, y)]
+        self.columns = [pl.Series([_cell(value) for value in column]) for column in (x, y)]
         self.fractions = {Decimal(_cell(v)): v for v in (*x, *y) if isinstance(v, Fraction)}
-        self.sample = sampled(enumerate(zip(*self._columns, strict=True), 1))
+        self.narrow(1, None)
 
     def stamp(self) -> Stamp:
         return None
-
-    def blocks(self, start: int, width: int, positions: Sequence[int]) -> Iterator[Block]:
-        cells = dict(enumerate(map(pl.Series, self._columns)))
-        yield Cells(cells, range(1, len(cells[0]) + 1))
 
 
 def in_place_of_files(
@@ -55,7 +42,7 @@ def in_place_of_files(
     if paths:
         raise InputError(say.POINTS_AND_FILES())
     given = vars(settings) | {"scheduler": scheduler, "transpose": settings.transpose or None}
-    for name in (name for name in _FOR_FILES if given[name] is not None):
+    for name in (name for name in (*_FOR_FILES, "scheduler") if given[name] is not None):
         raise InputError(say.NOT_FOR_POINTS(option=flag(name)))
     plain = replace(settings, decimal=".", keep_totals=not settings.drop_totals)
     return GivenPoints(text), replace(plain, keep_fill_values=True)

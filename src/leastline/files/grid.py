@@ -128,6 +128,7 @@ class Grid(ABC):
     other_sheets: Sequence[str] = ()
     typed_by_hand = True  # Whether its numbers are decimals, as opposed to binary floats.
     in_memory = False  # Whether it holds the whole file, so that a copy can give the blocks again.
+    turned = False  # Whether its lines are the columns of the file.
     row_word = say.LINE
 
     @abstractmethod
@@ -144,6 +145,29 @@ class Grid(ABC):
 
     def place(self, line: int) -> Phrase:
         return self.row_word(file=self.title, line=line)
+
+
+class HeldGrid(Grid):
+    """A grid whose cells are all in memory, as columns of text from line 1."""
+
+    in_memory = True
+    columns: list[pl.Series]
+
+    def narrow(self, start: int, stop: int | None) -> None:
+        self.columns = [cells[: stop and stop - 1] for cells in self.columns]
+        head = (cells.slice(start - 1, SAMPLE_LINES).fill_null("") for cells in self.columns)
+        self.sample = sampled(enumerate(zip(*head, strict=True), start))
+
+    def records(self) -> Iterator[tuple[int, Sequence[str]]]:
+        return enumerate(zip(*(cells.fill_null("") for cells in self.spread()), strict=True), 1)
+
+    def blocks(self, start: int, width: int, positions: Sequence[int]) -> Iterator[Block]:
+        cells = {at: column[start - 1 :] for at, column in enumerate(self.spread())}
+        yield Cells(cells, range(start, start + len(cells[0])), marked=self.names is None)
+
+    def spread(self) -> list[pl.Series]:
+        """The columns, with any cell that spans several of them in each."""
+        return self.columns
 
 
 class Places:

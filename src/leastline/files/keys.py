@@ -8,10 +8,9 @@ import polars as pl
 
 from leastline.errors import InputError
 from leastline.files.choice import Note
-from leastline.files.columns import examples, form_of
-from leastline.files.dates import are_years
 from leastline.files.forms import Form, Parsed, respelled
-from leastline.files.numbers import Numbers
+from leastline.files.number_cells import Numbers, are_years
+from leastline.files.recognition import examples, form_of
 from leastline.files.settings import Settings
 from leastline.files.spelling import SYMBOL
 from leastline.inputs.column import Locate

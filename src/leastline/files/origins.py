@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, cast
 
 from leastline.errors import InputError
 from leastline.files.settings import MIB
-from leastline.messages import reading as say
+from leastline.messages import read_arguments as say
 from leastline.messages import saving
 from leastline.messages.files import title_of
 from leastline.messages.text import quoted

@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from leastline.files.columns import as_typed
 from leastline.files.grid import Batch
 from leastline.files.keys import composed
+from leastline.files.number_cells import as_typed
 from leastline.files.table import Table
 from leastline.inputs.column import Locate
 from leastline.inputs.formulas.applied import Application

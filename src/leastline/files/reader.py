@@ -12,7 +12,7 @@ from leastline.files.settings import Settings
 from leastline.inputs.keywords import language
 from leastline.inputs.streams import Chooser, Stream, loose_name
 from leastline.messages import Lang, Phrase, cluster, flag
-from leastline.messages import reading as say
+from leastline.messages import read_arguments as say
 from leastline.messages.text import quoted
 
 if TYPE_CHECKING:

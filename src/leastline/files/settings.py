@@ -6,7 +6,7 @@ from numbers import Integral
 from leastline.errors import InputError
 from leastline.inputs.keywords import check_choice, check_count
 from leastline.messages import files
-from leastline.messages import reading as say
+from leastline.messages import read_arguments as say
 from leastline.messages.text import quoted
 
 MIB = 1 << 20

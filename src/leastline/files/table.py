@@ -10,22 +10,20 @@ import polars as pl
 
 from leastline.errors import InputError
 from leastline.files.choice import Heading, Note, Wanted, choose
-from leastline.files.columns import EXAMPLES, examples, form_of
-from leastline.files.dates import Years, are_years
-from leastline.files.disguises import disguised_date
+from leastline.files.date_format import given_form
 from leastline.files.forms import Form, Precedent
 from leastline.files.grid import Batch, Block, Cells, Grid, Row
 from leastline.files.layout import Layout, find_layout
-from leastline.files.numbers import Numbers
+from leastline.files.number_cells import Numbers, Years, are_years
+from leastline.files.recognition import EXAMPLES, disguised_date, examples, form_of
 from leastline.files.rows import Shape, Sifter
 from leastline.files.settings import EXACT_ROWS, SERIAL, Settings
 from leastline.files.spelling import plain_cells
 from leastline.files.spool import Spool
 from leastline.files.stacked import check_tables_above, narrow_to
-from leastline.files.strftime import given_form
 from leastline.files.total_arithmetic import Flags, Floats
 from leastline.files.totals import Totals
-from leastline.files.transposed import Transposed, may_lie_sideways
+from leastline.files.transposed import may_lie_sideways
 from leastline.files.units import (
     Unit,
     standard,
@@ -317,7 +315,7 @@ def layout_of(grid: Grid, settings: Settings, asked: Sequence[str]) -> tuple[Lay
     if settings.table:
         narrow_to(grid, settings.table)
         header_row = None if header_row and settings.table > 1 else header_row
-    if isinstance(grid, Transposed) and grid.sample:  # A position is not to name a row by a value.
+    if grid.turned and grid.sample:  # A position is not to name a row by a value.
         asked = [name for name in asked if not name.isdecimal() or name in grid.sample[0].cells]
     grid.sample = with_units_judged(grid.sample)
     return find_layout(grid, header_row, asked), header_row
@@ -328,19 +326,19 @@ def _find_shape(
 ) -> tuple[Shape, Heading]:
     asked = [name for column in wanted if (name := column.name or column.asked)]
     layout, header_row = layout_of(grid, settings, asked)
-    turned, sideways = isinstance(grid, Transposed), may_lie_sideways(grid, layout, asked)
     try:
         chosen = choose(layout.heading, wanted, grid.title, lang, note)
         sample = layout.data(chosen[0][0], chosen[1][0], grid, note)
     except InputError as error:
-        if not (turned or sideways):
+        if not (grid.turned or may_lie_sideways(grid, layout, asked)):
             raise
-        hint = say.WAS_TRANSPOSED if turned else say.TRY_TRANSPOSE
+        hint = say.WAS_TRANSPOSED if grid.turned else say.TRY_TRANSPOSE
         gap = "\n" if "\n" in str(error) else " "  # A mistake in a formula ends with a pointer.
         raise type(error)(hint(problem=error.phrase, gap=gap)) from None
     if sample and grid.names is None and not (settings.table or header_row):
         check_tables_above(grid, sample[0].line, chosen[0][1].name if layout.settled else None)
-    if layout.header is None and not layout.settled and sample and not turned:
+    if layout.header is None and not layout.settled and sample and not grid.turned:
         words = say.NO_HEADER(file=grid.title, line=sample[0].line)
+        sideways = may_lie_sideways(grid, layout, asked)
         note(say.TRY_TRANSPOSE(problem=words, gap=" ") if sideways else words)
     return Shape(grid, chosen, layout.width, sample, layout.comments), layout.heading

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from leastline.errors import InputError
@@ -16,6 +17,7 @@ from leastline.files.spelling import KNOWN_UNIT, is_unsplit, kind_of
 from leastline.messages import Phrase
 from leastline.messages import files as say
 
+_CACHED = 1 << 18  # Bytes that can be compared and counted without leaving the cache.
 GAPS = "  "  # As a separator: two spaces or more, so that a cell may hold one.
 _CELL_BETWEEN = {
     GAPS: r'"[^"]*"|\S+(?: \S+)*',
@@ -202,3 +204,18 @@ def _split(head: bytes, separator: str, first: int, file: Words) -> Split:
 
     rows = sampled(until_problem())
     return Split(separator, rows, problems[0] if problems else None)
+
+
+def line_count(piece: bytes) -> int:
+    return byte_count(piece, ord("\n"))
+
+
+def byte_count(piece: bytes, code: int) -> int:
+    codes = np.frombuffer(piece, np.uint8)
+    parts = (codes[start : start + _CACHED] for start in range(0, len(codes), _CACHED))
+    return sum(int(np.count_nonzero(part == code)) for part in parts)
+
+
+def mentions(text: bytes, pattern: str) -> bool:
+    """Polars searches many times faster than Python's `re`, and always in linear time."""
+    return bool(pl.Series([text]).cast(pl.String).str.contains(pattern).item())

@@ -1,13 +1,13 @@
 """A table whose rows are the variables, turned upright. Its lines are then the file's columns."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
 import polars as pl
 
 from leastline.errors import InputError, NoDataError
-from leastline.files.grid import Block, Cells, Grid, Row, check_width, rows_of, sampled
+from leastline.files.grid import Grid, HeldGrid, Row, check_width, rows_of
 from leastline.files.layout import Layout
 from leastline.files.settings import MAX_COLUMNS, MAX_TURNED_CELLS, Settings
 from leastline.files.spelling import kind_of
@@ -24,19 +24,9 @@ _CAPTION = re.compile(r"(?i:table|表) ?\d")
 _LABEL_END = re.compile(r"([^:=：＝]*[^\d:=：＝])[:=：＝]\s*(.*)")  # As in "x: 1, 2, 4".
 
 
-def oriented(grid: Grid, settings: Settings) -> Grid:
-    """The grid, turned if that is asked for, or if it is just two labelled rows of numbers."""
-    if settings.transpose and grid.names is not None:
-        raise InputError(say.CANNOT_TRANSPOSE(file=grid.title))
-    left_open = settings.header_row is None and not settings.table and grid.names is None
-    if settings.transpose or (left_open and _is_two_rows(grid)):
-        return Transposed(grid, settings)
-    return grid
-
-
 def may_lie_sideways(grid: Grid, layout: Layout, asked: Sequence[str]) -> bool:
     """Whether a table that could not be read upright looks as if its rows were the variables."""
-    if grid.names is not None or isinstance(grid, Transposed):
+    if grid.names is not None or grid.turned:
         return False
     rows = [row for row in layout.below if row.values > 1]
     labels = [_label(row) for row in rows if "w" in row.kinds]
@@ -45,10 +35,12 @@ def may_lie_sideways(grid: Grid, layout: Layout, asked: Sequence[str]) -> bool:
     return bool(rows) and (named or unnamed or len(rows) < len(layout.usable))
 
 
-class Transposed(Grid):
-    in_memory = True
+class Transposed(HeldGrid):
+    turned = True
 
     def __init__(self, grid: Grid, settings: Settings) -> None:
+        if grid.names is not None:
+            raise InputError(say.CANNOT_TRANSPOSE(file=grid.title))
         self.title, self.sheet, self.other_sheets = grid.title, grid.sheet, grid.other_sheets
         self.separator = grid.separator
         self.row_word = say.COLUMN if grid.sheet is None else say.SHEET_COLUMN
@@ -63,20 +55,8 @@ class Transposed(Grid):
         for row in rows:
             if len(row.cells) < width:  # Nothing shows which of its cells is the absent one.
                 raise InputError(say.UNEVEN_ROWS(place=grid.place(row.line)))
-        self._rows = [row.cells[:width] for row in rows]
+        self.columns = [pl.Series(row.cells[:width], dtype=pl.String) for row in rows]
         self.narrow(settings.header_row or 1, None)
-
-    def narrow(self, start: int, stop: int | None) -> None:
-        self._rows = [cells[: stop and stop - 1] for cells in self._rows]
-        self.sample = sampled(
-            enumerate(zip(*(c[start - 1 :] for c in self._rows), strict=True), start)
-        )
-
-    def blocks(self, start: int, width: int, positions: Sequence[int]) -> Iterator[Block]:
-        cells = {
-            at: pl.Series(row[start - 1 :], dtype=pl.String) for at, row in enumerate(self._rows)
-        }
-        yield Cells(cells, range(start, start + len(cells[0])), marked=True)
 
 
 def _within_limits(grid: Grid) -> list[tuple[int, Sequence[str]]]:
@@ -134,9 +114,8 @@ def _with_label(row: Row, *, aligned: bool) -> Row:
     return Row(row.line, cells, kinds)
 
 
-def _is_two_rows(grid: Grid) -> bool:
-    if not 0 < sum(row.values > 1 for row in grid.sample) < 5:  # Two may be titles.
-        return False
+def is_two_rows(grid: Grid) -> bool:
+    """Whether the grid is just two labelled rows of numbers."""
     rows = _variables(grid.sample, grid)
     if len(rows) != 2 or any(row.commented or not _LABELLED.fullmatch(row.kinds) for row in rows):
         return False
@@ -147,10 +126,8 @@ def _is_two_rows(grid: Grid) -> bool:
         return False
     for row in (row for row in grid.sample if row.line < rows[0].line):
         over = sum(row.among([at]) <= set("wt") for at in pairs)
-        if (
-            over > 1 and len(kinds) - len(row.cells) in (0, 1) and not _is_caption(row)
-        ):  # A header, if only of some columns.
-            return False
+        if over > 1 and len(kinds) - len(row.cells) in (0, 1) and not _is_caption(row):
+            return False  # It has a header, if only of some columns.
     axes = {label.casefold() for label in labels} == {"x", "y"}
     if max(row.values for row in rows) == 2 and not (axes or all(map(stated_unit, labels))):
         raise InputError(say.ROWS_OR_COLUMNS(file=grid.title))

@@ -6,10 +6,10 @@ from dataclasses import replace
 import polars as pl
 
 from leastline.files.choice import Heading, Note, Wanted, choose
-from leastline.files.columns import with_given_dates
 from leastline.files.dataset import Dataset, Plan, Progress, silence
 from leastline.files.grid import Words
 from leastline.files.opening import open_grid
+from leastline.files.recognition import with_given_dates
 from leastline.files.table import layout_of
 
 Names = Sequence[str | None]

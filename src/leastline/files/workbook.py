@@ -20,7 +20,11 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from leastline.errors import InputError
 from leastline.files.archive import Archive, Merge, opened
-from leastline.files.grid import SAMPLE_LINES, Block, Cells, Grid, Words, check_width, sampled
+from leastline.files.grid import (
+    HeldGrid,
+    Words,
+    check_width,
+)
 from leastline.files.settings import Settings
 from leastline.files.spelling import RAISED_POINT
 from leastline.inputs.names import comparable
@@ -35,9 +39,8 @@ _OTHER_MARKS = r"[0-9][,，][0-9]|[0-9][.．][0-9]{3}(?:[^0-9]|$)"
 _ISO_DURATION = re.compile(r"(-?)P(?:(\d+)D)?T(?=\d)(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?")
 
 
-class Workbook(Grid):
-    in_memory, row_word = True, say.ROW
-    _columns: list[pl.Series]
+class Workbook(HeldGrid):
+    row_word = say.ROW
 
     def __init__(self, chunks: Iterator[bytes], file: Words, settings: Settings) -> None:
         try:
@@ -65,20 +68,9 @@ class Workbook(Grid):
             ) from None
         self.narrow(settings.header_row or 1, None)
 
-    def narrow(self, start: int, stop: int | None) -> None:
-        self._columns = [cells[: stop and stop - 1] for cells in self._columns]
-        head = (cells.slice(start - 1, SAMPLE_LINES).fill_null("") for cells in self._columns)
-        self.sample = sampled(enumerate(zip(*head, strict=True), start))
-
-    def records(self) -> Iterator[tuple[int, Sequence[str]]]:
-        columns = _filled(self._columns, self._merges, "across")
-        return enumerate(zip(*(cells.fill_null("") for cells in columns), strict=True), 1)
-
-    def blocks(self, start: int, width: int, positions: Sequence[int]) -> Iterator[Block]:
-        # Only now do values spread sideways: in the sample, a title would pass for a header.
-        columns = _filled(self._columns, self._merges, "across")
-        cells = {at: column[start - 1 :] for at, column in enumerate(columns)}
-        yield Cells(cells, range(start, start + len(cells[0])), marked=True)
+    def spread(self) -> list[pl.Series]:
+        """Only now do values spread sideways: in the sample, a title would pass for a header."""
+        return _filled(self.columns, self._merges, "across")
 
     def _choose_sheet(self, book: CalamineWorkbook, asked: str | None, file: Words) -> str:
         """A position counts the tabs that a person sees. A hidden sheet answers to its name."""
@@ -130,7 +122,7 @@ class Workbook(Grid):
             if archive.merges is None
             else archive.merges.get(self.sheet, [])
         )
-        self._columns = _filled(columns, self._merges, "down")
+        self.columns = _filled(columns, self._merges, "down")
 
 
 def _others(values: Sequence[object]) -> dict[int, object]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 from leastline.errors import InputError
 from leastline.inputs.column import row_index
 from leastline.inputs.convert import library
-from leastline.messages import Phrase, reading
+from leastline.messages import Phrase, read_arguments
 from leastline.messages import inputs as say
 from leastline.messages.text import quoted
 
@@ -74,7 +74,7 @@ class Chooser(ABC):
 def loose_name(argument: str, given: object) -> str | None:
     """A name or a position, as a `Chooser` takes it."""
     if isinstance(given, bool) or not isinstance(given, str | Integral | None):
-        raise InputError(reading.NOT_A_NAME(argument=argument, found=type(given).__name__))
+        raise InputError(read_arguments.NOT_A_NAME(argument=argument, found=type(given).__name__))
     return None if given is None else str(given)
 
 

@@ -260,7 +260,7 @@ def _one(lines: Lines, axis: str, entry: object, name: str) -> tuple[str, Query]
     if isinstance(value, str) and axis == "x" and lines.x_kind == "date":
         value = iso_date(value, name, lines.calendar)
     elif isinstance(value, str) and axis == "x" and lines.x_kind == "duration":
-        from leastline.files.columns import one_duration
+        from leastline.files.given_x import one_duration
 
         value = one_duration(value, name)
     if (column := lines._query(axis, value).column).length != 1:

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from copy import deepcopy
+from decimal import Decimal
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -17,9 +19,12 @@ from leastline.files.spelling import (
     RAISED_POINT,
     SUPERSCRIPTS,
     TIMES_TEN,
+    YEAR,
+    date_match,
     is_unit,
     kind_of,
     plain_cells,
+    western_cells,
     whole,
 )
 from leastline.files.units import Unit, split_cells, standard, usual_unit
@@ -242,3 +247,39 @@ def _table_votes(sample: Sequence[Row]) -> Counter[str]:
     evidence = Evidence()
     evidence.add(pl.Series([row.cell(at) for row in rows for at in columns], dtype=pl.String))
     return evidence.votes
+
+
+class Years(Numbers):
+    """Fiscal years, seasons and school years, such as 2001-02, as the year in which they start."""
+
+    @property
+    def dtype(self) -> pl.DataType:
+        return pl.String()
+
+    def read(self, cells: pl.Series) -> Parsed:
+        first = _first_years(cells)
+        return super().read(first.zip_with(first.is_not_null(), cells))
+
+
+def are_years(cells: pl.Series) -> bool:
+    """Whether these cells are `Years`. As months, they would have to be thirteen months apart."""
+    if not cells.str.contains("[0-9][-/][0-9]{2}|年度|FY").any():
+        return False
+    first = _first_years(cells)
+    others = cells.filter(first.is_null())
+    return first.drop_nulls().n_unique() > 1 and not any(map(date_match, others))
+
+
+def _first_years(cells: pl.Series) -> pl.Series:
+    span = whole(rf"(?:FY ?)?({YEAR})(?:年度|[-/]([0-9]{{2}}|{YEAR}))?")
+    texts = western_cells(cells)
+    first, last = (texts.str.extract(span, group).cast(pl.Int64) for group in (1, 2))
+    consecutive = ((last == first + 1) | (last == (first + 1) % 100)).fill_null(value=True)
+    return blanked(first.cast(pl.String), ~consecutive | (texts.str.len_chars() == 4))
+
+
+def as_typed(values: pl.Series, digits: pl.Series | None) -> list[Any]:
+    """Each number as the decimal that was typed, where that is known."""
+    if digits is None or not values.dtype.is_float():
+        return values.to_list()
+    return [value and Decimal(text) for value, text in zip(values, digits, strict=True)]

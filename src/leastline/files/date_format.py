@@ -9,14 +9,16 @@ import re
 import polars as pl
 
 from leastline.errors import InputError
-from leastline.files.dates import Clocks, Dates, Serials, as_offset
+from leastline.files.date_cells import Clocks, Dates, as_offset
 from leastline.files.forms import Form, Parsed, bad_cells, blanked, unread
+from leastline.files.number_cells import Numbers
 from leastline.files.settings import SERIAL, Settings
 from leastline.files.spelling import DAY, HOUR, MONTH, MONTH_NAMES, SIXTY, plain, plain_cells, whole
 from leastline.messages import Message, Phrase
 from leastline.messages import cells as say
 from leastline.messages.text import quoted
 
+_SERIAL_OF_EPOCH = 25569
 _CODE = re.compile(r"(%[-:]?.?)", re.DOTALL)
 _SHORTHANDS = {"%F": "%Y-%m-%d", "%T": "%H:%M:%S", "%R": "%H:%M", "%D": "%m/%d/%y"}
 _SHORTHANDS |= {"%B": "%b", "%h": "%b", "%A": "%a", "%e": "%d", "%:z": "%z"}
@@ -207,3 +209,13 @@ class GivenClocks(Clocks):
         fields = self._format.fields(self._format.texts(cells))
         values = fields.select(self._format.nanoseconds().cast(pl.Duration("ns"))).to_series()
         return Parsed(values, bad_cells(cells, values))
+
+
+class Serials(Numbers):
+    """A spreadsheet's dates without their format: days from 1899-12-30, to the millisecond."""
+
+    def read(self, cells: pl.Series) -> Parsed:
+        days, bad, _ = super().read(cells)
+        milliseconds = ((days.cast(pl.Float64) - _SERIAL_OF_EPOCH) * 86_400_000).round()
+        ticks = (milliseconds * 1000).cast(pl.Int64, strict=False)
+        return Parsed(ticks.cast(pl.Datetime("us")), bad)

@@ -1,17 +1,37 @@
-"""Numbers that may be dates: 20200105, 240129, or 43835 under the name "date"."""
+"""What a column holds, judged from its first cells: numbers, dates, or numbers that spell dates."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import polars as pl
 
-from leastline.files.dates import format_options
-from leastline.files.settings import SERIAL
-from leastline.files.spelling import DAY, HOUR, MONTH, SIXTY, YEAR, whole
+from leastline.files.choice import Heading
+from leastline.files.date_cells import Clocks, Dates, format_options
+from leastline.files.date_format import given_form
+from leastline.files.forms import Form
+from leastline.files.grid import Row
+from leastline.files.number_cells import Numbers
+from leastline.files.settings import SERIAL, Settings
+from leastline.files.spelling import (
+    CLOCK,
+    DAY,
+    HOUR,
+    MISSING,
+    MONTH,
+    SIXTY,
+    YEAR,
+    kind_of,
+    plain_cells,
+    western_cells,
+    whole,
+)
 from leastline.messages import Phrase
 from leastline.messages import cells as say
 from leastline.messages.text import quoted
 
+EXAMPLES = 200
 _DATE_NAME = re.compile(
     r"(?i)(?<![a-z])(?:date|datum|datetime|fecha|ymd|month)(?![a-z])"
     r"|mmdd|ddmm|yymm|日付|日時|年月|.日$"
@@ -28,8 +48,47 @@ _FORMATS |= {"%d%m%Y": 3, "%m%d%Y": 3, "%y%m%d": 3, "%d%m%y": 6, "%m%d%y": 6, "%
 _FORMATS |= {"%y%m%d%H": 4, "%y%m%d%H%M": 4, "%y%m%d%H%M%S": 4}
 
 
+def examples(cells: pl.Series) -> pl.Series:
+    """The first cells that hold something."""
+    cells = cells.drop_nulls()
+    for some in cells.head(EXAMPLES), cells:
+        some = plain_cells(some)
+        if len(found := some.filter(~some.str.contains(whole(MISSING)))):
+            break
+    return found.head(EXAMPLES)
+
+
+def form_of(
+    shown: pl.Series, settings: Settings, separator: str | None = None, sample: Sequence[Row] = ()
+) -> Form:
+    """The form for a column with these `examples`."""
+    if settings.date_format not in (None, SERIAL):
+        given = given_form(settings)
+        if given.study(shown) is None and given.read(shown).values.count():
+            return given
+    kinds = Counter(map(kind_of, shown))
+    if kinds["d"] <= kinds["n"]:
+        return Numbers(settings, separator, sample)
+    clocks = 2 * western_cells(shown).str.contains(whole(CLOCK)).sum() > kinds["d"]
+    return (Clocks if clocks else Dates)(replace(settings, date_format=None))
+
+
+def with_given_dates(heading: Heading, sample: Sequence[Row], settings: Settings) -> Heading:
+    """The heading, with the columns that mostly follow `date_format` as those of dates, if any."""
+    if settings.date_format in (None, SERIAL):
+        return heading
+    dated = []
+    for at in heading.filled:
+        shown = examples(pl.Series([row.cell(at) or None for row in sample], dtype=pl.String))
+        form = given_form(settings)
+        read = form.read(shown).values.count() if len(shown) and not form.study(shown) else 0
+        if 2 * read > len(shown):
+            dated.append(at)
+    return heading._replace(usable=sorted({*heading.usable, *dated}), dated=dated or heading.dated)
+
+
 def disguised_date(cells: pl.Series, name: str, na: Sequence[str]) -> Phrase | None:
-    """The question to ask if these cells, which are distinct, may be dates."""
+    """The question to ask if these cells, which are distinct, may be dates: 20200105, 43835."""
     numbers = [cell for cell in cells if re.fullmatch("[-+.,·0-9eE]*[0-9]", cell)]  # No footnotes.
     numbers = [cell for cell in numbers if cell not in na]
     for format, (word, sign) in _SHORT.items():

@@ -8,12 +8,10 @@ from typing import Literal
 import polars as pl
 
 from leastline.files.forms import Form, Parsed, bad_cells, blanked, unread
-from leastline.files.numbers import Numbers
 from leastline.files.settings import Settings
 from leastline.files.spelling import (
     CLOCK,
     WEEKDAY,
-    YEAR,
     date_match,
     plain,
     plain_cells,
@@ -24,14 +22,11 @@ from leastline.messages import Message, Phrase
 from leastline.messages import cells as say
 from leastline.messages.text import quoted
 
-Unit = Literal["us", "ns"]
-
 # A column keeps to one. Evident dates among the others are the sign of a spreadsheet that has
 # converted those that it could, with day and month exchanged.
 _ORDERS = "evident", "day", "month", "year"
 _NANOSECONDS = r":[0-9]{2}[.,][0-9]{6}[0-9]{0,2}[1-9]"
 _END_OF_DAY = r"([ T])24(:00(?::00)?|時(?:00?分)?)$"
-_SERIAL_OF_EPOCH = 25569
 _FIRST_YEAR = 1969  # Of two digits, as in Python.
 
 
@@ -45,7 +40,7 @@ class Dates(Form):
         self._counts = dict.fromkeys(_ORDERS, 0)
         self._question: Phrase | None = None
         self._usual: str | None = None  # The format to try first.
-        self._unit: Unit | None = None
+        self._unit: Literal["us", "ns"] | None = None
         self.zoned = False
         self.offsets: set[timedelta] = set()  # From UTC, of the first cells.
 
@@ -191,45 +186,6 @@ class Clocks(Form):
 
     def fault(self, cell: str) -> Message:
         return say.NOT_A_DATE
-
-
-class Serials(Numbers):
-    """A spreadsheet's dates without their format: days from 1899-12-30, to the millisecond."""
-
-    def read(self, cells: pl.Series) -> Parsed:
-        days, bad, _ = super().read(cells)
-        milliseconds = ((days.cast(pl.Float64) - _SERIAL_OF_EPOCH) * 86_400_000).round()
-        ticks = (milliseconds * 1000).cast(pl.Int64, strict=False)
-        return Parsed(ticks.cast(pl.Datetime("us")), bad)
-
-
-class Years(Numbers):
-    """Fiscal years, seasons and school years, such as 2001-02, as the year in which they start."""
-
-    @property
-    def dtype(self) -> pl.DataType:
-        return pl.String()
-
-    def read(self, cells: pl.Series) -> Parsed:
-        first = _first_years(cells)
-        return super().read(first.zip_with(first.is_not_null(), cells))
-
-
-def are_years(cells: pl.Series) -> bool:
-    """Whether these cells are `Years`. As months, they would have to be thirteen months apart."""
-    if not cells.str.contains("[0-9][-/][0-9]{2}|年度|FY").any():
-        return False
-    first = _first_years(cells)
-    others = cells.filter(first.is_null())
-    return first.drop_nulls().n_unique() > 1 and not any(map(date_match, others))
-
-
-def _first_years(cells: pl.Series) -> pl.Series:
-    span = whole(rf"(?:FY ?)?({YEAR})(?:年度|[-/]([0-9]{{2}}|{YEAR}))?")
-    texts = western_cells(cells)
-    first, last = (texts.str.extract(span, group).cast(pl.Int64) for group in (1, 2))
-    consecutive = ((last == first + 1) | (last == (first + 1) % 100)).fill_null(value=True)
-    return blanked(first.cast(pl.String), ~consecutive | (texts.str.len_chars() == 4))
 
 
 def _respelled(cells: pl.Series) -> pl.Series:
