@@ -4,9 +4,8 @@ from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
 from functools import cached_property, partial
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -16,10 +15,9 @@ from leastline.files.choice import Note, Wanted
 from leastline.files.date_cells import Clocks
 from leastline.files.fills import Fills
 from leastline.files.forms import Form, Precedent, in_common_type
-from leastline.files.given_x import one_more
 from leastline.files.grid import Batch, Places, Words
 from leastline.files.keys import decimal_keys, key_form, read_keys
-from leastline.files.number_cells import Numbers, as_typed
+from leastline.files.number_cells import as_typed
 from leastline.files.opening import open_grid
 from leastline.files.origins import Origin, Stamp
 from leastline.files.settings import EXACT_ROWS, KEPT_ROWS, Settings
@@ -34,7 +32,6 @@ from leastline.messages import cells as say_cells
 from leastline.messages import files as say
 from leastline.messages.text import quoted
 
-Values = pl.Series | list[Decimal | float | None]  # A list keeps the decimals that were typed.
 Progress = Callable[[float | None, int], None]  # Takes the share read, if known, and the rows.
 
 
@@ -64,7 +61,7 @@ class Dataset(Stream):
     """
 
     def __init__(self, plan: Plan, note: Note = silence, progress: Progress = silence) -> None:
-        self.plan, self._note, self._progress = plan, note, progress
+        self.plan, self.note, self.progress = plan, note, progress
         self._settle(plan.wanted)
         self.exact_rows = plan.exact_rows
         self.places = Places(KEPT_ROWS)
@@ -74,7 +71,7 @@ class Dataset(Stream):
         self._stamps: list[Stamp] = []
         self._title: Words = ""
         self._share: float | None = None
-        self._types: dict[str, pl.DataType] = {}
+        self.types: dict[str, pl.DataType] = {}
         self._precedents = deepcopy(dict(plan.precedents))
         self._key_forms = dict(plan.key_forms or {})
         self._timelines: dict[str, Timeline] = {}
@@ -118,24 +115,6 @@ class Dataset(Stream):
         )
         return [replace(each, origins=(origin,)) for origin in each.origins]
 
-    def read_x(self, text: str, name: str) -> Values:
-        """A column of one value, read as the cells of x were."""
-        assert self.x_form is not None
-        form, dtype = self.x_form, self._types[self._x]
-        if "x" in self.request.formulas:
-            form, dtype = Numbers(self.plan.settings), self._formula_type()
-        if isinstance(dtype, pl.Datetime) and dtype.time_zone is None:
-            dtype = pl.Datetime(dtype.time_unit, self.plan.settings.timezone)
-        return cast(Values, one_more(text, name, form, dtype))
-
-    def _formula_type(self) -> pl.DataType:
-        from leastline.inputs.formulas.applied import Application
-
-        empty = {name: pl.Series(dtype=self._types.get(name, pl.Float64)) for name in self.names}
-        x = Application(self.request, empty, 0, self.places.locate).column("x")
-        times = {"date": pl.Datetime("us", x.zone), "duration": pl.Duration("us")}
-        return times.get(x.kind, pl.Float64())
-
     def _settle(self, columns: tuple[Wanted, ...]) -> None:
         self.columns = columns
         self.names = list(dict.fromkeys(str(column.label) for column in columns))
@@ -145,7 +124,7 @@ class Dataset(Stream):
 
     def _again(self) -> Generator[Sifted, None, None]:
         self._check_unchanged()
-        again = Dataset(self.plan, silence, self._progress)
+        again = Dataset(self.plan, silence, self.progress)
         self.places = again.places
         try:
             yield from again._first_pass()
@@ -169,7 +148,7 @@ class Dataset(Stream):
                 for batch, kept in batches:
                     yield self._finished(Sifted(batch.values), self.places.start, kept)
         for name in self._keys if self.plan.key_forms is None else ():
-            if name not in self._types:
+            if name not in self.types:
                 raise InputError(say_cells.NO_KEYS(file=self._title, column=quoted(name)))
         for timeline in self._timelines.values():
             timeline.finish()
@@ -199,7 +178,7 @@ class Dataset(Stream):
         measured = {str(column.label) for column in self.columns if not column.key}
         for name in self._keys if self.plan.key_forms is None else ():
             if name not in measured:
-                self._key_forms[name] = key_form(name, joined[name], self.plan.settings, self._note)
+                self._key_forms[name] = key_form(name, joined[name], self.plan.settings, self.note)
         columns, small = Sifted(joined), self.places.rows <= self.exact_rows
         columns.typed = measured if small and self._by_hand else ()
         for name in measured if small else ():
@@ -233,9 +212,9 @@ class Dataset(Stream):
 
     def _common(self, name: str, values: pl.Series) -> pl.Series:
         # Polars would take a name such as * for a pattern, so no Series has one.
-        values = in_common_type(values.alias(""), self._types.get(name), name, self._title)
+        values = in_common_type(values.alias(""), self.types.get(name), name, self._title)
         if values.count():
-            self._types.setdefault(name, values.dtype)
+            self.types.setdefault(name, values.dtype)
         return values
 
     def _report(self, index: int, share: float) -> None:
@@ -255,7 +234,7 @@ class Dataset(Stream):
                 if grid.sheet is not None:
                     self.sheets[origin.path] = grid.sheet
                 table = Table(
-                    grid, plan.settings, self.columns, plan.lang, self._note, self._precedents
+                    grid, plan.settings, self.columns, plan.lang, self.note, self._precedents
                 )
                 if not index:
                     self._settle(table.columns)
@@ -285,16 +264,15 @@ class Dataset(Stream):
                     from leastline.files.picking import picked
 
                     small = self._by_hand and places.rows <= self.exact_rows
-                    rows, kept = picked(
-                        self.request, table, rows, places.start, locate, small=small
-                    )
+                    rows = rows._replace(verdicts=batch.verdicts)
+                    rows, kept = picked(self.request, table, rows, places, small=small)
                     values, locate = rows.values, kept.locate
                 partners = {str(c.label): y for c in self.columns if c.argument in ("x", "y")}
                 partners |= {x: y, y: x}
                 for name, partner in () if settings.keep_fill_values else partners.items():
                     fills.setdefault(name, Fills(name)).add(values[name], values[partner], locate)
-                self._progress(self._share, places.rows)
+                self.progress(self._share, places.rows)
                 yield rows, kept
-        self._progress(1.0, places.rows)
+        self.progress(1.0, places.rows)
         for column in fills.values():
             column.check()

@@ -3,23 +3,47 @@
 import re
 from copy import deepcopy
 from fractions import Fraction
-from typing import Any
 
 import polars as pl
 
 from leastline.errors import InputError
+from leastline.files.dataset import Dataset
 from leastline.files.date_cells import Clocks, Dates
 from leastline.files.forms import Form
 from leastline.files.number_cells import Numbers, as_typed
 from leastline.files.settings import Settings
 from leastline.inputs.names import narrow
+from leastline.inputs.typed_points import Exact
 from leastline.messages import cells as say
 from leastline.messages.text import quoted
 
 _FRACTION = r"[-+]?[0-9]{1,100}/[1-9][0-9]{0,99}"
 
 
-def one_more(text: str, option: str, form: Form, dtype: pl.DataType) -> Any:
+Values = pl.Series | list[Exact | float]  # A list keeps the numbers that were typed.
+
+
+def read_x(fitted: Dataset, text: str, option: str) -> Values:
+    """A column of one value, read as the cells of x were."""
+    assert fitted.x_form is not None
+    form, dtype = fitted.x_form, fitted.types[fitted.names[0]]
+    if "x" in fitted.request.formulas:
+        form, dtype = Numbers(fitted.plan.settings), _formula_type(fitted)
+    if isinstance(dtype, pl.Datetime) and dtype.time_zone is None:
+        dtype = pl.Datetime(dtype.time_unit, fitted.plan.settings.timezone)
+    return _one_more(text, option, form, dtype)
+
+
+def _formula_type(fitted: Dataset) -> pl.DataType:
+    from leastline.inputs.formulas.applied import Application
+
+    empty = {name: pl.Series(dtype=fitted.types.get(name, pl.Float64)) for name in fitted.names}
+    x = Application(fitted.request, empty, 0, fitted.locate).column("x")
+    times = {"date": pl.Datetime("us", x.zone), "duration": pl.Duration("us")}
+    return times.get(x.kind, pl.Float64())
+
+
+def _one_more(text: str, option: str, form: Form, dtype: pl.DataType) -> Values:
     """A value that the user gave, read as a cell of the column is. An ISO date always serves."""
     cell, zone = pl.Series([text]), getattr(dtype, "time_zone", None)
     forms = [] if isinstance(form, Numbers) else [deepcopy(form)]
@@ -44,9 +68,9 @@ def one_more(text: str, option: str, form: Form, dtype: pl.DataType) -> Any:
     raise InputError(say.IN_OPTION(option=option, problem=problem))
 
 
-def one_duration(text: str, option: str) -> Any:
-    """As `one_more`, where there is no column to say how."""
-    return one_more(text, option, Clocks(Settings()), pl.Duration("ns"))
+def one_duration(text: str, option: str) -> Values:
+    """As `read_x`, where there is no column to say how."""
+    return _one_more(text, option, Clocks(Settings()), pl.Duration("ns"))
 
 
 def _in_zone(times: pl.Series, zone: str, form: Form, option: str) -> pl.Series:

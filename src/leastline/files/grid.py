@@ -110,11 +110,12 @@ class Batch(NamedTuple):
     values: dict[str, pl.Series]  # Keys from text are still text.
     digits: dict[str, pl.Series]
     lines: range | pl.Series
-    labels: pl.Series | None = None  # The `Label` of each row, if any might be a summary.
+    verdicts: pl.DataFrame | None = None  # What `Sifter` found, unless every row was plain data.
 
     def filter(self, kept: pl.Series) -> "Batch":
         values, digits = ({n: c.filter(kept) for n, c in part.items()} for part in self[:2])
-        return Batch(values, digits, pl.Series(self.lines).filter(kept))
+        verdicts = None if self.verdicts is None else self.verdicts.filter(kept)
+        return Batch(values, digits, pl.Series(self.lines).filter(kept), verdicts)
 
 
 class Grid(ABC):

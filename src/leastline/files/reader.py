@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from distributed import Client
 
     from leastline.files.choice import Note
-    from leastline.files.dataset import Dataset, Plan, Progress, Values
+    from leastline.files.dataset import Dataset, Plan, Progress
+    from leastline.files.given_x import Values
 
 Name = str | int | None
 
@@ -159,7 +160,9 @@ class Reader(Chooser):
 
     def read_x(self, text: str, name: str = "x") -> "Values":
         """One more x for `predict`, typed as the latest fit's cells of x are. Errors use `name`."""
-        return self._latest().read_x(text, name)
+        from leastline.files.given_x import read_x
+
+        return read_x(self._latest(), text, name)
 
     def choose(self, names: Mapping[str, str | None]) -> Stream:
         from leastline.files.choice import MEASURED, Wanted
@@ -173,7 +176,7 @@ class Reader(Chooser):
         if self._scheduler is not None:
             from leastline.files.workers import Cluster
 
-            dataset.workers = Cluster(self._scheduler, dataset, self._note, self._progress)
+            dataset.workers = Cluster(self._scheduler, dataset)
         return dataset
 
     @property

@@ -13,7 +13,7 @@ import polars as pl
 
 from leastline.errors import InputError
 from leastline.files.choice import Note, Wanted
-from leastline.files.forms import Form, Parsed, respelled
+from leastline.files.forms import Form, Parsed, blanked, respelled
 from leastline.files.grid import Batch, Cells, Grid, Row
 from leastline.files.row_labels import Label, RowLabels
 from leastline.files.settings import MAX_FOOTNOTE_ROWS, Settings
@@ -47,8 +47,7 @@ class Sifter:
         self, shape: Shape, forms: Mapping[int, Form], settings: Settings, *, defer: bool
     ) -> None:
         """With `defer`, bad rows are passed on with their bad cells empty, to be settled later."""
-        self._deferred: list[pl.DataFrame] | None = [] if defer else None
-        self._shape, self._forms, self._settings = shape, forms, settings
+        self._shape, self._forms, self._settings, self._defer = shape, forms, settings, defer
         # A column that is read may be wanted as it stands too, so copies go past the table's edge.
         self._labels = {at + shape.width * c.verbatim: str(c.label) for at, c in shape.chosen}
         self._x, self._y = (at for at, _ in shape.chosen[:2])
@@ -126,24 +125,14 @@ class Sifter:
             note(reason(place=place, first=first, count=count))
 
     def settle(
-        self, lines: pl.Series, kept: Flags, used: Sequence[str], unwanted: Callable[[], Flags]
+        self, rows: pl.DataFrame, kept: Flags, used: Sequence[str], unwanted: Callable[[], Flags]
     ) -> Flags:
-        """The `kept` rows of a batch that are not bad, by a condition on the `used` columns."""
-        if not self._deferred:
-            return kept
-        faulty, line = pl.concat(self._deferred, how="diagonal_relaxed"), pl.col("line")
-        later = faulty.filter(line > lines[-1])
-        self._deferred = [later] * bool(later.height)
-        faulty = faulty.filter(line.is_in(lines.implode()))
-        places = lines.search_sorted(faulty["line"]).to_numpy()
-        doubtful = (faulty["fault"] < 0) & bool(used)
-        for at, label in self._labels.items():
-            if label in used and f"bad {at}" in faulty:
-                doubtful |= faulty[f"bad {at}"].fill_null(value=False)
-        hidden = doubtful.to_numpy() & ~unwanted()[places] if doubtful.any() else False
-        self._refuse(faulty.filter(kept[places] | hidden))
-        kept[places] = False
-        return kept
+        """The `kept` rows that are not bad, by a condition on the `used` columns."""
+        faulty: Flags = rows["fault"].is_not_null().to_numpy()
+        doubtful = self._spoiled(rows, [at for at, name in self._labels.items() if name in used])
+        hidden = doubtful.to_numpy() & ~unwanted() if used and doubtful.any() else False
+        self._refuse(rows.filter(faulty & (kept | hidden)))
+        return kept & ~faulty
 
     def _release(self) -> Iterator[Batch]:
         waiting, self._waiting = self._waiting, []
@@ -208,15 +197,11 @@ class Sifter:
             if bad is not None:
                 columns[f"cell {at}"], columns[f"bad {at}"] = cells.columns[at], bad
                 faults.append(pl.when(bad).then(at))
-        rows = pl.DataFrame(columns).with_columns(fault=pl.coalesce(faults))
-        if cells.marked and not self._settings.keep_totals:
-            rows = rows.with_columns(label=self._row_labels.of(cells))
-            # With a label in place of x or y, a summary could not be taken for a point.
-            summary = (rows["label"] == Label.SUMMARY) & (
-                ~rows["full"] | rows["fault"].is_not_null()
-            )
-        else:
-            summary = pl.repeat(value=False, n=rows.height, eager=True)
+        labelled = cells.marked and not self._settings.keep_totals
+        label = self._row_labels.of(cells).fill_null(0) if labelled else pl.lit(0)
+        rows = pl.DataFrame(columns).with_columns(fault=pl.coalesce(faults), label=label)
+        # With a label in place of x or y, a summary could not be taken for a point.
+        summary = (rows["label"] == Label.SUMMARY) & (~rows["full"] | rows["fault"].is_not_null())
         self.leave_out(say.TOTALS, lines.filter(summary & data))
         if self._shape.grid.names is not None:
             return rows.filter(~summary)
@@ -243,25 +228,26 @@ class Sifter:
         return RowLabels(self._shape.sample, self._shape.width, self._x, self._y, keys)
 
     def _batch(self, rows: pl.DataFrame) -> Batch:
-        faulty = rows.filter(pl.col("fault").is_not_null())
-        if faulty.height and self._deferred is None:
-            self._refuse(faulty)
-            rows = rows.filter(pl.col("fault").is_null())
-        elif faulty.height and self._deferred is not None:
-            self._deferred.append(faulty)
-            rows = rows.with_columns(
-                pl.when(bad | (pl.col("fault") < 0)).then(None).otherwise(name).alias(name)
-                for at in self._labels
-                for bad in [pl.col(f"bad {at}") if f"bad {at}" in rows else pl.lit(value=False)]
-                for name in {f"value {at}", f"digits {at}"}.intersection(rows.columns)
-            )
+        faulty = rows["fault"].is_not_null()
+        if faulty.any() and not self._defer:
+            self._refuse(rows.filter(faulty))
+            rows, faulty = rows.filter(~faulty), faulty.clear()
+        values, digits = (
+            {
+                label: blanked(cells, self._spoiled(rows, [at])) if faulty.any() else cells
+                for at, label in self._labels.items()
+                if (cells := rows.get_column(f"{kind} {at}", default=None)) is not None
+            }
+            for kind in ("value", "digits")
+        )
+        return Batch(values, digits, rows["line"], rows)
 
-        def by_label(kind: str) -> dict[str, pl.Series]:
-            labels = self._labels.items()
-            return {label: rows[f"{kind} {at}"] for at, label in labels if f"{kind} {at}" in rows}
-
-        labels = rows["label"].fill_null(0) if "label" in rows else None
-        return Batch(by_label("value"), by_label("digits"), rows["line"], labels)
+    @staticmethod
+    def _spoiled(rows: pl.DataFrame, positions: Sequence[int]) -> pl.Series:
+        """The rows that have a bad cell in one of these columns, or the wrong number of cells."""
+        bad = [f"bad {at}" for at in positions if f"bad {at}" in rows]
+        spoiled = pl.any_horizontal(pl.col("fault") < 0, *bad).fill_null(value=False)
+        return rows.select(spoiled).to_series()
 
     def _refuse(self, faulty: pl.DataFrame) -> None:
         if faulty.height and not self._settings.skip_bad_rows:

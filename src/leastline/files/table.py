@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import compress, islice
 
 import polars as pl
 
@@ -101,17 +101,14 @@ class Table:
         self._sifter.report(self._note)
 
     def settle(
-        self,
-        lines: range | pl.Series,
-        kept: Flags,
-        used: Sequence[str],
-        unwanted: Callable[[], Flags],
+        self, batch: Batch, kept: Flags, used: Sequence[str], unwanted: Callable[[], Flags]
     ) -> Flags:
-        """As `Sifter.settle`."""
-        lines = pl.Series(lines)
-        kept, sample = self._sifter.settle(lines, kept, used, unwanted), self._shape.sample
+        """As `Sifter.settle`, and with the units of the kept rows checked."""
+        if batch.verdicts is not None:
+            kept = self._sifter.settle(batch.verdicts, kept, used, unwanted)
+        lines, sample = batch.lines, self._shape.sample
         if lines[0] <= sample[-1].line:
-            chosen = set(lines.filter(pl.Series(kept) & (lines <= sample[-1].line)))
+            chosen = set(compress(lines[: sample[-1].line], kept))
             self._kept_sample += [row for row in sample if row.line in chosen]
             self._check_units_beside(self._kept_sample)
         return kept

@@ -80,7 +80,8 @@ class Totals:
 
     def _tallied(self, batch: Batch) -> Batch | None:
         """The batch without the rows that their label alone keeps out, if any are left."""
-        values, labels = [as_floats(batch.values[name]) for name in self._columns], batch.labels
+        values = [as_floats(batch.values[name]) for name in self._columns]
+        labels = None if batch.verdicts is None else batch.verdicts["label"]
         if labels is not None and (evident := labels >= Label.SUMMARY).any():
             self._note_labelled(np.array(values), batch.lines, evident.to_numpy())
             self._leave_out(pl.Series(batch.lines).filter(evident))

@@ -17,8 +17,7 @@ from leastline.messages.text import printable, quoted
 if TYPE_CHECKING:
     from distributed import Client
 
-    from leastline.files.choice import Note
-    from leastline.files.dataset import Dataset, Progress
+    from leastline.files.dataset import Dataset
 
 R = TypeVar("R")
 
@@ -29,8 +28,6 @@ _PATIENCE_SECONDS = 10
 class Cluster:
     scheduler: "str | Client"
     start: "Dataset"  # The first rows, read here, which settle the columns for all the workers.
-    note: "Note"
-    progress: "Progress"
 
     def __call__(self, work: Callable[[Stream], R]) -> list[R]:
         """What `work` makes of each file that has rows, in the order of the files."""
@@ -41,11 +38,11 @@ class Cluster:
             futures, rows = client.map(_run, jobs, pure=False), 0
             for done, future in enumerate(as_completed(futures, loop=client.loop), 1):
                 rows += future.result()[1]
-                self.progress(done / len(futures), rows)
+                self.start.progress(done / len(futures), rows)
             results = client.gather(futures)
         for _, _, notes in results:
             for words in notes:
-                self.note(words)
+                self.start.note(words)
         return [result for result, count, _ in results if count]
 
 
