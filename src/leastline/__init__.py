@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from leastline.fitting.sums import Sums
     from leastline.inputs.keywords import Log, Missing, PlotKind, Route, Stderr
     from leastline.inputs.ticks import Per
+    from leastline.inputs.typed_points import read_number
     from leastline.present.explain import explain
     from leastline.present.plot import plot, save_plot
     from leastline.present.report import report
@@ -71,6 +72,7 @@ __all__ = [
     "linregress",
     "plot",
     "read",
+    "read_number",
     "report",
     "residual_frames",
     "save_plot",
@@ -104,6 +106,7 @@ _MODULES = {
     "linregress": "analysis.linregress",
     "plot": "present.plot",
     "read": "files.reader",
+    "read_number": "inputs.typed_points",
     "report": "present.report",
     "residual_frames": "results.observations",
     "save_plot": "present.plot",

@@ -170,3 +170,14 @@ def test_times_that_are_found_stay_on_their_own_clock(run):
 def test_predict_takes_a_fraction(run):
     result = json.loads(run('leastline fit --points "(0,0) (1,3)" --predict 1/3 --format json'))
     assert result["predictions"][0]["y"] == 1
+
+
+@pytest.mark.parametrize(("typed", "x"), [("３/２", 1.5), ("−1.5/2", -0.75), ("10²", None)])
+def test_an_option_takes_numbers_as_typed_points_do(cli, typed, x):
+    points = "--points", "(0,0) (1,1) (2,2) (4,4)", "--format", "json"
+    predicted, found = (cli("fit", *points, f"--{name}={typed}") for name in ("predict", "inverse"))
+    if x is None:
+        assert (predicted.exit_code, found.exit_code) == (1, 1)
+    else:
+        assert json.loads(predicted.stdout)["predictions"][0]["y"] == x
+        assert json.loads(found.stdout)["inverse"][0]["x"] == x

@@ -1,7 +1,6 @@
 """The options that say what line to fit, and how to show it."""
 
 import sys
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -34,13 +33,9 @@ def check_share(option: str, value: float, example: float = 0.95) -> None:
 
 def typed_number(text: str, option: str) -> Decimal | Fraction:
     """A decimal or a fraction, in half-width or full-width characters."""
-    plain = unicodedata.normalize("NFKC", text).replace("−", "-")
     try:
-        number = Fraction(plain) if "/" in plain else Decimal(plain)
-        if isinstance(number, Decimal) and not number.is_finite():
-            raise ValueError
-        return number
-    except (ValueError, ArithmeticError):
+        return ll.read_number(text)
+    except InputError:
         raise InputError(say.NOT_A_NUMBER(option=option, value=quoted(text))) from None
 
 

@@ -1,6 +1,6 @@
 """One more x, as for a prediction, read as the cells of its column were."""
 
-import re
+from contextlib import suppress
 from copy import deepcopy
 from fractions import Fraction
 
@@ -13,12 +13,9 @@ from leastline.files.forms import Form
 from leastline.files.number_cells import Numbers, as_typed
 from leastline.files.settings import Settings
 from leastline.inputs.names import narrow
-from leastline.inputs.typed_points import Exact
+from leastline.inputs.typed_points import Exact, read_number
 from leastline.messages import cells as say
 from leastline.messages.text import quoted
-
-_FRACTION = r"[-+]?[0-9]{1,100}/[1-9][0-9]{0,99}"
-
 
 Values = pl.Series | list[Exact | float]  # A list keeps the numbers that were typed.
 
@@ -48,8 +45,10 @@ def _one_more(text: str, option: str, form: Form, dtype: pl.DataType) -> Values:
     cell, zone = pl.Series([text]), getattr(dtype, "time_zone", None)
     forms = [] if isinstance(form, Numbers) else [deepcopy(form)]
     if isinstance(form, Numbers) and dtype.is_numeric():
-        if re.fullmatch(_FRACTION, plain := narrow(text).replace("−", "-")):
-            return [Fraction(plain)]
+        if form.mark != "," or "." not in narrow(text):  # There, a point marks thousands.
+            with suppress(InputError):
+                if isinstance(number := read_number(text), Fraction):
+                    return [number]
         forms = [form.for_options()]
     if dtype.is_temporal():
         forms.append((Dates if dtype == pl.Datetime else Clocks)(Settings()))

@@ -98,6 +98,17 @@ def read_points(text: str) -> TypedPoints:
     return points
 
 
+def read_number(text: str) -> Exact:
+    """One number, typed as those of points are, or an `InputError` that says why it is none.
+
+    >>> read_number("１/３"), read_number("2.5×10^3")
+    (Fraction(1, 3), Decimal('2.5E+3'))
+    """
+    if isinstance(number := _number(text, comma=False), Phrase):
+        raise InputError(number)
+    return number
+
+
 def grid_of(text: str) -> TypedGrid:
     """The cells of typed pairs, of cells pasted from a spreadsheet, or of plain CSV.
 
