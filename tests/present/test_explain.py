@@ -198,13 +198,22 @@ def test_names_are_escaped_in_latex_and_cannot_steer_a_terminal():
     assert "\x1b" not in str(explanation)
 
 
+def has_font(name):
+    found = subprocess.run(["luaotfload-tool", f"--find={name}"], capture_output=True, text=True)
+    return "Resolved file name" in found.stdout + found.stderr
+
+
 @pytest.mark.skipif(
     not (shutil.which("lualatex") and shutil.which("pdftotext")),
     reason="needs TeX Live and Poppler",
 )
 @pytest.mark.parametrize("lang", ["en", "ja"])
-def test_the_latex_compiles_and_names_come_out_as_they_went_in(lang, tmp_path):
-    names = "<script> [bold] 電圧 (Ω)", "50% $x_1$ & y"
+@pytest.mark.parametrize(
+    "names", [("<script> [bold] 電圧 (Ω)", "50% $x_1$ & y"), ("전압 電圧 (볼트)", "ความยาว")]
+)
+def test_the_latex_compiles_and_names_come_out_as_they_went_in(lang, names, tmp_path):
+    if "ความยาว" in names and not all(map(has_font, ("UnBatang", "Norasi"))):
+        pytest.skip("needs TeX Live's Korean and Thai fonts")
     document = ll.explain(
         named(*names, sigma=X / 7), lang=lang, guess=(1, -2), derive="k_% = pi*ln(abs(b))/a^3"
     ).latex()

@@ -24,6 +24,10 @@ _GREEK = re.findall(
     "αalpha βbeta γgamma δdelta ζzeta ηeta θtheta κkappa λlambda νnu ξxi ρrho τtau φvarphi ψpsi "
     "ωomega ΓGamma ΘTheta ΛLambda ΦPhi ΨPsi ΩOmega",
 )
+# Scripts that neither TeX's own font nor LuaTeX-ja's has, and a font of TeX Live for each.
+_FONTS = {"korean": ("[ㄱ-ㆎ가-힣]+", "UnBatang"), "thai": ("[ก-๛]+", "Norasi")}
+# LuaTeX-ja would otherwise take Hangul, which is in its range 7, for Japanese.
+_OWN_FONTS = r"\usepackage[no-math]{fontspec}\ltjsetparameter{jacharrange={-7}}"
 
 
 class Writer(ABC):
@@ -208,12 +212,16 @@ class Latex(Writer):
         # A step is one paragraph with one display, in which a gap sets off the numbers.
         body = body.replace("\n\\end{gather*}\n\n\\begin{gather*}", r" \\[1.5ex]")
         body = body.replace("\n\n\\begin{gather*}", "\n\\begin{gather*}")
-        japanese = self.lang == "ja"
+        japanese, fonts = self.lang == "ja", []
+        for script, (letters, font) in _FONTS.items():
+            body, found = re.subn(letters, rf"{{\\{script} \g<0>}}", body)
+            fonts += [rf"\newfontfamily\{script}{{{font}}}[Renderer=HarfBuzz]"] * bool(found)
         return "\n".join(
             [
                 "% !TeX program = lualatex",
                 rf"\documentclass[a4paper]{{{'ltjsarticle' if japanese else 'article'}}}",
                 *[r"\usepackage{luatexja}"] * (not japanese and not body.isascii()),
+                *([_OWN_FONTS, *fonts] if fonts else []),
                 r"\usepackage[fleqn]{amsmath}",
                 r"\usepackage{booktabs,graphicx}",
                 r"\usepackage[margin=22mm]{geometry}",
