@@ -163,10 +163,13 @@ def joined(columns: list[Column]) -> Column:
 
 
 def _beyond_float(integers: np.ndarray, gaps: NDArray[np.bool_] | None) -> bool:
-    if gaps is None and len(integers) and abs(int(integers[0])) > 2**53:
-        return True
     present = integers if gaps is None else np.where(gaps, 0, integers)
-    return bool(len(present) and (present.max() > 2**53 or present.min() < -(2**53)))
+    if not len(present) or abs(int(present[0])) > 2**53:
+        return len(present) > 0
+    if len(present) > 1000:
+        return bool(present.max() > 2**53 or present.min() < -(2**53))
+    # These start more quickly, but copy an array that is read-only.
+    return int(present[present.argmax()]) > 2**53 or int(present[present.argmin()]) < -(2**53)
 
 
 def _shortfall(value: float | Fraction, nearest: float) -> float:

@@ -1,5 +1,6 @@
 """Sequences, NumPy, pandas, Polars, Arrow and xarray, each as a `Column`."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 _FLOAT64 = np.dtype(np.float64)
+_BEYOND_POLARS = re.compile("decimal256|interval|union|run_end")
 _NOT_NUMBERS = {"c": "complex", "U": "string", "S": "bytes", "T": "string"}
 
 
@@ -71,12 +73,13 @@ def as_column(
             return _from_polars(blank, values)
         case "dask":
             raise InputError(cluster.NOT_FOR_DASK(argument=argument))
-        case "xarray" if hasattr(values, "data_vars"):
+        case "xarray" if hasattr(type(values), "data_vars"):
             raise InputError(say.NOT_A_COLUMN(column=blank.title, found=type(values).__name__))
         case "xarray":
             values = values[:, 0] if values.shape[1:] == (1,) else values
             blank.labels = values
-            return _from_numpy(blank, values.to_numpy())
+            plain = type(values.data) is np.ndarray  # `to_numpy` takes longer than a small fit.
+            return _from_numpy(blank, values.data if plain else values.to_numpy())
     if hasattr(values, "__arrow_c_array__") or hasattr(values, "__arrow_c_stream__"):
         import polars as pl
 
@@ -93,13 +96,13 @@ def as_column(
 
 def from_arrow(values: Any) -> Any:
     """An Arrow column in a form that Polars takes without a panic. Anything else is left alone."""
-    kind = str(getattr(values, "type", "")) if library(values) == "pyarrow" else ""
-    if kind.startswith("run_end_encoded"):
+    if library(values) != "pyarrow":
+        return values
+    if (kind := str(getattr(values, "type", ""))).startswith("run_end_encoded"):
         import pyarrow.compute as pc
 
         return from_arrow(pc.run_end_decode(values))
-    beyond_polars = any(name in kind for name in ("decimal256", "interval", "union", "run_end"))
-    return values.to_pylist() if beyond_polars else values
+    return values.to_pylist() if _BEYOND_POLARS.search(kind) else values
 
 
 def broadcast(values: Any, shape: tuple[int, ...]) -> Any:

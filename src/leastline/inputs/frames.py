@@ -35,8 +35,10 @@ def as_frame(
         return pd.DataFrame({name: _for_pandas(values) for name, values in columns.items()}, index)
     import polars as pl
 
-    frame = pl.DataFrame([_for_polars(name, values) for name, values in columns.items()])
-    frame = frame.cast(dict.fromkeys(counts, pl.Int64))
+    series = [_for_polars(name, values) for name, values in columns.items()]
+    frame = pl.DataFrame(
+        [s.cast(pl.Int64) if s.name in counts and s.dtype.is_float() else s for s in series]
+    )
     return frame.to_arrow() if library == "pyarrow" else frame
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from leastline.inputs.column import Column, Locate, Stored
+from leastline.inputs.column import Column, Floats, Locate, Stored
 from leastline.messages import Phrase
 
 Indexes = NDArray[np.intp]
@@ -53,6 +53,12 @@ class Kept:
         return replace(
             column, length=self.count, fetch=fetch, in_place=in_place, locate=self.locate
         )
+
+    def spread(self, values: Floats) -> Floats:
+        """Values of the kept rows among all the rows, with NaN for the others."""
+        spread = np.full((len(self.flags), *values.shape[1:]), np.nan)
+        spread[self.indexes] = values
+        return spread
 
     def span(self, rows: slice) -> tuple[slice, Indexes]:
         """The stretch of all the rows that holds these kept ones, and their places in it."""

@@ -30,9 +30,9 @@ def index_of(labels: Any) -> Any:
 
 def implied_x(index: "pd.Index | None", rows: range) -> Column:
     """What x=None means: the index, which must hold numbers or times; without one, the rows."""
-    if index is None or _held(index) == "empty":
+    if index is None or (held := _held(index)) == "empty":
         return as_column(rows, "x")
-    if index.nlevels > 1 or _held(index) in ("string", "bytes", "boolean", "interval"):
+    if index.nlevels > 1 or held in ("string", "bytes", "boolean", "interval"):
         raise InputError(say.LABELS_ARE_NOT_X())
     return as_column(index, "x")
 

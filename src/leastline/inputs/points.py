@@ -121,9 +121,7 @@ class Points:
         """A value for each of these rows, labelled, with NaN for those that `where` left out."""
         if self.kept is None:
             return labelled(values, self.labels, name)
-        spread = np.full(self.input_rows, np.nan)
-        spread[self.kept.flags] = values
-        return labelled(spread, self.kept.all_labels, name)
+        return labelled(self.kept.spread(values), self.kept.all_labels, name)
 
     def taken(self, rows: slice | np.ndarray) -> "Points":
         """The x, y and weights of the rows that a slice or an array of indexes picks."""

@@ -71,10 +71,8 @@ class Margins:
         """The same, with NaN for the rows that `where` left out."""
         if self.kept is None:
             return self.framed(values)
-        spread = np.full((len(self.kept.flags), values.shape[1]), np.nan)
-        spread[self.kept.indexes] = values
         index = None if self.index is None else index_of(self.kept.all_labels)
-        return replace(self, index=index).framed(spread)
+        return replace(self, index=index).framed(self.kept.spread(values))
 
     def in_pandas(self, values: np.ndarray) -> "pd.DataFrame":
         import pandas as pd
