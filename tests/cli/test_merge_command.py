@@ -101,6 +101,16 @@ def test_keys_are_of_one_kind_across_the_files_of_a_cluster(cli, scheduler, tmp_
     assert [line["k"] for line in there] == sorted(keys)
 
 
+@pytest.mark.parametrize("options", [["--by", "k"], ["--stderr", "hc0"]])
+def test_a_cluster_never_mixes_units_of_time(cli, scheduler, tmp_path, options):
+    paths = [tmp_path / "a.parquet", tmp_path / "b.parquet"]
+    for path, unit in zip(paths, ["us", "ns"], strict=True):
+        t = pl.Series([1, 2, 4], dtype=pl.Date).cast(pl.Datetime(unit))
+        pl.DataFrame({"t": t, "y": [1.0, 2.0, 5.0], "k": "a"}).write_parquet(path)
+    result = cli("fit", *paths, "-x", "t", "-y", "y", *options, "--scheduler", scheduler)
+    assert "units of time" in result.stderr
+
+
 def test_bad_input_on_a_worker_is_the_same_message(cli, shell, scheduler, files, tmp_path):
     pl.DataFrame({"x": np.ones(1_000_001), "y": 1.0}).write_parquet(tmp_path / "1.parquet")
     pl.DataFrame({"x": [1.0, 2], "y": [1.0, np.inf]}).write_parquet(tmp_path / "9.parquet")

@@ -136,6 +136,18 @@ def test_what_dask_cannot_give_is_refused(table):
         ll.fit_rolling("x", "y", 5, data=frame)
 
 
+def test_times_of_unknown_unit_serve_only_where_sums_are_in_days():
+    days = [pd.Timestamp(2020, 1, day).date() for day in (1, 2, 4, 8)]
+    table = pd.DataFrame({"t": days, "y": [3.0, 5, 9, 17], "k": 1})
+    with dask.config.set({"dataframe.convert-string": False}):
+        frame = dd.from_pandas(table, 2)
+    assert ll.fit("t", "y", data=frame).slope == 2
+    with pytest.raises(ll.InputError, match="Give it a datetime dtype"):
+        ll.fit("t", "y", data=frame, stderr="hc0")
+    with pytest.raises(ll.InputError, match="Give it a datetime dtype"):
+        ll.fit_groups("t", "y", "k", data=frame)
+
+
 def test_a_task_keeps_to_its_own_thread():
     source = source_of(Request(None, da.ones(4, chunks=2)))
     assert source.reduce(lambda _: [thread_count()], lambda parts: [*parts])[0] == [[1], [1]]

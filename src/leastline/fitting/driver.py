@@ -16,6 +16,8 @@ S = TypeVar("S")
 class Summing(ABC, Generic[S]):
     """How rows become sums of type S. It is sent to wherever the rows are."""
 
+    in_ticks = True  # Whether the sums count times as they are stored, and not in days.
+
     @abstractmethod
     def parts(self, rows: Points) -> list[S]:
         """The sums of one batch, in any number of parts."""
@@ -31,7 +33,7 @@ class Summing(ABC, Generic[S]):
         """The first pass: the sums of all the rows, and points of the kind that were read."""
         if source.in_memory:
             return self.merge(self.parts(rows := source.whole())), rows
-        return source.reduce(self._accumulate, self.merge)
+        return source.reduce(self._accumulate, self.merge, in_ticks=self.in_ticks)
 
     def again(self, source: RowSource, same: Callable[[S], bool]) -> Generator[Points, None, None]:
         """A later pass. After the last batch, it is refused unless the sums are the `same`."""

@@ -67,7 +67,7 @@ def fit_groups(
     lines = _Groups(*parts, source) if source.repeatable else SolvedLines(*parts)
     if stderr != "classical":
         series, same = pass_lines(lines), partial(_same, lines, OF_ROWS)
-        scores = second_pass(source, summing, same, sample.x, settings, series, sums.keys)
+        scores = second_pass(source, summing, same, settings, series, sums.keys)
         add_robust_errors(lines, scores, series)
     return Fits(lines)
 

@@ -50,10 +50,8 @@ class Scores:
         table = np.column_stack([series.lines, series.centre_unit, series.slope_unit, scale])
         self._lines, self._state = np.ascontiguousarray(table), np.zeros((len(table), 11))
         self._state[:, -2] = -np.inf
-        self._power, self._lags = (
-            _LEVERAGE_POWER.get(settings.stderr, 0),
-            settings.lags_for(series.n),
-        )
+        self._power = _LEVERAGE_POWER.get(settings.stderr, 0)
+        self._lags = settings.lags_for(series.n)
         rows = (series.n + series.dropped).astype(np.int64)
         self._rings = np.append(0, np.cumsum(np.minimum(self._lags, rows) + 1))
         self._recent = np.zeros((self._rings[-1], 2))
@@ -84,7 +82,6 @@ def second_pass(
     source: RowSource,
     summing: Summing[S],
     same: Callable[[S], bool],
-    x: Column,
     settings: FitSettings,
     series: PassLines,
     keys: Sequence[Key] = (),
@@ -95,7 +92,7 @@ def second_pass(
     be in order, are they read once more and sorted in memory.
     """
     if not source.repeatable:  # Workers have the rows. Without lags, their scores simply add.
-        (sums, added), _ = _Scoring(summing, settings, series, keys, x.scale).over(source)
+        (sums, added), _ = _Scoring(summing, settings, series, keys).over(source)
         if not same(sums):
             raise InputError(say.ROWS_CHANGED())
         return np.asarray(added)
@@ -121,13 +118,10 @@ class _Scoring(Summing[tuple[S, Floats | float]]):
     settings: FitSettings
     series: PassLines
     keys: Sequence[Key]
-    x_scale: object
 
     def parts(self, rows: Points) -> list[tuple[S, Floats | float]]:
         scores, (first, *rest) = Scores(self.settings, self.series), self.summing.parts(rows)
         if len(rows):
-            if rows.x.scale != self.x_scale:
-                raise InputError(say.UNLIKE_PARTS())
             scores.add(*_line_after_line(rows, self.keys, by_time=False))
         return [(first, scores.finished()), *((part, 0.0) for part in rest)]
 
@@ -237,7 +231,7 @@ def uncertainty_of_line(solved: SolvedLine, source: RowSource, x: Column) -> Unc
         line.totals.dropped,
     )
     series = PassLines._make(np.array([field]) for field in fields)
-    sums = second_pass(source, ONE_LINE, solved.sums.__eq__, x, solved.settings, series)
+    sums = second_pass(source, ONE_LINE, solved.sums.__eq__, solved.settings, series)
     found = robust_uncertainty(solved.settings, sums, series, float(unit))
     return Uncertainty._make(float(values[0]) for values in found)
 

@@ -65,6 +65,8 @@ def sums_of(points: Points) -> Sums:
 
 
 class _OneLine(Summing[Sums]):
+    in_ticks = False
+
     def parts(self, rows: Points) -> list[Sums]:
         return [sums_of(rows)]
 

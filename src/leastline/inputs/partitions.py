@@ -39,9 +39,14 @@ class Partitioned(RowSource):
     def batches(self) -> Generator[Points, None, None]:
         yield rows_of(self.request, self.request.data)  # This refuses Dask's columns by name.
 
-    def reduce(self, accumulate: Accumulate[S], merge: Merge[S]) -> tuple[S, Points]:
-        parts, sample = _each_partition(self.request, accumulate)
-        return _combined(parts, merge).compute()[0], sample
+    def reduce(
+        self, accumulate: Accumulate[S], merge: Merge[S], *, in_ticks: bool = False
+    ) -> tuple[S, Points]:
+        task, columns = _task_for(self.request, accumulate)
+        sample = task.rows([_sample(column) for column in columns])
+        task = replace(task, x_scale=sample.x.scale) if in_ticks else task
+        each = _map_series if hasattr(columns[0], "divisions") else _map_arrays
+        return _combined(list(each(task, columns)), merge).compute()[0], sample
 
 
 @dataclass(frozen=True)
@@ -84,8 +89,8 @@ class _Part:
     values: object
 
 
-def _each_partition(request: Request, work: Accumulate[S]) -> tuple[list["Delayed"], Points]:
-    """The delayed result of `work` on each partition, and points of the same kind but no rows."""
+def _task_for(request: Request, work: Accumulate[S]) -> tuple[Task, Sequence[Any]]:
+    """The task that does `work` on a partition, and its columns, all partitioned alike."""
     table, formulas = request.data, request.find_formulas(request.data)
     given = request.arguments(table)
     columns = [
@@ -111,11 +116,7 @@ def _each_partition(request: Request, work: Accumulate[S]) -> tuple[list["Delaye
         request.check_unnumbered()
     keys = {name: given[name] if name in formulas else None for name in given if name[:2] == "by"}
     sent: dict[str, Any] = {name: None for name in arguments if name in given and name not in keys}
-    task = Task(work, replace(request, **sent, data=None, by=None), arguments, keys, starts)
-    sample = task.rows([_sample(column) for column in values])
-    if keys:  # The sums of one line are in days, but those of groups are in ticks.
-        task = replace(task, x_scale=sample.x.scale)
-    return list((_map_series if frames else _map_arrays)(task, values)), sample
+    return Task(work, replace(request, **sent, data=None, by=None), arguments, keys, starts), values
 
 
 def _combined(parts: list["Delayed"], combine: Merge[S]) -> "Delayed":

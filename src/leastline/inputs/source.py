@@ -34,8 +34,13 @@ class RowSource(ABC):
     def batches(self) -> Generator[Points, None, None]:
         """At least one batch, in order. Close it, if it is left before its end."""
 
-    def reduce(self, accumulate: Accumulate[S], merge: Merge[S]) -> tuple[S, Points]:
-        """Each partition accumulated where it lies, merged; and points of the kind it held."""
+    def reduce(
+        self, accumulate: Accumulate[S], merge: Merge[S], *, in_ticks: bool = False
+    ) -> tuple[S, Points]:
+        """Each partition accumulated where it lies, merged; and points of the kind it held.
+
+        Results that are `in_ticks` can be merged only if all partitions store x as those points do.
+        """
         latest: list[Points] = []
 
         def watched(batches: Iterator[Points]) -> Iterator[Points]:
@@ -140,7 +145,9 @@ class Streamed(RowSource):
                 start += rows.input_rows
                 yield rows
 
-    def reduce(self, accumulate: Accumulate[S], merge: Merge[S]) -> tuple[S, Points]:
+    def reduce(
+        self, accumulate: Accumulate[S], merge: Merge[S], *, in_ticks: bool = False
+    ) -> tuple[S, Points]:
         if self._stream.workers is None:
             return super().reduce(accumulate, merge)
         with closing(self.batches()) as batches:
@@ -148,8 +155,7 @@ class Streamed(RowSource):
         request = replace(self._request, data=None)
         request.check_unnumbered()
         parts = self._stream.workers(partial(_reduced, request, accumulate, merge))
-        # The sums of one line are in days whatever the tick, but those of groups are in ticks.
-        if self._request.by is not None and {x for _, x in parts} - {sample.x.scale}:
+        if in_ticks and {x for _, x in parts} - {sample.x.scale}:
             raise InputError(say.UNLIKE_FILES())
         return merge([part for part, _ in parts]), sample
 

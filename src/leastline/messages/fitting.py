@@ -61,10 +61,6 @@ NEEDS_ROWS_IN_ORDER = Message(
     "--stderr {stderr} では行を順にもう一度読む必要がありますが、行は Dask のワーカーに残ります。"
     "Dask を使わずにあてはめるか、classical または hc0〜hc3 を使ってください。",
 )
-UNLIKE_PARTS = Message(
-    "The parts of the data hold x in different units of time. For robust errors, give them one.",
-    "データの部分によって x の時間の単位が異なります。単位をそろえてください。",
-)
 BAD_LEVEL = Message(
     "{argument} is {value}, but must lie between 0 and 1, such as {example}.",
     "{argument} に {value} は指定できません。{example} のように 0 と 1 の間の値にしてください。",
