@@ -16,6 +16,8 @@ from leastline.messages import flag, inputs, many
 from leastline.messages.text import printable, split_unit
 from leastline.results.fit_settings import FitSettings
 
+_SETTINGS = "through_origin", "weighting", "per", "log", "stderr", "lags"
+
 
 class Described(ABC):
     """The base of `Fit` and of `Fits`, lazy or not. An argument that is a `Query` is ready."""
@@ -74,6 +76,12 @@ class Described(ABC):
             printable(unit.name) if unit else split_unit(printable(header or ""))[1] or ""
             for unit, header in zip(self._settings.units[:2], self._settings.headers, strict=True)
         ]
+
+    def _how_fitted(self) -> dict[str, object]:
+        """The fields that follow the values, in JSON and CSV."""
+        fields: dict[str, object] = {"x": self.x_name, "y": self.y_name}
+        fields |= {name: getattr(self, name) for name in _SETTINGS}
+        return fields | ({"calendar": self.calendar} if self.calendar else {})
 
     def _labels(self) -> object:
         """What labelled arguments are matched to, if there is more than one line."""

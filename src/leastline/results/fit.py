@@ -32,7 +32,6 @@ VALUES = (
 )  # fmt: skip
 
 COUNTS = ("n", "dof", "dropped")
-SETTINGS = ("through_origin", "weighting", "per", "log", "stderr", "lags")
 
 _PLAIN = (float, int, np.float64)
 
@@ -168,9 +167,7 @@ class Fit(FitBase[float]):
             {name: getattr(self, name) for name in VALUES}
             | {"covariance": self.covariance.tolist(), "level": level}
             | {f"{name}_interval": list(ends) for name, ends in intervals._asdict().items()}
-            | {"x": self.x_name, "y": self.y_name}
-            | {name: getattr(self, name) for name in SETTINGS}
-            | ({"calendar": self.calendar} if self.calendar else {})
+            | self._how_fitted()
         )
 
     def summary(self, lang: Lang | None = None, level: float = 0.95, digits: int = 2) -> str:

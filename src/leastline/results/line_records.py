@@ -8,7 +8,7 @@ from leastline.inputs.column import ALL, Column
 from leastline.inputs.frames import Values, as_frame
 from leastline.inputs.ticks import DAYS_PER, times_of
 from leastline.messages.dates import iso_text
-from leastline.results.fit import COUNTS, SETTINGS
+from leastline.results.fit import COUNTS
 from leastline.results.many_summary import why_no_line
 
 if TYPE_CHECKING:
@@ -29,8 +29,7 @@ def records_of(fits: "Fits", level: float) -> "pl.DataFrame":
     columns["level"] = np.full(len(fits), level)
     for name, ends in fits.conf_int(level)._asdict().items():
         columns[f"{name}_interval"] = pl.Series(np.stack(ends, axis=-1).reshape(-1, 2))
-    settings = {"x": fits.x_name, "y": fits.y_name} | {n: getattr(fits, n) for n in SETTINGS}
-    settings |= {"calendar": fits.calendar} if fits.calendar else {}
+    settings = fits._how_fitted()
     taken = {*columns, *settings, *_RESERVED}
     first = {f"{n}_key" if n in taken else n: column for n, column in _names(fits).items()}
     frame: pl.DataFrame = as_frame(first | columns, "polars", counts=COUNTS)
