@@ -45,6 +45,13 @@ class Summing(ABC, Generic[S]):
         if not same(self.merge(waiting)):
             raise InputError(say.ROWS_CHANGED())
 
+    def unchanged(self, rows: Points, same: Callable[[S], bool]) -> bool:
+        """Whether rows in memory, which their owner may have written to, have the `same` sums."""
+        try:
+            return same(self.merge(self.parts(rows)))
+        except InputError:
+            return False
+
     def _accumulate(self, batches: Iterable[Points]) -> S:
         waiting: list[S] = []
         for rows in batches:

@@ -13,7 +13,7 @@ from leastline.fitting.single import fit_points
 from leastline.inputs.column import Floats
 from leastline.inputs.keywords import Log, Missing, Stderr
 from leastline.inputs.numbering import codes_among, sorted_codes
-from leastline.inputs.points import Points, concatenated
+from leastline.inputs.points import Points
 from leastline.inputs.request import Names, Request
 from leastline.inputs.source import RowSource, source_of
 from leastline.inputs.ticks import Per
@@ -92,11 +92,8 @@ class _Groups(SolvedLines):
         return self._kept
 
     def extents(self) -> tuple[Floats, Floats] | None:
-        if self.source.in_memory:
-            try:
-                self._checked(OF_X)
-            except InputError:
-                return None
+        if self.source.in_memory and not self._unchanged(self.source.whole(), OF_X):
+            return None
         keys = self.arrangement.keys
         low, high = np.full((2, len(keys[0])), np.nan)
         for rows in self.source.batches():
@@ -107,19 +104,15 @@ class _Groups(SolvedLines):
             np.fmax.at(high, codes, x)
         return low, high
 
-    def _checked(self, values: Sequence[int]) -> list[Points]:
-        """The rows again, provided that they still give these values of the table."""
+    def _unchanged(self, rows: Points, values: Sequence[int]) -> bool:
+        """Whether the rows still give these values of the table."""
         summing = EachGroup(self.settings.through_origin)
-        return list(summing.again(self.source, partial(_same, self, values)))
+        return summing.unchanged(rows, partial(_same, self, values))
 
     @cached_property
     def _kept(self) -> tuple[Points, np.ndarray]:
-        try:
-            rows = concatenated(self._checked(OF_ROWS))
-        except InputError:
-            if self.source.in_memory:
-                raise InputError(fitting.ROWS_CHANGED()) from None
-            raise
+        if not self._unchanged(rows := self.source.whole(), OF_ROWS):
+            raise InputError(fitting.ROWS_CHANGED())
         points = rows.picked(np.arange(len(rows)))
         return replace(points, kept=rows.kept), sorted_codes(rows.keys)[0]
 

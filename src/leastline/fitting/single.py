@@ -127,8 +127,4 @@ class _CallersRows:
         return float(low), float(high)
 
     def _unchanged(self) -> bool:
-        points = self._whole
-        try:
-            return sums_of(points) == self.sums
-        except InputError:
-            return False
+        return ONE_LINE.unchanged(self._whole, self.sums.__eq__)
