@@ -43,7 +43,7 @@ class Plan:
     settings: Settings
     lang: Lang
     wanted: tuple[Wanted, ...] = ()
-    exact_rows: int = EXACT_ROWS
+    as_typed: bool = True  # Whether the numbers of small files stay the decimals that were typed.
     key_forms: Mapping[str, Form | None] | None = None  # By label, if other files settled them.
     precedents: Mapping[str, Precedent] = field(default_factory=dict)  # Likewise.
     asked: Mapping[str, str | None] = field(default_factory=dict)  # By the argument of a fit.
@@ -63,7 +63,6 @@ class Dataset(Stream):
     def __init__(self, plan: Plan, note: Note = silence, progress: Progress = silence) -> None:
         self.plan, self.note, self.progress = plan, note, progress
         self._settle(plan.wanted)
-        self.exact_rows = plan.exact_rows
         self.places = Places(KEPT_ROWS)
         self.sheets: dict[str, str] = {}  # By path, for the workbooks opened so far.
         self.x_form: Form | None = None
@@ -104,12 +103,17 @@ class Dataset(Stream):
     def locate(self, index: int) -> Phrase:
         return self.places.locate(index)
 
+    @property
+    def _small(self) -> bool:
+        """Whether the rows so far are few enough to be taken exactly."""
+        return self.plan.as_typed and self.places.rows <= EXACT_ROWS
+
     def parts(self) -> list[Plan]:
         """One plan for each file, such that their rows together are these."""
         each = replace(
             self.plan,
             wanted=self.columns,
-            exact_rows=self.exact_rows if self.places.rows <= self.exact_rows else 0,
+            as_typed=self._small,
             key_forms=self._key_forms,
             precedents=self._precedents,
         )
@@ -179,7 +183,8 @@ class Dataset(Stream):
         for name in self._keys if self.plan.key_forms is None else ():
             if name not in measured:
                 self._key_forms[name] = key_form(name, joined[name], self.plan.settings, self.note)
-        columns, small = Sifted(joined), self.places.rows <= self.exact_rows
+        columns = Sifted(joined)
+        small = columns.exact = self._small
         columns.typed = measured if small and self._by_hand else ()
         for name in measured if small else ():
             if joined[name].dtype.is_float() and any(name in b.digits for b in batches):
@@ -263,7 +268,7 @@ class Dataset(Stream):
                 if self._picks and not self.plan.unsifted:
                     from leastline.files.picking import picked
 
-                    small = self._by_hand and places.rows <= self.exact_rows
+                    small = self._by_hand and self._small
                     rows = rows._replace(verdicts=batch.verdicts)
                     rows, kept = picked(self.request, table, rows, places, small=small)
                     values, locate = rows.values, kept.locate

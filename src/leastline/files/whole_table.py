@@ -32,7 +32,7 @@ def frame_of(plan: Plan, names: Names, keys: Names, note: Note, progress: Progre
         for at, column in choose(heading, wanted, title, plan.lang, silence)
     ]
     columns = *_x_and_y(heading, chosen, plan), *(column for _, column in chosen)
-    dataset = Dataset(replace(plan, wanted=columns, exact_rows=0), note, progress)
+    dataset = Dataset(replace(plan, wanted=columns, as_typed=False), note, progress)
     table = _collected(dataset)
     found = zip(chosen, dataset.columns[2:], strict=True)
     return pl.DataFrame({labels[at]: table[str(column.label)] for (at, _), column in found})
@@ -62,7 +62,7 @@ def rows_of_fit(fitted: Dataset) -> tuple[pl.DataFrame, dict[str, pl.Series]]:
     copies = [Wanted(name, key=True, label=f"\0{name}", copied=True) for name in names]
     settings = replace(plan.settings, keep_fill_values=True)
     dataset = Dataset(
-        replace(plan, settings=settings, wanted=(*used, *copies), unsifted=True, exact_rows=0)
+        replace(plan, settings=settings, wanted=(*used, *copies), unsifted=True, as_typed=False)
     )
     table = _collected(dataset)
     cells = pl.DataFrame({name: table.pop(f"\0{name}") for name in names})

@@ -141,7 +141,7 @@ class Streamed(RowSource):
             for table in tables:
                 self._request.rename(stream.labels)
                 rows = rows_of(self._request, table, start, partial(_locate, stream, start))
-                rows.table, rows.exact = table, rows.input_rows <= stream.exact_rows
+                rows.table, rows.exact = table, isinstance(table, Sifted) and table.exact
                 start += rows.input_rows
                 yield rows
 

@@ -34,6 +34,7 @@ class Sifted(dict[str, Any]):
 
     kept: "Kept | None" = None
     typed: Collection[str] = ()  # The columns whose numbers are as they were typed.
+    exact = False  # Whether the files are so small that even many lines come from exact sums.
 
 
 class Stream(ABC):
@@ -42,7 +43,6 @@ class Stream(ABC):
     names: Sequence[str]
     repeatable: bool  # Whether `batches` can be called again.
     labels: Mapping[str, str] = {}  # By argument, the names that a `Chooser` found, once read.
-    exact_rows = 0  # In a batch of up to this many rows, even many lines come from exact sums.
     workers: Workers | None = None
 
     @abstractmethod
