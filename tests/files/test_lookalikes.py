@@ -144,3 +144,17 @@ def test_a_12_hour_clock_needs_am_and_pm(fit):
 def test_a_japanese_day_may_end_at_24(fit):
     times = ["2024年1月5日 23時00分", "2024年1月5日 24時00分", "2024年1月6日 1時00分"]
     assert fit("t,y\n" + rows(times, [0, 2, 4]), "--per", "hour").values["slope"] == 2
+
+
+@pytest.mark.usefixtures("small_blocks")
+@pytest.mark.parametrize("count", [5, 300])
+@pytest.mark.parametrize("row", ["500,2,,5", "500,2, ,,5", '500,2,"","5"', "500,2,,5\n\n"])
+def test_a_cell_beyond_an_empty_one_is_one_too_many(fit, row, count):
+    x, y = range(count), [at * at % 17 for at in range(count)]
+    text = f"x,y\n{rows(x[:-1], y)}{row}\n{rows(x[-1:], y[-1:])}"
+    fit(text).is_refusal(f"line {count + 1}", "2 cells", "--skip-bad-rows")
+    fit(text, "--skip-bad-rows").is_line_of(x, y)
+
+
+def test_empty_cells_beyond_the_header_are_no_matter(fit):
+    fit("x,y\n" + rows(X, [f'{y},, ,""' for y in Y])).is_line_of(X, Y)

@@ -138,7 +138,7 @@ class Lines:
 
     def whole(self) -> Cells:
         frame = self._parse(dict.fromkeys(range(self.size.width + 1), pl.String()), ".")
-        return _cells(frame, self.lines, self.size, self._short(frame), marked=self._marked)
+        return _cells(frame, self.lines, self.size, *self._uneven(), marked=self._marked)
 
     def glance(self, dtypes: Mapping[int, pl.DataType], mark: str) -> Cells | None:
         if self._marked:
@@ -152,26 +152,40 @@ class Lines:
             frame = self._parse(last | dict(dtypes), mark)
         except pl.exceptions.ComputeError:
             return None
-        cells = _cells(frame, self.lines, self.size, self._short(frame), marked=False)
+        short, stray = (None, None) if self._looks_even(frame) else self._uneven()
+        cells = _cells(frame, self.lines, self.size, short, stray, marked=False)
         floats = (column for column in cells.columns.values() if column.dtype.is_float())
         uneven = cells.ragged is not None or cells.short is not None
         return None if uneven or any(map(self._clipped, floats)) else cells
 
-    def _short(self, frame: pl.DataFrame) -> pl.Series | None:
-        """The rows with too few separators. To Polars, an absent cell is an empty one."""
-        last = frame.get_column(str(self.size.least - 1), default=None)
-        if self.size.aligned or (last is not None and not last.has_nulls()):
-            return None
-        mark, expected = ord(self.separator), len(self.lines) * (self.size.least - 1)
-        full = not self.quoted and self.size.least == self.size.width
-        if full and byte_count(self.text, mark) == expected:
-            return None
+    def _looks_even(self, frame: pl.DataFrame) -> bool:
+        """A quick look: the separators add up, and none in quotes can stand for an absent one."""
+        least, width, _ = self.size
+        last = frame.get_column(str(width - 1), default=None)
+        filled = last is not None and not last.has_nulls()
+        if filled and str(width) not in frame:  # Polars has refused any overflow.
+            return True
+        sure = least == width and (filled or not self.quoted)
+        return sure and byte_count(self.text, ord(self.separator)) == len(self.lines) * (width - 1)
+
+    def _uneven(self) -> tuple[pl.Series | None, pl.Series | None]:
+        """The rows with too few separators, and those with text beyond an empty cell of overflow.
+
+        To Polars, an absent cell is an empty one, and the first cell of overflow is the last.
+        """
+        least, width, aligned = self.size
+        if aligned:
+            return None, None
         codes = np.frombuffer(self.text, np.uint8)
-        marks = np.flatnonzero(codes == mark)
+        marks, ends = (np.flatnonzero(codes == ord(each)) for each in (self.separator, "\n"))
         if self.quoted:
             marks = marks[np.searchsorted(np.flatnonzero(codes == ord('"')), marks) % 2 == 0]
-        counts = np.diff(np.searchsorted(marks, np.flatnonzero(codes == ord("\n"))), prepend=0)
-        return pl.Series(counts < self.size.least - 1)
+        counts = np.diff(after := np.searchsorted(marks, ends), prepend=0)
+        if (stray := counts > width).any():
+            filled = np.flatnonzero(~np.isin(codes, list(f'{self.separator} \t"'.encode())))
+            beyond = marks[(after - counts)[stray] + width]
+            stray[stray] = filled[np.searchsorted(filled, beyond)] < ends[stray]
+        return pl.Series(counts < least - 1), pl.Series(stray)
 
     def _parse(self, dtypes: Mapping[int, pl.DataType], mark: str) -> pl.DataFrame:
         width = self.size.width
@@ -183,8 +197,7 @@ class Lines:
         if len(dtypes) > width and dtypes[width] != pl.String and self.text[0] in b"-0123456789":
             with suppress(pl.exceptions.PolarsError):
                 own = dict(list(schema.items())[:width])
-                frame = read(self.text, has_header=False, schema=own, truncate_ragged_lines=False)
-                return frame.hstack([pl.Series(str(width), dtype=pl.UInt8).clear(frame.height)])
+                return read(self.text, has_header=False, schema=own, truncate_ragged_lines=False)
         # Polars takes the number of columns from the first line. One more shows any overflow.
         text = f"{self.separator.join(schema)}\n".encode() + self.text
         return read(text, columns=sorted(dtypes), schema=schema, truncate_ragged_lines=True)
@@ -217,15 +230,15 @@ def _cells(
     lines: range | pl.Series,
     size: _RowSize,
     short: pl.Series | None,
+    stray: pl.Series | None = None,
     *,
     marked: bool,
 ) -> Cells:
-    *columns, overflow = frame.get_columns()
-    found = {int(column.name): column.rechunk() for column in columns}
-    ragged = None
-    if size.aligned or overflow.null_count() < len(overflow):
+    found = {int(column.name): column.rechunk() for column in frame}
+    overflow, ragged = found.pop(size.width, pl.Series()), stray
+    if size.aligned or overflow.count():
         overflow = overflow.cast(pl.String).str.strip_chars()
-        ragged = (overflow != "").fill_null(value=False)
+        ragged = (overflow != "").fill_null(value=False) | (False if stray is None else stray)
     if size.aligned and ragged is not None:
         flag = overflow.str.contains("^[A-Z]$")  # More likely than a unit, on some rows only.
         remarks = overflow.str.contains(f"^{REMARK}") & (
