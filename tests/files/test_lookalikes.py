@@ -1,6 +1,10 @@
 """Rows and cells that pass for plain data, and plain data that passes for something else."""
 
+import numpy as np
+import polars as pl
 import pytest
+
+import leastline as ll
 
 X = ["1.2", "2.5", "3.1", "4.8", "5.5", "6.9", "8.2"]  # Sum 32.2, mean 4.6.
 Y = ["14.3", "19.8", "25.1", "30.2", "36.9", "41.4", "50.6"]  # Sum 218.3, mean 31.19.
@@ -158,3 +162,33 @@ def test_a_cell_beyond_an_empty_one_is_one_too_many(fit, row, count):
 
 def test_empty_cells_beyond_the_header_are_no_matter(fit):
     fit("x,y\n" + rows(X, [f'{y},, ,""' for y in Y])).is_line_of(X, Y)
+
+
+@pytest.mark.parametrize("option", ["--weights", "--sigma"])
+@pytest.mark.parametrize("fill", ["9999", "-999"])
+def test_a_fill_value_among_the_weights_stops(fit, option, fill):
+    text = "w,x,y\n" + rows(X, Y, "2,") + f"{fill},9,3\n"
+    fit(text, *XY, option, "w").is_refusal("line 9", '"w"', f"--na {fill}")
+    fit(text, *XY, option, "w", "--na", fill).is_line_of(X, Y)
+
+
+@pytest.mark.parametrize("fill", ["999", "999.9", "-999"])
+@pytest.mark.parametrize("most", [700, 6000])
+def test_a_fill_value_that_is_far_off_only_in_its_group_stops(cli, tmp_path, fill, most):
+    wide = [-3000, -1200, -500, 100, 290, 410, most]
+    (path := tmp_path / "data.csv").write_text(
+        f"k,x,y\n{rows(X, wide, 'a,')}b,9,{fill}\n{rows(X, Y, 'b,')}"
+    )
+    stop = cli("fit", path, *XY, "--by", "k")
+    assert stop.exit_code == 1
+    assert "line 9" in stop.stderr
+    assert f"--na {fill}" in stop.stderr
+    assert ll.fit_groups("x", "y", "k", data=ll.read(path, na=fill))["b"].sums.n == len(X)
+
+
+def test_nines_among_many_outliers_are_data(tmp_path, rng):
+    y = rng.lognormal(3, 1.5, 6000).round().astype(int)
+    y[:6] = 3, 5, 999, 4, 8, 6
+    frame = pl.DataFrame({"k": np.arange(6000) // 6, "x": np.arange(6000) % 6, "y": y})
+    frame.write_csv(path := tmp_path / "data.csv")
+    assert ll.fit_groups("x", "y", "k", data=ll.read(path)).n.sum() == 6000

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from leastline.errors import InputError, NoDataError
-from leastline.files.choice import Note, Wanted
+from leastline.files.choice import MEASURED, Note, Wanted
 from leastline.files.date_cells import Clocks
 from leastline.files.fills import Fills
 from leastline.files.forms import Form, Precedent, in_common_type
@@ -272,10 +272,12 @@ class Dataset(Stream):
                     rows = rows._replace(verdicts=batch.verdicts)
                     rows, kept = picked(self.request, table, rows, places, small=small)
                     values, locate = rows.values, kept.locate
-                partners = {str(c.label): y for c in self.columns if c.argument in ("x", "y")}
+                partners = {str(c.label): y for c in self.columns if c.argument in MEASURED}
                 partners |= {x: y, y: x}
+                groups = [values[name] for name in self._keys if name != self.labels.get("on")]
                 for name, partner in () if settings.keep_fill_values else partners.items():
-                    fills.setdefault(name, Fills(name)).add(values[name], values[partner], locate)
+                    column = fills.setdefault(name, Fills(name))
+                    column.add(values[name], values[partner], groups, locate)
                 self.progress(self._share, places.rows)
                 yield rows, kept
         self.progress(1.0, places.rows)

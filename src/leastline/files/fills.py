@@ -2,14 +2,16 @@
 
 import math
 import re
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from leastline.errors import InputError
 from leastline.files.forms import as_floats
+from leastline.inputs.column import Locate
 from leastline.messages import Phrase
 from leastline.messages import files as say
 from leastline.messages.text import quoted
@@ -24,6 +26,11 @@ _FAR = 2  # Ranges of the other values.
 _NEGATIVE = -99  # From here down, it is enough to be the only negative value.
 _STEP = 0.005  # Others that are all equal have this share for a range: 999 is near 1000.
 _FAR_POWER = 1e6  # A series may well rise by powers of ten.
+# Within a group, other groups show such values to be possible, so it takes more to doubt one.
+_FAR_IN_GROUP, _LEAST_IN_GROUP = 10, 4
+_LONG_NINES = 99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 9999.99, 99999, 999999
+_GROUP_FILLS = -99, *_LONG_NINES, *(-nines for nines in _LONG_NINES)
+_VALUE, _OTHER = pl.col("value"), pl.col("other")
 
 
 class _Suspect(NamedTuple):
@@ -39,7 +46,9 @@ class Fills:
         self._suspects: dict[float, _Suspect] = {}
         self._low, self._high, self._others = math.inf, -math.inf, 0
 
-    def add(self, column: pl.Series, partner: pl.Series, locate: Callable[[int], Phrase]) -> None:
+    def add(
+        self, column: pl.Series, partner: pl.Series, groups: Sequence[pl.Series], locate: Locate
+    ) -> None:
         """Only rows in which the `partner` has a value can reach the fit."""
         if not column.dtype.is_numeric():
             return
@@ -47,6 +56,8 @@ class Fills:
         if column.has_nulls() or partner.has_nulls():
             values = np.where(partner.is_null().to_numpy(), np.nan, values)
             left = values[~np.isnan(values)]
+        if groups and len(left) and (row := _fill_in_group(values, groups)) is not None:
+            self._stop(_Suspect(str(values[row]).removesuffix(".0"), locate(row)))
         while len(left):
             low, high = left.min(), left.max()
             fills = {end: text for end in (low, high) if (text := _as_fill(end))}
@@ -67,9 +78,46 @@ class Fills:
             far = _FAR_POWER if _POWER.fullmatch(f"{value:.6g}") else _FAR
             apart = max(low - value, value - high) > far * (high - low or _STEP * abs(low))
             if self._others > 1 and (apart or (value <= _NEGATIVE and low >= 0)):
-                text, place = self._suspects[value]
-                raise InputError(say.FILL_VALUE(place=place, column=quoted(self._name), value=text))
+                self._stop(self._suspects[value])
             low, high = min(low, value), max(high, value)
+
+    def _stop(self, suspect: _Suspect) -> NoReturn:
+        text, place = suspect
+        raise InputError(say.FILL_VALUE(place=place, column=quoted(self._name), value=text))
+
+
+def _fill_in_group(values: NDArray[np.floating], groups: Sequence[pl.Series]) -> int | None:
+    """The first row that lies far from the rest of its group, if most such rows hold fills."""
+    low, high = np.nanmin(values), np.nanmax(values)
+    fills = [fill for fill in _GROUP_FILLS if low <= fill <= high and (values == fill).any()]
+    if not fills:
+        return None
+    keys = {str(index): key for index, key in enumerate(groups)}
+    rows = pl.DataFrame({"value": values, **keys}, nan_to_null=True).with_row_index()
+    marks = pl.Series(fills, dtype=rows["value"].dtype).implode()
+    # As a rule, each such value has a close neighbour in its group, and that is quick to see.
+    near = (rows[np.flatnonzero(abs(values - fill) < _STEP * abs(fill))] for fill in fills)
+    ends = pl.concat(own.group_by(list(keys)).agg(_VALUE.min(), high=_VALUE.max()) for own in near)
+    alone = ends.filter(_VALUE.is_in(marks), _VALUE.eq(pl.col("high")))
+    if alone.is_empty():
+        return None
+    if _far_off(rows.join(alone, list(keys), "semi", nulls_equal=True), keys).is_empty():
+        return None
+    far = _far_off(rows, keys)  # Where outliers are usual, one may be all nines by chance.
+    found = far.filter(_VALUE.is_in(marks))["index"]
+    return found.sort()[0] if 2 * len(found) > far.height else None
+
+
+def _far_off(rows: pl.DataFrame, keys: Iterable[str]) -> pl.DataFrame:
+    """The rows at an end of their group that lie far from all its other values."""
+    found, by = [], list(keys)
+    for end in _VALUE.min(), _VALUE.max():
+        others = pl.when(end.over(by) != _VALUE).then(_VALUE)
+        low, high, count = _OTHER.min().over(by), _OTHER.max().over(by), _OTHER.count().over(by)
+        spread = pl.max_horizontal(high - low, _STEP * low.abs())
+        apart = pl.max_horizontal(low - _VALUE, _VALUE - high) > _FAR_IN_GROUP * spread
+        found.append(rows.with_columns(other=others).filter(apart, count >= _LEAST_IN_GROUP))
+    return pl.concat(found)
 
 
 def _as_fill(value: np.floating) -> str | None:
