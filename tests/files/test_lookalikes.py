@@ -192,3 +192,18 @@ def test_nines_among_many_outliers_are_data(tmp_path, rng):
     frame = pl.DataFrame({"k": np.arange(6000) // 6, "x": np.arange(6000) % 6, "y": y})
     frame.write_csv(path := tmp_path / "data.csv")
     assert ll.fit_groups("x", "y", "k", data=ll.read(path)).n.sum() == 6000
+
+
+@pytest.mark.parametrize("hours", [[10, 11, 12, 1, 2], [7, 9, 11, 1, 3], [2, 1, 12, 11, 10]])
+def test_a_12_hour_clock_with_a_date_needs_am_and_pm(fit, hours):
+    text = "t,y\n" + rows([f"2024-03-05 {hour}:00" for hour in hours], Y)
+    fit(text).is_refusal(
+        "line 4" if hours[0] == 2 else "line 5", "AM and PM", "--midnight same-day"
+    )
+    assert fit(text, "--midnight", "same-day").values["n"] == 5
+
+
+@pytest.mark.parametrize("hours", [[8, 9, 10, 8, 9, 10], [9, 12, 10, 8, 11], [11, 12, 1, 2, 13]])
+def test_times_out_of_order_are_no_12_hour_clock(fit, hours):
+    text = "t,y\n" + rows([f"2024-03-05 {hour}:00" for hour in hours], Y)
+    assert fit(text).values["n"] == len(hours)

@@ -204,7 +204,7 @@ class Dataset(Stream):
         for name, times in columns.items():
             dtype = times.dtype if name in fitted and isinstance(times, pl.Series) else None
             if isinstance(dtype, pl.Datetime) and dtype.time_zone is None and len(times):
-                line = self._timelines.setdefault(name, Timeline(name, self.plan.settings.timezone))
+                line = self._timelines.setdefault(name, Timeline(name, self.plan.settings))
                 form = self._key_forms.get(name)
                 year = form.last_sure_year if form else self._last_sure_years.get(name)
                 columns[name] = line.follow(times, groups, columns[self._y], locate, year)

@@ -152,9 +152,9 @@ MIDNIGHT = Message(
     "そのまま読むなら --midnight same-day を指定してください。",
 )
 TWELVE_HOURS = Message(
-    "{place}: the time goes from 12 to 1, as on a 12-hour clock. Add AM and PM, or write 13 for "
+    "{place}: the time starts over, as a 12-hour clock does at 1. Add AM and PM, or write 13 for "
     "1 in the afternoon. To take the times as they are, give --midnight same-day.",
-    "{place}で時刻が 12 時台から 1 時台に戻っており、12 時間制の可能性があります。"
+    "{place}で時刻が 12 時間ほど戻っており、12 時間制の可能性があります。"
     "午前・午後を付けるか、24 時間制に直してください。"
     "そのまま読むなら --midnight same-day を指定してください。",
 )
