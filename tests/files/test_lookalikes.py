@@ -207,3 +207,28 @@ def test_a_12_hour_clock_with_a_date_needs_am_and_pm(fit, hours):
 def test_times_out_of_order_are_no_12_hour_clock(fit, hours):
     text = "t,y\n" + rows([f"2024-03-05 {hour}:00" for hour in hours], Y)
     assert fit(text).values["n"] == len(hours)
+
+
+@pytest.mark.parametrize("last", ["", "Tous,4.6,31.19\n"])
+def test_means_of_groups_under_any_label_stop(fit, last):
+    text = f"name,x,y\n{rows(X[:4], Y, 'E,')}Moyenne,2.9,22.35\n"
+    text += f"{rows(X[4:], Y[4:], 'W,')}Moyenne,6.87,42.97\n{last}"
+    fit(text, *XY).is_refusal("line 6", "--drop-totals")
+    fit(text, *XY, "--drop-totals").is_line_of(X, Y)
+
+
+@pytest.mark.parametrize("groups", [4, 800])
+def test_means_of_replicates_stop(fit, rng, groups):
+    y = (rng.normal(50, 9, (groups, 3)) + np.arange(groups)[:, None]).round(2)
+    text = "x,y\n" + "".join(rows([x] * 4, [*own, f"{own.mean():.3f}"]) for x, own in enumerate(y))
+    fit(text).is_refusal("line 5", "--drop-totals")
+    fit(text, "--drop-totals").is_line_of(
+        np.arange(groups).repeat(3).tolist(), list(map(str, y.flat))
+    )
+
+
+def test_a_middle_reading_that_comes_last_is_no_mean(fit):
+    x, y = [10, 30, 20, 40, 60, 50, 70, 90, 80], [21, 61, 41, 81, 121, 101, 141, 181, 161]
+    fit("x,y\n" + rows(x, y)).is_line_of(x, y)
+    x, y = [1, 1, 1, 2, 2, 2], ["0.51", "0.53", "0.52", "1.04", "1.00", "1.02"]
+    fit("x,y\n" + rows(x, y)).is_line_of(x, y)

@@ -93,9 +93,9 @@ class Table:
         self._sifter = Sifter(self._shape, self._forms, self._settings, defer=defer)
         batches = self._sifted()
         if not self._settings.keep_totals:
-            names = [str(column.label) for column in self.columns[:2]]
             leave_out = partial(self._sifter.leave_out, say.TOTALS)
-            totals = Totals(self.grid, names, earlier, leave_out, drop=self._settings.drop_totals)
+            drop = self._settings.drop_totals
+            totals = Totals(self.grid, self.columns, earlier, leave_out, drop=drop)
             batches = totals.removed_from(batches)
         yield from batches
         self._sifter.report(self._note)

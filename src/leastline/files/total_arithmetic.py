@@ -22,6 +22,7 @@ _SHARE = 1e-4  # By which a total may be off, whatever its rounding.
 _PLAIN_FIGURES = 5  # The first of `_figures`, which a row of data may well equal.
 _SUM_AND_MEAN = [1, 5]  # Among `_figures`.
 _PIECE = 20_000
+_GROUP_ROWS = 1_000  # The most over which a mean without a label is looked for.
 _NEAR = np.arange(-3, 3)
 
 
@@ -39,8 +40,8 @@ class Tally(NamedTuple):
 
 def last_digit(values: Floats) -> float:
     """The place of the last digit that was written for these numbers, 1 at most."""
-    values = values[np.isfinite(values)][:200]
-    exponents = (Decimal(f"{value:.15g}").as_tuple().exponent for value in values)
+    first = set(values[np.isfinite(values)][:200].tolist())
+    exponents = (Decimal(f"{value:.15g}").as_tuple().exponent for value in first)
     return float(10.0 ** min([0, *map(int, exponents)]))
 
 
@@ -51,10 +52,13 @@ def agree(found: Floats, sums: Floats, digit: Floats | float, rows: Indexes | in
     return np.asarray(abs(found - sums) <= np.maximum(slack, share * abs(sums)))
 
 
-def summaries_in(tally: Tally, starts: set[int]) -> list[int]:
+def summaries_in(tally: Tally, starts: set[int], *, grouped: bool) -> list[int]:
     """The entries that sum up others. Tables begin at `starts`."""
-    entries = np.arange(len(tally.rows))
-    found = _group_means(tally, max(starts)) or _statistics(tally, max(starts))
+    entries, start = np.arange(len(tally.rows)), max(starts)
+    found = _group_means(tally, start)
+    if not found:
+        found = _unlabelled_means(tally, start, grouped=grouped)
+        found += np.delete(entries, found)[_statistics(tally.without(found), start)].tolist()
     tally, entries = tally.without(found), np.delete(entries, found)
     while totals := _totals(tally, starts):  # Without its subtotals, a grand total is plain.
         found += entries[totals].tolist()
@@ -89,6 +93,34 @@ def _group_means(tally: Tally, start: int) -> list[int]:
             )
         start = stop
     return np.flatnonzero(labelled).tolist() if borne_out > max(1, len(blocks) / 2) else []
+
+
+def _unlabelled_means(tally: Tally, start: int, *, grouped: bool) -> list[int]:
+    """The means, if the table is groups that each end in theirs, and chance is ruled out."""
+    single = int(np.append(tally.rows[start:] > 1, values=True).argmax())
+    values = tally.values[:, start : start + single]
+    if single < 6 or (np.diff(values[0]) > 0).all():
+        return []
+    digits = np.array([[last_digit(own)] for own in values])
+    found, spreads, first = [], [], 0
+    while (run := values[:, first : first + _GROUP_ROWS]).shape[1] > 2:
+        means = np.nancumsum(run, axis=1) / np.isfinite(run).cumsum(axis=1)
+        equal = agree(run[:, 2:], means[:, 1:-1], 1.01 * digits, 0).all(axis=0)
+        if not equal.any():
+            break
+        size = int(equal.argmax()) + 2
+        found.append(start + first + size)
+        spreads.append(np.nanstd(run[:, :size], axis=1))
+        first += size + 1
+    # A grand total may follow; and in a long table, the rows that stand singly end within a group.
+    if len(found) < 2 or single - first > (1 if start + single == len(tally.rows) else first):
+        return []
+    x, y = (own - own.mean() for own in values[:, np.isfinite(values).all(axis=0)])
+    # Given that x agrees, y is bound to agree as closely as the rows keep to one line.
+    scatter = np.fmin(spreads, [np.inf, np.std(y - x * (x @ y / (x @ x)))])
+    chances = np.minimum(digits.T / (2.5 * scatter), 1).prod(axis=0)
+    own_group = grouped and chances[0] == 1  # As "mid" is, after "low" and "high" at each x.
+    return found if chances[1] < 1e-2 and chances.prod() < 1e-4 and not own_group else []
 
 
 class _Match(NamedTuple):

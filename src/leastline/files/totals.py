@@ -13,6 +13,7 @@ import numpy as np
 import polars as pl
 
 from leastline.errors import InputError
+from leastline.files.choice import Wanted
 from leastline.files.forms import as_floats
 from leastline.files.grid import Batch, Grid
 from leastline.files.row_labels import Label
@@ -46,14 +47,16 @@ class Totals:
     def __init__(
         self,
         grid: Grid,
-        columns: Sequence[str],
+        columns: Sequence[Wanted],
         earlier: Floats,
         leave_out: Callable[[pl.Series], None],
         *,
         drop: bool,
     ) -> None:
         """`earlier` has the count and sums of the files before this one, and is kept up to date."""
-        self._grid, self._columns, self._earlier = grid, columns, earlier
+        self._grid, self._earlier = grid, earlier
+        self._columns = [str(column.label) for column in columns[:2]]
+        self._grouped = any(column.groups for column in columns)
         self._leave_out, self._drop = leave_out, drop
         self._tallies: list[Tally] = []
         self._labelled: list[_KeptOut] = []
@@ -98,7 +101,8 @@ class Totals:
         count, none = int(self._earlier[0]), np.zeros(1, np.intp)
         before = [Tally(self._earlier[1:, None], none + count, none, none)] * (count > 1)
         tally = Tally(*map(np.hstack, zip(*before, *self._tallies, strict=True)))
-        (values, rows, lines, labels), found = tally, summaries_in(tally, {0, len(before)})
+        values, rows, lines, labels = tally
+        found = summaries_in(tally, {0, len(before)}, grouped=self._grouped)
         self._earlier -= [len(found), *np.nansum(values[:, found], axis=1)]
         known = [at for at in found if labels[at] and lines[at] > given]
         # Names such as Max or SD are data as a rule, but "Median" or "All" in the last row is not.
