@@ -232,3 +232,25 @@ def test_a_middle_reading_that_comes_last_is_no_mean(fit):
     fit("x,y\n" + rows(x, y)).is_line_of(x, y)
     x, y = [1, 1, 1, 2, 2, 2], ["0.51", "0.53", "0.52", "1.04", "1.00", "1.02"]
     fit("x,y\n" + rows(x, y)).is_line_of(x, y)
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [("x", "0128 0130 0201 0203"), ("date", "115 215 315 415"), ("x", "2801 3001 0102 0302")],
+)
+def test_digit_dates_without_a_year_stop(fit, name, cells):
+    text = f"{name},y\n" + rows(x := cells.split(), Y)
+    fit(text).is_refusal("line 2", "without its year", '--decimal "."')
+    fit(text, "--decimal", ".").is_line_of(list(map(int, x)), Y[:4])
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("x", "0110 0120 0210 0220"),
+        ("date", "2001 2002 2003 2004"),
+        ("date", "0105 0106 0118 0121"),
+    ],
+)
+def test_four_digits_that_serve_as_numbers_draw_no_question(fit, name, cells):
+    fit(f"{name},y\n" + rows(x := cells.split(), Y)).is_line_of(list(map(int, x)), Y[:4])

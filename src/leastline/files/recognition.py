@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import polars as pl
 
@@ -95,11 +96,13 @@ def disguised_date(cells: pl.Series, name: str, na: Sequence[str]) -> Phrase | N
         told = re.search(word, name) and re.search(sign, " ".join(numbers))
         if told and all(re.fullmatch(_pattern(format), cell) for cell in numbers):
             return say.DATE_OR_NUMBER(cell=quoted(numbers[0]), options=format_options([format]))
+    named = _DATE_NAME.search(name) is not None
+    if _lack_their_year(numbers, named=named):
+        return say.DATE_WITHOUT_YEAR(cell=quoted(numbers[0]))
     numbers = [cell for cell in numbers if re.search("[1-9]", cell)]
     digits = [re.sub("(?<=[0-9]{5})[.,·]0+$", "", cell).replace("·", ".") for cell in numbers]
     if len(numbers) < 2 or 2 * sum(len(each) >= 5 for each in digits) < len(digits):
         return None
-    named = _DATE_NAME.search(name) is not None
     formats = [
         format
         for format, least in _FORMATS.items()
@@ -110,6 +113,21 @@ def disguised_date(cells: pl.Series, name: str, na: Sequence[str]) -> Phrase | N
     if not formats:
         return None
     return say.DATE_OR_NUMBER(cell=quoted(digits[0]), options=format_options(formats))
+
+
+def _lack_their_year(cells: list[str], *, named: bool) -> bool:
+    """Whether these are days of several months, as 0131 and 0201 are. In one, numbers serve."""
+    padded = any(len(cell) == 4 and cell[0] == "0" for cell in cells)
+    # Day first, the years 2001 to 2012 would be dates too.
+    for format in ("%m%d", "%d%m") if padded else ("%m%d",) if named else ():
+        found = [re.fullmatch(_pattern(format), cell.zfill(4)) for cell in cells]
+        days = [(int(each["m"]), int(each["d"])) for each in found if each]
+        turns = [(a, b) for a, b in pairwise(days) if a[0] != b[0]]
+        # Without the name, each month must run to its end, and the next follow from its start.
+        runs_on = all(b[0] == a[0] % 12 + 1 and a[1] - b[1] > 20 for a, b in turns)
+        if len(days) == len(cells) and turns and (named or runs_on):
+            return True
+    return False
 
 
 def _pattern(format: str) -> str:

@@ -69,6 +69,12 @@ DATE_OR_NUMBER = Message(
     "{cell} は日付とも数値とも読めます。"
     '日付なら {options}、数値なら --decimal "." を指定してください。',
 )
+DATE_WITHOUT_YEAR = Message(
+    "{cell} may be a date without its year, or a plain number. "
+    'Write dates in full, as in 2024-01-28, or give --decimal "." for numbers.',
+    "{cell} は年のない日付とも数値とも読めます。"
+    '日付なら 2024-01-28 のように年を付けて書き、数値なら --decimal "." を指定してください。',
+)
 UNKNOWN_CODE = Message(
     "--date-format cannot read the code {code}. The codes are: {known}.",
     "--date-format では {code} を使えません。使えるコード: {known}",
