@@ -158,3 +158,10 @@ def test_advice_fits_the_fit(rng):
     assert "Weight the rows" not in advice(x * noise, weights=x) + advice(x * noise, sigma=9)
     assert "hc3" not in advice(x * noise, stderr="ar1") + advice(x * wandering)
     assert "ar1" not in advice(wandering, stderr="hc3")
+
+
+@pytest.mark.parametrize(("count", "words"), [(4, "too few points to test"), (5, "Nothing in the")])
+def test_residuals_pass_only_a_test_that_was_made(tmp_path, count, words):
+    fit = ll.fit(range(count), [1.1, 1.9, 3.1, 3.9, 5.1][:count])
+    assert words in ll.diagnose(fit).summary("en")
+    assert words in ll.report(fit, tmp_path / "report.html", lang="en").read_text("utf-8")

@@ -208,3 +208,9 @@ def test_log_fits_answer_in_the_callers_units(log, curve):
     assert fit.fitted == pytest.approx(curve(x))
     assert fit.confidence_band(20.0) == pytest.approx([curve(20.0)] * 2)
     assert fit.inverse(curve(20.0)).x == pytest.approx(20)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_perfect_line_whose_slope_is_too_small_for_float64_is_still_certain(sign):
+    fit = ll.fit([0, 2.0**900, 2.0**901], [0, sign * 2.0**-900, sign * 2.0**-899])
+    assert (fit.slope, fit.r, fit.tvalue, fit.pvalue) == (0, sign, sign * np.inf, 0)

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from leastline.analysis.anova import UNTESTED, Anova, Test, anova, f_test
-from leastline.analysis.findings import Finding, as_list, find
+from leastline.analysis.findings import LEAST_DOF, Finding, as_list, find
 from leastline.analysis.residuals import Residuals
 from leastline.exact.line import as_fraction
 from leastline.exact.rounding import rounded
 from leastline.inputs.column import Floats
 from leastline.inputs.keywords import language
-from leastline.messages import Lang
+from leastline.messages import Lang, Phrase
 from leastline.messages import analysis as say
 from leastline.messages.numbers import significant
 from leastline.messages.text import Printout, aligned
@@ -168,7 +168,9 @@ class Diagnosis:
             (say.CURVATURE.say(lang), str(self.curvature)),
         ]
         table = self.anova.lines((say.REGRESSION, say.RESIDUAL, say.TOTAL), lang)
-        findings = self.findings_text(lang, flags=flags) or say.NO_FINDINGS.say(lang)
+        findings = self.findings_text(lang, flags=flags) or without_findings(
+            self._residuals.fit
+        ).say(lang)
         return Printout("\n".join([*table, "", *aligned(values, left=2), "", findings]))
 
     def __repr__(self) -> str:
@@ -213,3 +215,8 @@ def findings_unasked(fit: Fit) -> Unasked:
     if fit.n + fit.dropped > MOST_ROWS_UNASKED:
         return Unasked(None, MOST_ROWS_UNASKED)
     return Unasked(diagnose(fit) if has_rows(fit) else None, None)
+
+
+def without_findings(fit: Fit) -> Phrase:
+    """What to say in their place. That none was found means nothing where none was sought."""
+    return say.NO_FINDINGS() if fit.dof >= LEAST_DOF else say.TOO_FEW_TO_TEST()

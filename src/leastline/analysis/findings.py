@@ -29,6 +29,7 @@ Kind = Literal[
 ]  # fmt: skip
 
 ALPHA = 0.01
+LEAST_DOF = 3  # With fewer, the residuals are not put to any test.
 _NORMAL_CRITICAL = 2.326  # One-sided, at that level.
 _TEXT_CELLS = 78
 
@@ -73,7 +74,7 @@ def find(residuals: Residuals) -> Iterator[Finding]:
     if influential is not None:
         yield _about_row(residuals, "influential", say.INFLUENTIAL, influential)
     # With fewer, typed values that happen to lie on a line or a parabola would look significant.
-    if fit.dof < 3 or _only_rounding(residuals):
+    if fit.dof < LEAST_DOF or _only_rounding(residuals):
         return
 
     outlier = _outlier(residuals)

@@ -144,16 +144,10 @@ def _one_line(x: np.ndarray, y: np.ndarray) -> _Lines:
         line = Line(totals)
     except NoLineError:
         return _NO_LINE, totals.n, totals.dropped
-    explained, whole = line.r2_ratio
-    r, t = quotient_root(explained, whole), quotient_root(explained * line.dof, whole - explained)
-    if explained == whole != 0 and line.dof:
-        t = math.inf
-    if line.slope_ratio[0] < 0:
-        r, t = -r, -t
     slope, intercept = quotient(*line.slope_ratio), quotient(*line.intercept_ratio)
     variances = line.variances(line.variance_ratio)
     errors = quotient_root(*variances.slope), quotient_root(*variances.intercept)
-    return (slope, intercept, r, t, *errors), totals.n, totals.dropped
+    return (slope, intercept, line.r(), line.t(variances.slope), *errors), totals.n, totals.dropped
 
 
 def _many_lines(x: np.ndarray, y: np.ndarray) -> _Lines:

@@ -1,11 +1,13 @@
 """The least-squares line that the six sums determine, in exact arithmetic."""
 
+import math
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
 from leastline.errors import NoLineError
 from leastline.exact.integer_totals import Totals
+from leastline.exact.rounding import quotient_root
 from leastline.messages import fitting as say
 
 # A numerator and a denominator, left unreduced for speed. Over 0, the value is undefined.
@@ -107,6 +109,20 @@ class Line:
             (free, below * totals.w),
             (free * totals.xx, below * sxx),
         )
+
+    def r(self) -> float:
+        """The correlation coefficient, rounded: the root of R², with the sign of the slope."""
+        return self._signed(quotient_root(*self.r2_ratio))
+
+    def t(self, slope_variance: Ratio) -> float:
+        """The slope in standard errors, rounded. A sloping line with no scatter has no bound."""
+        (sxy, sxx), (above, below) = self.slope_ratio, slope_variance
+        if not (above and below):
+            return self._signed(math.inf) if sxy and below else math.nan
+        return self._signed(quotient_root(sxy * sxy * below, sxx * sxx * above))
+
+    def _signed(self, size: float) -> float:
+        return -size if self.slope_ratio[0] < 0 else size
 
     @cached_property
     def adjusted_r2(self) -> Fraction | None:

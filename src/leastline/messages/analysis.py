@@ -77,6 +77,9 @@ OVERDISPERSED = Message(
     "ばらつきが sigma の {ratio} 倍あるため、標準誤差は小さすぎます。"
     "sigma を見直すか、1/σ² を相対的な重みとして使ってください。",
 )
+TOO_FEW_TO_TEST = Message(
+    "There are too few points to test the residuals.", "点が少ないため、残差は検定していません。"
+)
 NO_FINDINGS = Message(
     "Nothing in the residuals speaks against a straight line.",
     "残差に目立った傾向や外れ値はありません。",

@@ -8,6 +8,7 @@ from importlib.resources import files
 from typing import Any, get_args
 
 from leastline.analysis.diagnostics import findings_unasked
+from leastline.analysis.findings import LEAST_DOF
 from leastline.errors import InputError, NoLineError
 from leastline.fitting.single import fit as fit_line
 from leastline.fitting.sums import Sums
@@ -147,8 +148,7 @@ def _findings(fit: Fit, *, short: bool) -> tuple[Phrase, ...]:
     if diagnosis is None:
         return ()
     found = tuple(finding.phrase for finding in diagnosis.findings)
-    tested = fit.dof >= 3  # With fewer, the residuals are not put to any test.
-    return found or (analysis.NO_FINDINGS(),) * (tested and not short)
+    return found or (analysis.NO_FINDINGS(),) * (fit.dof >= LEAST_DOF and not short)
 
 
 def _line_guessed(guess: Any, *, through_origin: bool) -> tuple[Fraction, Fraction]:

@@ -17,7 +17,7 @@ from matplotlib.axes import Axes
 from leastline.analysis import diagnostics
 from leastline.analysis.diagnostics import Diagnosis
 from leastline.inputs.keywords import check_count, check_level, language
-from leastline.messages import Lang, analysis
+from leastline.messages import Lang
 from leastline.messages import report as say
 from leastline.messages.text import printable
 from leastline.present.derivation.hand_tables import listing
@@ -120,8 +120,8 @@ def _checked(fit: Fit, lang: Lang, *, asked: bool) -> tuple[Diagnosis | None, li
     )
     if diagnosis is None:
         return None, [say.NOT_DIAGNOSED.say(lang, limit=f"{limit:,}")]
-    findings = [finding.phrase for finding in diagnosis.findings] or [analysis.NO_FINDINGS()]
-    return diagnosis, [finding.say(lang) for finding in findings]
+    found = [finding.phrase for finding in diagnosis.findings]
+    return diagnosis, [words.say(lang) for words in found or [diagnostics.without_findings(fit)]]
 
 
 def _pictures(scene: Scene, diagnosis: Diagnosis | None, style: Style) -> dict[str, str]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 import numpy as np
 
 from leastline.errors import InputError
-from leastline.exact.line import Line, Ratio, Variances
+from leastline.exact.line import Line, Variances
 from leastline.exact.rounding import quotient, quotient_root, rounded
 from leastline.inputs.column import Floats
 from leastline.inputs.keywords import check_count, language
@@ -96,7 +96,7 @@ class Fit(FitBase[float]):
     @property
     def r(self) -> float:
         """The correlation coefficient: the root of `r2`, with the sign of the slope."""
-        return self._signed_root(self._solved.line.r2_ratio)
+        return self._solved.line.r()
 
     @property
     def slope_stderr(self) -> float:
@@ -117,10 +117,9 @@ class Fit(FitBase[float]):
     @property
     def tvalue(self) -> float:
         """The slope in standard errors: t, or z for a fit with known `sigma`."""
-        (sxy, sxx), (above, below) = self._solved.line.slope_ratio, self._variances.slope
-        if self._solved.robust is not None or not (above and below):
+        if self._solved.robust is not None:
             return self._ratio(self.slope, self.slope_stderr)
-        return self._signed_root((sxy * sxy * below, sxx * sxx * above))
+        return self._solved.line.t(self._variances.slope)
 
     @cached_property
     def _uncertainty(self) -> Uncertainty:
@@ -200,10 +199,6 @@ class Fit(FitBase[float]):
         return self._solved.line.variances(
             (1, 1) if self.weighting == "sigma" else self._solved.line.variance_ratio
         )
-
-    def _signed_root(self, square: Ratio) -> float:
-        size = quotient_root(*square)
-        return -size if self._solved.line.slope_ratio[0] < 0 else size
 
     def _at_number(self, x: Any) -> float | None:
         settings = self._solved.settings
