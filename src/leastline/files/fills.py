@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, NoReturn
 
 import numpy as np
 import polars as pl
@@ -33,17 +32,12 @@ _GROUP_FILLS = -99, *_LONG_NINES, *(-nines for nines in _LONG_NINES)
 _VALUE, _OTHER = pl.col("value"), pl.col("other")
 
 
-class _Suspect(NamedTuple):
-    text: str
-    place: Phrase
-
-
 class Fills:
     """Watches one column, batch by batch, for a fill value that lies far from all the others."""
 
     def __init__(self, name: str) -> None:
         self._name = name
-        self._suspects: dict[float, _Suspect] = {}
+        self._suspects: dict[float, Phrase] = {}  # Each with the question that it would raise.
         self._low, self._high, self._others = math.inf, -math.inf, 0
 
     def add(
@@ -57,18 +51,18 @@ class Fills:
             values = np.where(partner.is_null().to_numpy(), np.nan, values)
             left = values[~np.isnan(values)]
         if groups and len(left) and (row := _fill_in_group(values, groups)) is not None:
-            self._stop(_Suspect(str(values[row]).removesuffix(".0"), locate(row)))
+            raise InputError(self._question(values[row], locate(row)))
         while len(left):
             low, high = left.min(), left.max()
-            fills = {end: text for end in (low, high) if (text := _as_fill(end))}
+            fills = [end for end in (low, high) if _is_fill(end)]
             if not fills:
                 self._low, self._high = min(self._low, float(low)), max(self._high, float(high))
                 self._others += len(left)
                 break
-            for end, text in fills.items():
+            for end in fills:
                 if float(end) not in self._suspects:
                     row = int((values == end).argmax())
-                    self._suspects[float(end)] = _Suspect(text, locate(row))
+                    self._suspects[float(end)] = self._question(end, locate(row))
                 left = left[left != end]
 
     def check(self) -> None:
@@ -78,12 +72,12 @@ class Fills:
             far = _FAR_POWER if _POWER.fullmatch(f"{value:.6g}") else _FAR
             apart = max(low - value, value - high) > far * (high - low or _STEP * abs(low))
             if self._others > 1 and (apart or (value <= _NEGATIVE and low >= 0)):
-                self._stop(self._suspects[value])
+                raise InputError(self._suspects[value])
             low, high = min(low, value), max(high, value)
 
-    def _stop(self, suspect: _Suspect) -> NoReturn:
-        text, place = suspect
-        raise InputError(say.FILL_VALUE(place=place, column=quoted(self._name), value=text))
+    def _question(self, value: np.floating, place: Phrase) -> Phrase:
+        typed = str(value).removesuffix(".0")
+        return say.FILL_VALUE(place=place, column=quoted(self._name), value=typed)
 
 
 def _fill_in_group(values: NDArray[np.floating], groups: Sequence[pl.Series]) -> int | None:
@@ -120,13 +114,11 @@ def _far_off(rows: pl.DataFrame, keys: Iterable[str]) -> pl.DataFrame:
     return pl.concat(found)
 
 
-def _as_fill(value: np.floating) -> str | None:
-    """The value as it would be typed, if it is one that marks gaps."""
-    text = str(value).removesuffix(".0")
-    number = float(value)
+def _is_fill(value: np.floating) -> bool:
+    text, number = str(value).removesuffix(".0"), float(value)
     # A float32 that has been widened shows as -99.98999786376953.
     narrow = abs(number) < 1e38 and float(np.float32(number)) == number
     spellings = [text, f"{number:.6g}" if narrow or abs(number) > 1e9 else text]
     huge = any(math.isclose(abs(number), mark, rel_tol=1e-4) for mark in _HUGE)
     spelled = any(mark.fullmatch(each) for mark in (_NINES, _CODES, _POWER) for each in spellings)
-    return text if huge or spelled or number in _INTEGERS else None
+    return huge or spelled or number in _INTEGERS

@@ -148,7 +148,9 @@ def plain(cell: str) -> str:
 
 
 def plain_cells(cells: pl.Series) -> pl.Series:
-    return cells.str.replace_many(_PLAIN).str.strip_chars()
+    if not cells.str.len_bytes().equals(cells.str.len_chars()):  # The search is slow to set up.
+        cells = cells.str.replace_many(_PLAIN)
+    return cells.str.strip_chars()
 
 
 def with_point(cells: pl.Series) -> pl.Series:
