@@ -22,7 +22,7 @@ from leastline.files.spelling import plain_cells
 from leastline.files.spool import Spool
 from leastline.files.stacked import check_tables_above, narrow_to
 from leastline.files.total_arithmetic import Flags, Floats
-from leastline.files.totals import Totals
+from leastline.files.totals import TotalRemover
 from leastline.files.transposed import may_lie_sideways
 from leastline.files.units import (
     Unit,
@@ -82,7 +82,7 @@ class Table:
         return self._forms[self._x]
 
     def batches(self, earlier: Floats, *, defer: bool = False) -> Generator[Batch, None, None]:
-        """The rows of data, once. `earlier` is as `Totals` takes it.
+        """The rows of data, once. `earlier` is as `TotalRemover` takes it.
 
         With `defer`, nothing is held against a row until its batch is given to `settle`.
         """
@@ -95,7 +95,7 @@ class Table:
         if not self._settings.keep_totals:
             leave_out = partial(self._sifter.leave_out, say.TOTALS)
             drop = self._settings.drop_totals
-            totals = Totals(self.grid, self.columns, earlier, leave_out, drop=drop)
+            totals = TotalRemover(self.grid, self.columns, earlier, leave_out, drop=drop)
             batches = totals.removed_from(batches)
         yield from batches
         self._sifter.report(self._note)

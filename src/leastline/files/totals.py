@@ -43,7 +43,7 @@ class _KeptOut(NamedTuple):
     above: Floats
 
 
-class Totals:
+class TotalRemover:
     def __init__(
         self,
         grid: Grid,
