@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -47,8 +49,8 @@ def test_predictions_broadcast():
 
 def test_the_repr_is_short_and_safe():
     text = repr(ll.fit_groups([0, 1] * 20, range(40), [f"\x1b{k // 2:02}" for k in range(40)]))
-    assert text.startswith("Fits: 20 lines")
-    assert len(text.splitlines()) == 13
+    assert re.search(r"groups +20\n", text)
+    assert len(re.findall(r"(?m)^\\x1b\d\d ", text)) == 10
     assert "\x1b" not in text
 
 

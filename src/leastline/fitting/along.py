@@ -19,8 +19,8 @@ from leastline.fitting.kernel_or_exact import (
 from leastline.fitting.second_pass import (
     PassLines,
     Scores,
-    add_robust_errors,
     pass_lines,
+    robust_uncertainty,
     time_order,
 )
 from leastline.fitting.single import fit_points
@@ -33,7 +33,7 @@ from leastline.inputs.group_keys import as_key
 from leastline.inputs.keywords import Log, Missing, Stderr
 from leastline.inputs.labels import is_labelled, labelled
 from leastline.inputs.numbering import inverse_order
-from leastline.inputs.points import Points
+from leastline.inputs.points import Points, each_array
 from leastline.inputs.request import Names, Request, values_of
 from leastline.inputs.ticks import Per
 from leastline.inputs.wide import read_wide
@@ -138,7 +138,7 @@ def _solve(settings: FitSettings, cube: Cube) -> SolvedLines:
     if settings.stderr != "classical":
         series = pass_lines(lines)
         sums = in_parallel(lambda box: _second_pass(cube, *box, series, settings), _boxes(cube))
-        add_robust_errors(lines, np.concatenate([np.empty((4, 0)), *sums], axis=1), series)
+        lines.robust = robust_uncertainty(lines, np.hstack([np.empty((4, 0)), *sums]), series)
     return lines
 
 
@@ -281,15 +281,12 @@ def _second_pass(
     serial = settings.serial and settings.per is not None
     order = time_order(piece[0]) if serial else None
 
-    def end_to_end(values: Floats | None) -> Floats | None:
-        if values is None:
-            return None
+    def end_to_end(values: Floats) -> Floats:
         values = np.broadcast_to(values, (count, cube.length))
         if order is not None:
             values = np.take_along_axis(values, np.broadcast_to(order, values.shape), 1)
         return np.ascontiguousarray(values).reshape(-1)
 
-    rows: Any = tuple(pair and tuple(map(end_to_end, pair)) for pair in piece)
     scores = Scores(settings, PassLines._make(field[columns] for field in series))
-    scores.add(rows, np.arange(1, count + 1) * cube.length)
+    scores.add(each_array(piece, end_to_end), np.arange(1, count + 1) * cube.length)
     return scores.finished()

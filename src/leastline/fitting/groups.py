@@ -8,7 +8,7 @@ import numpy as np
 
 from leastline.errors import InputError
 from leastline.fitting.group_sums import EachGroup, GroupSums
-from leastline.fitting.second_pass import add_robust_errors, pass_lines, second_pass
+from leastline.fitting.second_pass import second_pass
 from leastline.fitting.single import fit_points
 from leastline.inputs.column import Floats
 from leastline.inputs.keywords import Log, Missing, Stderr
@@ -66,9 +66,7 @@ def fit_groups(
     parts = settings, arrangement, sums.finished(settings)
     lines = _Groups(*parts, source) if source.repeatable else SolvedLines(*parts)
     if stderr != "classical":
-        series, same = pass_lines(lines), partial(_same, lines, OF_ROWS)
-        scores = second_pass(source, summing, same, settings, series, sums.keys)
-        add_robust_errors(lines, scores, series)
+        lines.robust = second_pass(lines, source, summing, partial(_same, lines, OF_ROWS))
     return Fits(lines)
 
 

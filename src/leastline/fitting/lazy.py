@@ -1,15 +1,14 @@
 """`LazyFits`: `fit_along` on a Dask array. Nothing is computed until Dask is asked to."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from leastline.fitting.single import fit_points
 from leastline.inputs.column import ALL, Column, Floats
 from leastline.inputs.cubes import Box, Cube
 from leastline.inputs.formulas.derived import parse_derived
@@ -121,10 +120,8 @@ class LazyFits(Keyed):
         check_level("level", level)
         check_count("replicates", replicates, 1)
         parts = dict.fromkeys(Inverse._fields, self._x_dtype) | {"unbounded": "bool"}
-        asked, solve = (
-            self._query("y", y),
-            partial(Fits.inverse, level=level, replicates=replicates),
-        )
+        asked = self._query("y", y)
+        solve = partial(Fits.inverse, level=level, replicates=replicates)
         *ends, flags = self._answers(solve, asked, parts, self._new_weight(asked, weights, sigma))
         result = Inverse(*ends)
         result.unbounded = flags
@@ -160,12 +157,9 @@ class LazyFits(Keyed):
     def items(self) -> Iterator[tuple[Hashable, Fit]]:
         """As for `Fits`, but in the order of Dask's blocks, each of which is computed once."""
         for _, box in self._boxes():
-            cube = self._computed(box)
-            points, corner = cube.end_to_end(), [part.start for part in box]
-            for line in np.flatnonzero(~np.isnan(Fits(self._solve(cube)).slope)).tolist():
-                key = tuple(np.add(np.unravel_index(line, cube.grid), corner).tolist())
-                rows = points.taken(slice(line * cube.length, (line + 1) * cube.length))
-                yield key[0] if len(key) == 1 else key, fit_points(rows, self._settings)
+            for place, fit in Fits(self._lines_in(box)).items():
+                key = tuple(np.add(cast(int, place), [part.start for part in box]).tolist())
+                yield key[0] if len(key) == 1 else key, fit
 
     def to_dict(self) -> dict[str, "Array"]:
         return {name: getattr(self, name) for name in VALUES}
@@ -194,10 +188,8 @@ class LazyFits(Keyed):
         return self._laid_out
 
     @property
-    def _x_dtype(self) -> str:
-        return {"date": "O" if self.calendar else "M8[us]", "duration": "m8[us]"}.get(
-            self.x_kind, "f8"
-        )
+    def _x_dtype(self) -> DTypeLike:
+        return self._settings.as_given_x(np.empty(0)).dtype
 
     @property
     def _chunks(self) -> tuple[tuple[int, ...], ...]:
@@ -209,7 +201,7 @@ class LazyFits(Keyed):
         import dask.array as da
 
         return da.map_blocks(
-            partial(_fit_block, self._solve, self._blank, [*self._operands], rows=self._with_rows),
+            partial(_fit_block, self._solve, self._blank, rows=self._with_rows),
             *self._operands.values(),
             drop_axis=len(self.shape),
             chunks=tuple((1,) * len(sizes) for sizes in self._chunks),
@@ -238,25 +230,27 @@ class LazyFits(Keyed):
         for index in np.ndindex(*map(len, self._chunks)):
             yield index, tuple(slice(e[i], e[i + 1]) for e, i in zip(edges, index, strict=True))
 
-    def _computed(self, box: Box) -> Cube:
+    def _lines_in(self, box: Box) -> SolvedLines:
         import dask
 
         (arrays,) = dask.compute({name: array[box] for name, array in self._operands.items()})
         corner = (*(part.start for part in box), 0)
-        return replace(self._blank, operands=self._blank.operands | arrays, corner=corner)
+        return self._solve(
+            replace(self._blank, operands=self._blank.operands | arrays, corner=corner)
+        )
 
     def _refit(self, line: int) -> Fit:
         box = tuple(slice(int(i), int(i) + 1) for i in np.unravel_index(line, self.shape))
-        return fit_points(self._computed(box).end_to_end(), self._settings)
+        return self._lines_in(box).refit(0)
 
     def _like_y(self, name: OfRows) -> object:
         import dask.array as da
 
         y = self._operands["y"]
         values = da.map_blocks(
-            partial(_at_rows, name, self._blank, list(self._operands)),
-            self._blocks[..., None],
+            partial(_at_rows, name, self._blank),
             *self._operands.values(),
+            self._blocks[..., None],
             chunks=y.chunks,
             meta=np.empty((0,) * y.ndim),
         )
@@ -308,25 +302,25 @@ def fit_lazily(cube: Cube, settings: FitSettings, arrangement: Arrangement, fit:
     blank = Cube(request, cube.operands | dict.fromkeys(arrays), cube.order, units=cube.units)
     operands = {k: y if k == "y" else da.asarray(a).rechunk(y.chunks) for k, a in arrays.items()}
     labels = cube.request.y if hasattr(cube.request.y, "dims") else None
-    if labels is None:  # A bare Dask array is named for its task.
-        settings = replace(settings, y_name=request.names(None, None)[0][1])
     return LazyFits(blank, operands, fit, settings, arrangement, labels)
 
 
-def _fit_block(
-    fit: Solve,
-    blank: Cube,
-    names: list[str],
-    *arrays: np.ndarray,
-    rows: bool,
-    block_info: BlockInfo,
-) -> np.ndarray:
+def _cube_of(blank: Cube, arrays: Sequence[np.ndarray], block_info: BlockInfo) -> Cube:
+    """A block's arrays in the places that are blank."""
+    names = [name for name, operand in blank.operands.items() if operand is None]
     corner = tuple(start for start, _ in block_info[0]["array-location"])
-    operands = blank.operands | dict(zip(names, arrays, strict=True))
-    box = np.empty((1,) * (len(corner) - 1), object)
+    return replace(
+        blank, operands=blank.operands | dict(zip(names, arrays, strict=True)), corner=corner
+    )
+
+
+def _fit_block(
+    fit: Solve, blank: Cube, *arrays: np.ndarray, rows: bool, block_info: BlockInfo
+) -> np.ndarray:
     with single_threaded():  # Dask already runs a task on each core.
-        lines = fit(replace(blank, operands=operands, corner=corner))
+        lines = fit(_cube_of(blank, arrays, block_info))
     bare = SolvedLines(lines.settings, lines.arrangement, lines.table, robust=lines.robust)
+    box = np.empty((1,) * len(lines.arrangement.shape), object)
     box[(0,) * box.ndim] = Fits(lines if rows else bare)
     return box
 
@@ -335,12 +329,10 @@ def _unboxed(value: Callable[[Fits], object], box: np.ndarray) -> np.ndarray:
     return np.array(value(box.flat[0]))
 
 
-def _at_rows(
-    name: OfRows, blank: Cube, names: list[str], box: np.ndarray, *arrays: np.ndarray
-) -> Floats:
-    cube = replace(blank, operands=blank.operands | dict(zip(names, arrays, strict=True)))
+def _at_rows(name: OfRows, blank: Cube, *given: np.ndarray, block_info: BlockInfo) -> Floats:
+    *arrays, box = given
     with single_threaded():
-        return solved_lines(box.flat[0]).at_cube(name, cube)
+        return solved_lines(box.flat[0]).at_cube(name, _cube_of(blank, arrays, block_info))
 
 
 def _held(asked: Query | str) -> Query | str:

@@ -5,28 +5,32 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from leastline.errors import InputError
-from leastline.exact.rounding import quotient_root, root
 from leastline.fitting.driver import S, Summing
 from leastline.fitting.sums import ONE_LINE
-from leastline.inputs.column import Column, Floats, Pair
+from leastline.inputs.column import Floats, Pair
 from leastline.inputs.group_keys import Key
 from leastline.inputs.numbering import Indexes, codes_among, group_order, inverse_order
-from leastline.inputs.points import Piece, Points, concatenated
+from leastline.inputs.points import Piece, Points, concatenated, each_array
 from leastline.inputs.source import RowSource
 from leastline.kernels import kernel, or_empty, slots, worth_loading
 from leastline.kernels.sandwich import SCORING_ROOM, sandwich
 from leastline.messages import fitting as say
+from leastline.results.arrangement import Arrangement
 from leastline.results.fit_settings import FitSettings
 from leastline.results.inference import Uncertainty, Values
+from leastline.results.line_table import LineTable
 from leastline.results.solved import SolvedLine, SolvedLines
 
 _SECONDS_A_ROW = 3e-5  # Without the kernel.
 _LEVERAGE_POWER = {"hc2": 1, "hc3": 2}
+_CENTRE = slots.MEAN_X, slots.MEAN_X_LOW, slots.MEAN_Y, slots.MEAN_Y_LOW
+_LINE = [*_CENTRE, slots.STORED_SLOPE, slots.SLOPE_LOW]
 
 
 class PassLines(NamedTuple):
@@ -79,23 +83,19 @@ class Scores:
 
 
 def second_pass(
-    source: RowSource,
-    summing: Summing[S],
-    same: Callable[[S], bool],
-    settings: FitSettings,
-    series: PassLines,
-    keys: Sequence[Key] = (),
-) -> Floats:
-    """The finished `Scores` of one line, or of each key's group, if the rows are still the `same`.
+    lines: SolvedLines, source: RowSource, summing: Summing[S], same: Callable[[S], bool]
+) -> Uncertainty:
+    """That of one line, or of each group's, provided that the rows are still the `same`.
 
     Rows are taken batch by batch. Only where their order matters, and their times turn out not to
     be in order, are they read once more and sorted in memory.
     """
+    settings, series, keys = lines.settings, pass_lines(lines), lines.arrangement.keys
     if not source.repeatable:  # Workers have the rows. Without lags, their scores simply add.
         (sums, added), _ = _Scoring(summing, settings, series, keys).over(source)
         if not same(sums):
             raise InputError(say.ROWS_CHANGED())
-        return np.asarray(added)
+        return robust_uncertainty(lines, np.asarray(added), series)
     read = source.batches if source.in_memory else partial(summing.again, source, same)
     by_time = settings.serial and settings.per is not None
     scores = Scores(settings, series)
@@ -104,10 +104,19 @@ def second_pass(
             if not scores.add(*_line_after_line(rows, keys, by_time=by_time)) and by_time:
                 break
         else:
-            return scores.finished()
+            return robust_uncertainty(lines, scores.finished(), series)
     scores = Scores(settings, series)
     scores.add(*_line_after_line(concatenated(list(read())), keys, by_time=by_time))
-    return scores.finished()
+    return robust_uncertainty(lines, scores.finished(), series)
+
+
+def uncertainty_of_line(solved: SolvedLine, source: RowSource) -> Uncertainty:
+    """One line takes the same pass, as a table of one."""
+    settings, table = solved.settings, LineTable(slots.blank_table(slots.EVERYTHING, 1))
+    table.put(0, solved.sums.totals.with_x_times(1 / settings.tick), 0, settings)
+    lines = SolvedLines(settings, Arrangement((1,)), table)
+    found = second_pass(lines, source, ONE_LINE, solved.sums.__eq__)
+    return Uncertainty._make(float(values[0]) for values in found)
 
 
 @dataclass(frozen=True)
@@ -153,21 +162,13 @@ def _line_after_line(rows: Points, keys: Sequence[Key], *, by_time: bool) -> tup
         places, ends = group_order(codes if order is None else codes[order], len(keys[0]))
         if places is not None:
             order = inverse_order(places) if order is None else order[inverse_order(places)]
-    if order is None:
-        return piece, ends
-
-    def take(pair: Pair) -> Pair:
-        return pair[0][order], None if pair[1] is None else pair[1][order]
-
-    return (take(piece[0]), take(piece[1]), piece[2] and take(piece[2])), ends
+    return piece if order is None else each_array(piece, itemgetter(order)), ends
 
 
-def robust_uncertainty(
-    settings: FitSettings, sums: Floats, series: PassLines, x_unit: float
-) -> Uncertainty:
-    """The uncertainty that the second pass found. One stored unit of x is `x_unit` of the fit's."""
+def robust_uncertainty(lines: SolvedLines, sums: Floats, series: PassLines) -> Uncertainty:
+    """What follows from the lines' finished `Scores`."""
     pp, pq, qq, autocorrelation = sums
-    n, dof = series.n, series.dof
+    n, dof, settings = series.n, series.dof, lines.settings
     with np.errstate(all="ignore"):
         if settings.stderr == "ar1":
             effective = ar1_dof(n, dof, autocorrelation)
@@ -175,10 +176,9 @@ def robust_uncertainty(
         elif settings.stderr == "hc1":
             pp, pq, qq = pp * n / dof, pq * n / dof, qq * n / dof
         correlation = np.clip(np.where(pp * qq > 0, pq / np.sqrt(pp * qq), 0.0), -1, 1)
-        slope = series.residual_std * np.sqrt(qq) * series.slope_unit / x_unit
-        return Uncertainty(
-            slope, series.residual_std * np.sqrt(pp) * series.centre_unit, correlation, dof
-        )
+        slope = series.residual_std * np.sqrt(qq) * series.slope_unit / float(settings.stored_unit)
+        centre = series.residual_std * np.sqrt(pp) * series.centre_unit
+    return Uncertainty._make(map(lines.arrangement.of, (slope, centre, correlation, dof)))
 
 
 def ar1_dof(n: Values, dof: Values, autocorrelation: Values) -> Floats:
@@ -211,36 +211,3 @@ def pass_lines(lines: SolvedLines) -> PassLines:
     return PassLines(
         values[_LINE].T, centre_unit, slope_unit, residual_std, n, dof, values[slots.DROPPED]
     )
-
-
-def add_robust_errors(lines: SolvedLines, sums: Floats, series: PassLines) -> None:
-    found = robust_uncertainty(lines.settings, sums, series, float(lines.settings.stored_unit))
-    lines.robust = Uncertainty._make(map(lines.arrangement.of, found))
-
-
-def uncertainty_of_line(solved: SolvedLine, source: RowSource, x: Column) -> Uncertainty:
-    """The second pass for one exact line, whose x is of this column's kind."""
-    line, unit = solved.line, solved.x_unit(x)
-    fields = (
-        solved.evaluator(x).about_centre,
-        root(line.centre_leverage),
-        root(unit**2 / line.sxx),
-        quotient_root(*line.variance_ratio),
-        line.totals.n,
-        line.dof,
-        line.totals.dropped,
-    )
-    series = PassLines._make(np.array([field]) for field in fields)
-    sums = second_pass(source, ONE_LINE, solved.sums.__eq__, solved.settings, series)
-    found = robust_uncertainty(solved.settings, sums, series, float(unit))
-    return Uncertainty._make(float(values[0]) for values in found)
-
-
-_LINE = [
-    slots.MEAN_X,
-    slots.MEAN_X_LOW,
-    slots.MEAN_Y,
-    slots.MEAN_Y_LOW,
-    slots.STORED_SLOPE,
-    slots.SLOPE_LOW,
-]

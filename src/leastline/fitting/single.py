@@ -8,7 +8,6 @@ import numpy as np
 
 from leastline.errors import InputError
 from leastline.fitting.sums import ONE_LINE, Sums, solved, sums_of
-from leastline.inputs.column import Column
 from leastline.inputs.keywords import Log, Missing, Stderr
 from leastline.inputs.points import Points
 from leastline.inputs.request import Names, Request
@@ -73,22 +72,22 @@ def fit(
         settings.asked = tuple(
             v if isinstance(v, str) else None for v in (request.x, request.y, where)
         )
-    return _finished(settings, sums, source, sample.x)
+    return _finished(settings, sums, source)
 
 
 def fit_points(points: Points, settings: FitSettings) -> Fit:
     """The exact fit of some of the rows of many lines, with the settings of those."""
     points = replace(points, weighting=settings.form.weighting, log=settings.form.log)
-    return _finished(settings, sums_of(points), InMemory(points), points.x)
+    return _finished(settings, sums_of(points), InMemory(points))
 
 
-def _finished(settings: FitSettings, sums: Sums, source: RowSource, x: Column) -> Fit:
+def _finished(settings: FitSettings, sums: Sums, source: RowSource) -> Fit:
     rows = _CallersRows(source, sums, settings.per) if source.repeatable else None
     line = solved(sums, settings, rows)
     if settings.stderr != "classical":
         from leastline.fitting.second_pass import uncertainty_of_line
 
-        line.robust = uncertainty_of_line(line, source, x)
+        line.robust = uncertainty_of_line(line, source)
     return Fit(line)
 
 

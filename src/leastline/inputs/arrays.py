@@ -72,8 +72,8 @@ def as_cube(request: Request, axis: object, dim: object) -> Cube:
     if (factor := sigma_factor(units.pop("sigma", None), y_unit)) != 1:
         sigma = operands["sigma"]
         operands["sigma"] = scaled(sigma, factor) if isinstance(sigma, Column) else sigma * factor
-    name = getattr(y, "name", None)
-    name = name if isinstance(name, str) else None
+    name = getattr(y, "name", None)  # A bare Dask array is named for its task.
+    name = name if isinstance(name, str) and library(y) != "dask" else None
     texts = _unit_text(x_values, units.get("x")), _unit_text(y, y_unit)
     return Cube(request, operands, order, labels, name, Units(**units), unit_texts=texts)
 

@@ -1,6 +1,6 @@
 """`Points`: a batch of rows, with x, y and weight as the line is fitted to them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -134,6 +134,13 @@ class Points:
         if self.labels is not None:
             points.y.labels = getattr(self.labels, "iloc", self.labels)[rows]
         return points
+
+
+def each_array(piece: Piece, change: Callable[[Floats], Floats]) -> Piece:
+    def changed(pair: Pair) -> Pair:
+        return change(pair[0]), None if pair[1] is None else change(pair[1])
+
+    return changed(piece[0]), changed(piece[1]), piece[2] and changed(piece[2])
 
 
 def check_values(

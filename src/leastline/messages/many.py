@@ -148,7 +148,6 @@ ONE_VALUE_EACH = Message(
     "values の各要素は、1 つの値か、文字列と 1 つの値の組にしてください。",
 )
 
-LINES = Message("{count} lines", "{count} 本の直線")
 KEY_MISSING = Message("(missing)", "（欠測）")
 NO_LINE = Message("no line: {reason}", "直線なし（{reason}）")
 TOO_FEW = Message("too few points", "点が足りない")

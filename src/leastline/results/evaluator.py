@@ -49,7 +49,7 @@ class Evaluator:
 
     def _as_floats(self, x: Column) -> tuple[float, ...]:
         """The line as kernels take it: a point near the centre, and the slope, as pairs."""
-        return self.about_centre if x.rational or self._far else self._about_float
+        return self._about_centre if x.rational or self._far else self._about_float
 
     @cached_property
     def _far(self) -> bool:
@@ -61,8 +61,7 @@ class Evaluator:
         return self._about(rounded(self.centre), 0.0)
 
     @cached_property
-    def about_centre(self) -> tuple[float, ...]:
-        """The same about the centre itself, from which leverage is measured."""
+    def _about_centre(self) -> tuple[float, ...]:
         return self._about(*rounded_pair(self.centre))
 
     def _about(self, high: float, low: float) -> tuple[float, ...]:

@@ -17,8 +17,7 @@ from leastline.inputs.queries import Query
 from leastline.kernels import slots
 from leastline.messages import Lang
 from leastline.messages import many as say
-from leastline.messages.numbers import significant
-from leastline.messages.text import Printout, aligned, encodable, printable
+from leastline.messages.text import Printout, encodable
 from leastline.results.answers import FitBase
 from leastline.results.arrangement import Arrangement, as_dataset, as_table
 from leastline.results.evaluator import Evaluator
@@ -179,23 +178,7 @@ class Fits(Keyed, FitBase[Floats]):
         return summarise_many(self, language(None), 2, _NOTEBOOK_LINES).html()
 
     def __repr__(self) -> str:
-        count, names = len(self), ("slope", "intercept", "slope_stderr", "r2", "n")
-        half = _SHOWN_LINES // 2
-        shown = (
-            range(count) if count <= _SHOWN_LINES else [*range(half), *range(count - half, count)]
-        )
-        rows = [[", ".join(printable(key.name) for key in self._arrangement.keys), *names]]
-        for flat in shown:
-            at = tuple(map(int, np.unravel_index(flat, self.shape)))
-            label = (at[0] if len(at) == 1 else at) if self.keys is None else self.keys[flat]
-            values = [significant(getattr(self, name)[at], 6) for name in names]
-            rows.append([printable(label), *values])
-        if count > _SHOWN_LINES:
-            rows.insert(half + 1, ["…"] * len(rows[0]))
-        heading = say.LINES.say(
-            language(None), count=" × ".join(f"{n:,}" for n in self.shape or (1,))
-        )
-        return encodable("\n".join([f"Fits: {heading}", *aligned(rows)]))
+        return encodable(summarise_many(self, language(None), 2, _SHOWN_LINES).text())
 
     @property
     def _settings(self) -> FitSettings:
