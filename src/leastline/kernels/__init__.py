@@ -38,9 +38,8 @@ if os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
     _POLICY = "never"
 
 _in_use: set[Job] = set()
-_unrecorded: defaultdict[Job, float] = defaultdict(
-    float
-)  # Seconds without kernels, since the disk was last asked.
+# Seconds without kernels, since the disk was last asked.
+_unrecorded: defaultdict[Job, float] = defaultdict(float)
 _recorded: dict[Job, float] = {}  # And before, in case the disk keeps nothing.
 
 

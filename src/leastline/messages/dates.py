@@ -10,16 +10,20 @@ import numpy as np
 from leastline.messages.numbers import UNDEFINED
 
 
-def time_zone(name: str | None) -> tzinfo:
-    """The zone of a name such as Asia/Tokyo or UTC+09:00. For no name, or an unknown one, UTC."""
-    from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+def known_zone(name: str) -> tzinfo | None:
+    """The zone of a name such as Asia/Tokyo or UTC+09:00."""
+    from zoneinfo import ZoneInfo
 
-    if name and (offset := re.fullmatch(r"(?:UTC)?([+-]\d\d:\d\d)", name)):
-        return datetime.strptime(offset[1], "%z").tzinfo or UTC
-    try:
-        return ZoneInfo(name) if name else UTC
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        return UTC
+    with suppress(KeyError, ValueError, OSError):
+        if fixed := re.fullmatch(r"(?:UTC)?([+-]\d\d:\d\d)|UTC|tzutc\(\)", name):
+            return datetime.strptime(fixed[1] or "Z", "%z").tzinfo
+        return ZoneInfo(name)
+    return None
+
+
+def time_zone(name: str | None) -> tzinfo:
+    """The same for showing a time. For no name, or an unknown one, UTC."""
+    return known_zone(name or "UTC") or UTC
 
 
 def date_text(moment: Any, zone: str | None = None) -> str:

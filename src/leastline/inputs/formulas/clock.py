@@ -6,7 +6,6 @@ import unicodedata
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
-from zoneinfo import ZoneInfo
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 from leastline.errors import InputError
 from leastline.inputs.formulas.tree import MistakeError, Node
 from leastline.messages import formulas as say
+from leastline.messages.dates import known_zone
 from leastline.messages.text import quoted
 
 Integers = NDArray[np.int64]
@@ -87,10 +87,7 @@ def _offset(second: int, zone: str) -> int:
     return (local.replace(tzinfo=None) - moment) // _SECOND
 
 
-def _zone(name: str) -> dt.tzinfo | None:
-    try:
-        if fixed := re.fullmatch(r"(?:UTC)?([+-]\d\d:\d\d)|UTC|tzutc\(\)", name):
-            return dt.datetime.strptime(fixed[1] or "Z", "%z").tzinfo
-        return ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        raise InputError(say.UNKNOWN_ZONE(zone=quoted(name))) from None
+def _zone(name: str) -> dt.tzinfo:
+    if (zone := known_zone(name)) is None:
+        raise InputError(say.UNKNOWN_ZONE(zone=quoted(name)))
+    return zone
