@@ -15,10 +15,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from leastline.kernels import loading
-
 Argument = NDArray[Any] | int | None
 Job = tuple[str, tuple[bool, ...]]  # Its name, and which variant of its kernels it needs.
+
+FAILED = -(2**63)  # What a kernel returns if it raised an exception, or refused an array.
 
 _EMPTY = np.empty(0)
 _EMPTY.setflags(write=False)
@@ -57,6 +57,8 @@ def worth_loading(job: str, seconds_without: float, variant: tuple[bool, ...] = 
     _unrecorded[kind] += seconds_without
     # Once LLVM is in use, loading more costs next to nothing.
     if _unrecorded[kind] > _LOADING_SECONDS or (first_sight and _in_use):
+        from leastline.kernels import loading  # A small job would notice the import.
+
         with loading.lock:
             seconds, _unrecorded[kind] = _unrecorded[kind], 0.0
             if _paid_for(kind, seconds):
@@ -66,6 +68,8 @@ def worth_loading(job: str, seconds_without: float, variant: tuple[bool, ...] = 
 
 def _paid_for(kind: Job, seconds: float) -> bool:
     """Whether the kernels have been compiled or, with these seconds more, should be now."""
+    from leastline.kernels import loading
+
     if not _importable("llvmlite.binding") or not find_spec("numba"):
         return False
     before, price = float(loading.read(kind) or 0), _COMPILING_SECONDS[kind[0]]
@@ -90,12 +94,14 @@ def kernel(name: str) -> Callable[..., int]:
 
     def call(*given: Argument) -> int:
         types = (*map(type, given),)
-        if (code := latest.get(types)) is None or (result := code(*given)) == loading.FAILED:
+        if (code := latest.get(types)) is None or (result := code(*given)) == FAILED:
+            from leastline.kernels import loading
+
             kinds = [(a.dtype, a.ndim) if isinstance(a, np.ndarray) else a is None for a in given]
             with loading.lock:
                 latest[types] = right = loading.machine_code(name, tuple(kinds))
-            result = loading.FAILED if right is code else right(*given)
-            assert result != loading.FAILED, name
+            result = FAILED if right is code else right(*given)
+            assert result != FAILED, name
         return result
 
     return call

@@ -20,9 +20,10 @@ from numba.core.types import Type
 from numba.core.typing import Context as Typer
 from numba.core.typing import Signature as Call
 
+from leastline.kernels import FAILED
 from leastline.kernels.jit import introduce_plain_functions, subroutine
 from leastline.kernels.lanes import Lowered, Values, instruction
-from leastline.kernels.loading import FAILED, Signature
+from leastline.kernels.loading import Signature
 
 _WORD = ir.IntType(64)
 _HEADER = object.__basicsize__

@@ -6,6 +6,7 @@ Files are renamed into place whole, and are read only where no other user could 
 """
 
 import ctypes
+import hashlib
 import logging  # noqa: F401  Numba logs, so logging must take its lock for a fork after we take ours.
 import os
 import sys
@@ -18,8 +19,6 @@ from typing import Any, NamedTuple
 
 # For each argument: the dtype and dimensions of an array, True for None, or False for an integer.
 Signature = tuple[tuple[Any, int] | bool, ...]
-
-FAILED = -(2**63)  # What a kernel returns if it raised an exception, or refused an array.
 
 _HERE = Path(__file__).parent
 _SOURCE = b"".join(map(Path.read_bytes, sorted(_HERE.glob("*.py"))))
@@ -136,6 +135,4 @@ def _digest(label: tuple[str, object], content: bytes) -> bytes:
 
 
 def _hash(facts: object, content: bytes) -> bytes:
-    import hashlib  # A small job never gets here, and would notice the import.
-
     return hashlib.sha256(ascii(facts).encode() + content).digest()

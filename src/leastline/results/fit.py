@@ -21,10 +21,10 @@ from leastline.results.evaluator import Evaluator
 from leastline.results.fit_settings import FitSettings
 from leastline.results.inference import Uncertainty, Values
 from leastline.results.solved import SolvedLine
-from leastline.results.summary import summarise
 
 if TYPE_CHECKING:
     from leastline.fitting.sums import Sums
+    from leastline.results.summary import Summary
 
 VALUES = (
     "slope", "intercept", "slope_stderr", "intercept_stderr", "r", "r2", "adjusted_r2", "rss",
@@ -172,7 +172,7 @@ class Fit(FitBase[float]):
     def summary(self, lang: Lang | None = None, level: float = 0.95, digits: int = 2) -> str:
         """The result for a person, with uncertainties rounded to `digits` significant digits."""
         check_count("digits", digits, 1)
-        return Printout(summarise(self, language(lang), level, digits).text())
+        return Printout(self._summary(lang, level, digits).text())
 
     def __str__(self) -> str:
         return str(self.summary())
@@ -181,7 +181,12 @@ class Fit(FitBase[float]):
         return f"Fit(slope={self.slope!r}, intercept={self.intercept!r}, n={self.n})"
 
     def _repr_html_(self) -> str:
-        return summarise(self, language(None)).html()
+        return self._summary().html()
+
+    def _summary(self, lang: Lang | None = None, level: float = 0.95, digits: int = 2) -> "Summary":
+        from leastline.results.summary import summarise  # A tenth of a short script's imports.
+
+        return summarise(self, language(lang), level, digits)
 
     @property
     def _settings(self) -> FitSettings:

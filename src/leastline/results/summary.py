@@ -39,7 +39,7 @@ NOT_TEX = "tex2jax_ignore mathjax_ignore"
 _FAR = 10**6  # Standard deviations of x from 0, beyond which y = ax + b needs too many digits.
 _DISTANT = 10  # And beyond which it needs more than the standard errors of a and b justify.
 # Up to three characters, alone or after Japanese words. After others it may be an operand: ln k.
-_SYMBOL = re.compile(r"(?:[ぁ-鿿]+\s?)?([A-Za-zΑ-ωµ][A-Za-zΑ-ω0-9₀-₉_]{0,2}[²³]?)")
+_SYMBOL = r"(?:[ぁ-鿿]+\s?)?([A-Za-zΑ-ωµ][A-Za-zΑ-ω0-9₀-₉_]{0,2}[²³]?)"
 
 
 @dataclass(frozen=True)
@@ -198,7 +198,7 @@ def symbols(fit: Described) -> tuple[str, str]:
     names = [split_unit(printable(header or ""))[0] for header in fit._settings.headers]
     if fit.per is not None:
         names[0] = ""  # x is the time since some origin, and not the column itself.
-    own = [match[1] if (match := _SYMBOL.fullmatch(name)) else "" for name in names]
+    own = [match[1] if (match := re.fullmatch(_SYMBOL, name)) else "" for name in names]
     x, y = own[0] or "x", own[1] or "y"
     if x == y and all(names) and not all(own):  # A column named y serves as x, or the reverse.
         x, y = own[0] or f"({names[0]})", own[1] or names[1]
