@@ -62,7 +62,7 @@ def digits(tool, x, y, truths):
     """Of the worse of slope and intercept. 17 means that both are correctly rounded."""
     try:
         errors = [abs(got / truth - 1) for got, truth in zip(tool(x, y), truths, strict=True)]
-    except (ArithmeticError, TypeError, ValueError, duckdb.Error):
+    except ArithmeticError, TypeError, ValueError, duckdb.Error:
         return 0
     if not all(error < 1 for error in errors):
         return 0

@@ -1,5 +1,6 @@
 """One name means one thing, and a result completes only to what the manual explains."""
 
+import inspect
 import re
 from collections import Counter
 from pathlib import Path
@@ -45,3 +46,11 @@ def test_the_package_completes_only_to_documented_names():
     api = (Path(__file__).parents[1] / "docs/api.md").read_text("utf-8")
     documented = re.findall(r"`(?:ll\.)?(\w+)[`(]", api)
     assert {name for name in dir(ll) if name[0] != "_"} - set(documented) == set()
+
+
+def test_every_public_function_has_a_signature_to_show():
+    # An annotation is evaluated when it is asked for, and may name what is not imported.
+    owners = ll, ll.Fit, ll.Fits, ll.Sums, ll.Reader, ll.Output, ll.Tabulation
+    named = (getattr(owner, name) for owner in owners for name in dir(owner) if name[0] != "_")
+    signatures = [inspect.signature(each) for each in named if inspect.isfunction(each)]
+    assert len(signatures) > 40

@@ -19,10 +19,10 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.13"
+          python-version: "3.15"
       - uses: actions/setup-node@v4
         with:
-          node-version: 22
+          node-version: 26
       - run: python app/build.py site
       - uses: actions/upload-pages-artifact@v3
         with:

@@ -42,7 +42,7 @@ def assert_like_scipy(*arguments, **options):
     )
     assert (ours is None) == (wanted is None)
     if wanted is not None:
-        wanted[np.isinf(wanted)] = np.nan  # For two points, SciPy 1.18 divides its rounding by 0.
+        wanted[np.isinf(wanted)] = np.nan  # For two points, SciPy divides its rounding by 0.
         np.testing.assert_allclose(ours, wanted, rtol=1e-8, atol=1e-12, strict=True)
 
 

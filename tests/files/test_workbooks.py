@@ -140,9 +140,9 @@ def test_a_date_out_of_range_in_an_unused_column_does_no_harm(fit):
 def test_times_and_dates_of_an_ods_sheet(fit):
     times = ["PT06H00M00S", "PT36H00M00S", "P2DT12H", "PT1500H00M01.5S"]
     days = [0.25, 1.5, 2.5, Fraction(1500 * 3600 * 2 + 3, 2 * 86400)]
-    fit(ods(row("t", "v"), *map(row, times, Y))).is_line_of(days, Y)
+    fit(ods(row("t", "v"), *map(row, times, Y, strict=True))).is_line_of(days, Y)
     dates = ["1970-01-02", "1970-01-03T12:00:00", "1970-01-05", "1900-01-01"]
-    fit(ods(row("t", "v"), *map(row, dates, Y))).is_line_of([1, 2.5, 4, -25567], Y)
+    fit(ods(row("t", "v"), *map(row, dates, Y, strict=True))).is_line_of([1, 2.5, 4, -25567], Y)
 
 
 def test_an_xls_sheet_with_all_of_these(fit):
@@ -166,7 +166,9 @@ def test_the_default_sheet_is_the_first_visible_worksheet(fit):
     fit(content.getvalue(), "--sheet", "2").is_line_of(X, Y)
     fit(content.getvalue(), "--sheet", "Chart1").is_refusal("chart", "--sheet", '"Old", "N"')
     fit(content.getvalue(), "--sheet", "Old").is_line_of(X, X)
-    fit(ods(*map(row, X, Y), hidden="".join(map(row, X, X)))).is_line_of(X, Y)
+    fit(ods(*map(row, X, Y, strict=True), hidden="".join(map(row, X, X, strict=True)))).is_line_of(
+        X, Y
+    )
 
 
 @pytest.mark.parametrize("format", [None, "h:mm"])
@@ -232,4 +234,6 @@ def test_the_cell_limit_counts_only_what_an_ods_sheet_fills(fit):
     tall, wide = 'table:number-rows-repeated="1000000"', 'table:number-columns-repeated="16000"'
     fit(ods(row(cell(1, wide), more=tall))).is_refusal("50,000,000 cells")
     fit(ods(row(1), row(None, more=tall), row(cell(None, wide), 1))).is_refusal("50,000,000 cells")
-    fit(ods(*map(row, X, Y), row(f"<table:table-cell {wide}/>", more=tall))).is_line_of(X, Y)
+    fit(
+        ods(*map(row, X, Y, strict=True), row(f"<table:table-cell {wide}/>", more=tall))
+    ).is_line_of(X, Y)

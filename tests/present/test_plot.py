@@ -17,10 +17,7 @@ from leastline.present.plot import save_plot
 from leastline.present.plots.canvas import new_axes
 from leastline.results.fit import has_rows
 
-pytestmark = pytest.mark.filterwarnings(
-    "error::UserWarning",  # Such as a glyph that is missing.
-    "ignore::pyparsing.PyparsingDeprecationWarning",  # From inside Matplotlib before 3.10.7.
-)
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")  # Such as a glyph that is missing.
 
 KINDS = ["fit", "residuals", "squares", "loss", "qq", "influence"]
 SLOPE, INTERCEPT = np.polyfit(X, Y, 1)

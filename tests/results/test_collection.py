@@ -37,7 +37,7 @@ def test_dates_and_missing_keys_are_found_in_any_form(library):
     fits = ll.fit_groups("x", "y", ["k", "day"], data=frame)
     for day in dt.date(2026, 1, 1), pd.Timestamp("2026-01-01"), np.datetime64("2026-01"):
         assert fits["a", day].sums == ll.Sums.of(X[::2], Y[::2])
-    for missing in None, np.nan, pd.NaT, np.datetime64("NaT"):
+    for missing in None, np.nan, pd.NaT, np.datetime64("NaT", "s"):
         assert fits["a", missing].sums == ll.Sums.of(X[1::2], Y[1::2])
     assert all(key in fits for key in fits)
 

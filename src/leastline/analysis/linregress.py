@@ -2,12 +2,10 @@
 
 import math
 import warnings
-from collections.abc import Callable
 from numbers import Number
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.lib import NumpyVersion
 from numpy.lib.array_utils import normalize_axis_tuple
 
 from leastline.errors import InputError, NoLineError
@@ -23,7 +21,7 @@ from leastline.messages import analysis as say
 from leastline.messages import many
 from leastline.results.inference import Values, lower_tail
 
-_Value: TypeAlias = Any  # A float or an array, as the arguments' shapes decide.
+type _Value = Any  # A float or an array, as the arguments' shapes decide.
 _Lines = tuple[tuple[Values, ...], int | np.ndarray, int | np.ndarray]  # Values, n and dropped.
 
 _NO_LINE = (math.nan,) * 6
@@ -83,7 +81,7 @@ def linregress(
 
     spoilt: bool | np.ndarray = False
     if nan_policy != "omit" and (dropped if y.ndim == 1 else np.any(dropped)):
-        spoilt = _anywhere(x, lambda v: v != v) | _anywhere(y, lambda v: v != v)
+        spoilt = _has_nan(x) | _has_nan(y)
         if nan_policy == "raise" and np.any(spoilt):
             raise InputError(say.CONTAINS_NAN())
     if alternative == "two-sided":
@@ -92,7 +90,7 @@ def linregress(
         p = lower_tail(t if alternative == "less" else -t, n - 2)
     results = np.array([slope, intercept, r, p, stderr, intercept_stderr], float)
     if spoilt is not False or y.ndim > 1 or p != p:
-        _as_scipy_does(results, x, y, np.asarray(n), np.asarray(spoilt))
+        _as_scipy_does(results, np.asarray(n), np.asarray(spoilt))
     results = results.reshape(6, *kept_shape) if keepdims else results
     return LinregressResult.of(*map(results.__getitem__, range(6)))
 
@@ -122,7 +120,7 @@ def _along_last_axis(
 def _as_array(values: object, argument: str) -> np.ndarray:
     try:
         array = values if isinstance(values, np.ma.MaskedArray) else np.asarray(values)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         array = None
     if array is not None and array.dtype.kind != "O":
         return array
@@ -158,27 +156,13 @@ def _many_lines(x: np.ndarray, y: np.ndarray) -> _Lines:
     return (fits.slope, fits.intercept, fits.r, fits.tvalue, *errors), fits.n, fits.dropped
 
 
-def _anywhere(values: np.ndarray, test: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-    return np.asarray(np.ma.filled(test(values), fill_value=False).any(axis=-1))
+def _has_nan(values: np.ndarray) -> np.ndarray:
+    return np.asarray(np.ma.filled(values != values, fill_value=False).any(axis=-1))
 
 
-def _as_scipy_does(
-    results: Floats, x: np.ndarray, y: np.ndarray, n: np.ndarray, spoilt: np.ndarray
-) -> None:
-    """Replace what leastline leaves undefined by the installed SciPy's conventions, in place."""
-    import scipy
-
-    slope, _, r = results[:3]
+def _as_scipy_does(results: Floats, n: np.ndarray, spoilt: np.ndarray) -> None:
+    """Replace what leastline leaves undefined by SciPy's conventions, in place."""
     if ((n < 2) & ~spoilt).any():
         warnings.warn(say.TOO_SMALL.en, SmallSampleWarning, stacklevel=3)
-    results[4:] = np.where(np.isnan(r), np.nan, results[4:])
-    # From 1.18, SciPy too leaves NaN for constant x, and for the errors of two points.
-    if NumpyVersion(scipy.__version__) < "1.18.0.dev0":
-        if (suspect := np.isnan(slope) & (n > 1) & ~spoilt).any():
-            infinite = [_anywhere(v, lambda v: abs(v) == np.inf) for v in (x, y)]
-            if (suspect & ~infinite[0] & ~infinite[1]).any():
-                raise NoLineError(say.IDENTICAL_X())
-        two = (n == 2) & ~np.isnan(slope)
-        results[3] = np.where(two, np.isnan(r), results[3])
-        results[4:] = np.where(two, 0, results[4:])
+    results[4:] = np.where(np.isnan(results[2]), np.nan, results[4:])
     results[:] = np.where(spoilt, np.nan, results)

@@ -11,7 +11,7 @@ from leastline.exact.rounding import root
 from leastline.fitting.second_pass import time_order
 from leastline.inputs.column import Floats
 from leastline.results.fit import exact_line
-from leastline.results.inference import V, Values
+from leastline.results.inference import Values
 from leastline.results.observations import Observations
 
 _ROUNDING = 1e-13  # A share this small of a sum is its rounding error.
@@ -124,5 +124,5 @@ class Residuals(Observations):
         freedom[freedom == 0] = np.nan
         return freedom
 
-    def _weighted(self, values: V) -> V | Floats:
+    def _weighted[V: Values](self, values: V) -> V | Floats:
         return values if self.w is None else values * np.sqrt(self.w)

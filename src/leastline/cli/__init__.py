@@ -12,6 +12,7 @@ from leastline.errors import LeastlineError
 from leastline.messages import Lang, Phrase, locale_language
 from leastline.messages import cli as say
 from leastline.messages.text import printable
+lazy from leastline.cli.help_pages import command_help, program_help
 
 COMMANDS = "fit", "explain", "report", "rolling", "merge"
 
@@ -61,8 +62,6 @@ def _dispatch(words: list[str], lang: Lang) -> None:
     if name == "--version":
         print(f"leastline {ll.__version__}")
     elif name in ("-h", "--help"):
-        from leastline.cli.help_pages import program_help
-
         print(program_help(lang))
     elif name.startswith("-"):
         raise UsageError(unknown(say.COMMAND_FIRST, name, ["--help", "--version"]))
@@ -71,8 +70,6 @@ def _dispatch(words: list[str], lang: Lang) -> None:
     else:
         options = list(options_of(command := command_named(name)))
         if (values := parsed([*words[:ahead], *rest], options)) is None:
-            from leastline.cli.help_pages import command_help
-
             print(command_help(name, options, lang))
         else:
             called(command, values)

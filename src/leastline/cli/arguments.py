@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, is_dataclass, replace
 from types import UnionType
 from typing import Annotated, Literal, Union, get_args, get_origin
+lazy from difflib import get_close_matches
 
 from leastline.errors import InputError
 from leastline.messages import Message, Phrase, inputs
@@ -133,8 +134,6 @@ def _split(
 
 
 def unknown(words: Message, typed: str, known: Sequence[str]) -> Phrase:
-    from difflib import get_close_matches
-
     near = get_close_matches(typed, known, 1, 0.7)
     return words(name=quoted(typed), hint=say.DID_YOU_MEAN(name=near[0]) if near else "")
 

@@ -2,14 +2,13 @@
 
 import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import polars as pl
 
 import leastline as ll
 from leastline.cli.options import STDOUT
 from leastline.cli.questions import Outcome
-
-if TYPE_CHECKING:
-    import polars as pl
 
 PIECE_ROWS = 100_000
 
@@ -19,8 +18,6 @@ _NUMBER = r"^[-+]?[.,]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?%?$"
 
 def print_csv(outcomes: Sequence[Outcome], level: float, sheet: Mapping[str, str]) -> None:
     """A row for each line, repeated beside each of its answers."""
-    import polars as pl
-
     blocks: list[pl.DataFrame] = []
     for outcome in outcomes:
         if isinstance(outcome.lines, ll.Fit):
@@ -36,15 +33,13 @@ def print_csv(outcomes: Sequence[Outcome], level: float, sheet: Mapping[str, str
     write_csv(_flat(pl.concat(blocks, how="diagonal_relaxed")), ll.Output(STDOUT, "CSV"))
 
 
-def write_csv(frames: Iterable["pl.DataFrame"], output: "ll.Output") -> None:
+def write_csv(frames: Iterable[pl.DataFrame], output: ll.Output) -> None:
     """Frames of the same columns as one table."""
     output.write(csv_bytes(frame, header=not index) for index, frame in enumerate(frames))
 
 
-def with_tests(lines: "pl.DataFrame", tests: Mapping[str, object]) -> "pl.DataFrame":
+def with_tests(lines: pl.DataFrame, tests: Mapping[str, object]) -> pl.DataFrame:
     """Each row, followed by what holds for them all."""
-    import polars as pl
-
     if not tests:
         return lines
     shared = pl.DataFrame([tests], strict=False)
@@ -68,10 +63,8 @@ def _prefixed(fields: dict[str, list[object]], kind: str) -> dict[str, list[obje
     return {n if n.endswith("_interval") else f"{prefix}_{n}": v for n, v in fields.items()}
 
 
-def _flat(frame: "pl.DataFrame") -> Iterator["pl.DataFrame"]:
+def _flat(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
     """In pieces, with each interval as its two ends, and the covariance as its one new number."""
-    import polars as pl
-
     columns = []
     for name, dtype in frame.schema.items():
         column = pl.nth(frame.get_column_index(name))
@@ -85,9 +78,7 @@ def _flat(frame: "pl.DataFrame") -> Iterator["pl.DataFrame"]:
     return (piece.select(columns) for piece in frame.iter_slices(PIECE_ROWS))
 
 
-def csv_bytes(frame: "pl.DataFrame", *, header: bool = True) -> bytes:
-    import polars as pl
-
+def csv_bytes(frame: pl.DataFrame, *, header: bool = True) -> bytes:
     columns = [_for_csv(column.alias(str(at))).alias(str(at)) for at, column in enumerate(frame)]
     names = _for_csv(pl.Series(frame.columns, dtype=pl.String))
     text = io.BytesIO()
@@ -97,9 +88,7 @@ def csv_bytes(frame: "pl.DataFrame", *, header: bool = True) -> bytes:
     return text.getvalue()
 
 
-def _for_csv(column: "pl.Series") -> "pl.Series":
-    import polars as pl
-
+def _for_csv(column: pl.Series) -> pl.Series:
     dtype = column.dtype
     if dtype.is_float():
         return column.fill_nan(None)

@@ -95,7 +95,7 @@ def fit(
             print_outcomes(outcomes, format, display, {} if by else data.sheets)
 
 
-def _compare(lines: "ll.Fits", outcomes: list[Outcome], display: Display) -> None:
+def _compare(lines: ll.Fits, outcomes: list[Outcome], display: Display) -> None:
     """Each outcome gets the comparison's fields, and the last its words."""
     comparison = ll.compare(lines)
     for outcome in outcomes:

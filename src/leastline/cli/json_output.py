@@ -3,15 +3,14 @@
 import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
+
+lazy import polars as pl
+lazy import polars.selectors as cs
 
 import leastline as ll
 from leastline.cli.csv_output import PIECE_ROWS, with_tests
 from leastline.cli.options import STDOUT
 from leastline.cli.questions import Outcome
-
-if TYPE_CHECKING:
-    import polars as pl
 
 
 def print_json(outcomes: Sequence[Outcome], level: float, sheet: Mapping[str, str]) -> None:
@@ -45,9 +44,7 @@ def _finite(value: object) -> object:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _row_by_row(frames: list["pl.DataFrame"]) -> Iterator[str]:
-    import polars as pl
-
+def _row_by_row(frames: list[pl.DataFrame]) -> Iterator[str]:
     frame = pl.concat(frames, how="diagonal_relaxed")
     yield "[\n"
     for start in range(0, len(frame), PIECE_ROWS):
@@ -56,18 +53,14 @@ def _row_by_row(frames: list["pl.DataFrame"]) -> Iterator[str]:
     yield "]\n"
 
 
-def _listed(records: list[dict[str, list[object]]]) -> "pl.Expr":
+def _listed(records: list[dict[str, list[object]]]) -> pl.Expr:
     """For each line, a list of its answers, in which a field may be null for only some."""
-    import polars as pl
-
     answers = [pl.DataFrame(fields, strict=False) for fields in records]
     alike = pl.concat(answers, how="vertical_relaxed").iter_slices(len(answers[0]))
     return pl.concat_list([answer.to_struct() for answer in alike])
 
 
-def _times_as_text() -> list["pl.Expr"]:
+def _times_as_text() -> list[pl.Expr]:
     """Times are in UTC, with no fraction unless they have one: the form that jq reads."""
-    import polars.selectors as cs
-
     times = cs.datetime().dt.convert_time_zone("UTC").dt.to_string("%Y-%m-%dT%H:%M:%S%.fZ")
     return [times, (cs.temporal() - cs.datetime()).dt.to_string("iso:strict")]

@@ -52,7 +52,7 @@ def merge(
 
 
 def fit_and_save(
-    line: Callable[[], ll.Fit], per: ll.Per | None, saved: "ll.Output | None", display: Display
+    line: Callable[[], ll.Fit], per: ll.Per | None, saved: ll.Output | None, display: Display
 ) -> ll.Fit | None:
     """The fit. Saved sums are a result even if they give no line alone, as one day's may not."""
 

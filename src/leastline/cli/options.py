@@ -92,7 +92,7 @@ class Plotting:
         elif self.plot_kind != "fit":
             raise InputError(say.KIND_NEEDS_PLOT())
 
-    def save(self, fits: Sequence["ll.Fit | ll.Fits"], display: Display) -> None:
+    def save(self, fits: Sequence[ll.Fit | ll.Fits], display: Display) -> None:
         """Write the plot, if one was asked for."""
         if self.plot is not None:
             ll.save_plot(

@@ -2,13 +2,12 @@
 
 import sys
 import time
-from typing import TYPE_CHECKING
+
+lazy from rich.console import Console
+lazy from rich.progress import BarColumn, Progress, TaskProgressColumn
 
 from leastline.messages import Lang
 from leastline.messages import cli as say
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
 
 _PATIENCE_SECONDS = 0.5
 
@@ -33,10 +32,7 @@ class Bar:
             self._shown.stop()
             self._shown = None
 
-    def _started(self) -> "Progress":
-        from rich.console import Console
-        from rich.progress import BarColumn, Progress, TaskProgressColumn
-
+    def _started(self) -> Progress:
         columns = "{task.description}", BarColumn(), TaskProgressColumn(), "{task.fields[rows]}"
         bar = Progress(
             *columns, console=Console(stderr=True), transient=True, redirect_stdout=False

@@ -43,7 +43,7 @@ class Questions:
 
     def answered(
         self,
-        lines: "ll.Fit | ll.Fits",
+        lines: ll.Fit | ll.Fits,
         read_x: Callable[[str, str], object],
         model: Model,
         level: float,

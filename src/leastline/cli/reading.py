@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 import leastline as ll
 from leastline.cli.arguments import Option, UsageError
@@ -12,8 +12,6 @@ from leastline.cli.progress import Bar
 from leastline.errors import InputError, LeastlineError, NoLineError
 from leastline.messages import Phrase, cli, files, formulas
 from leastline.messages.text import quoted, split_unit
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,7 @@ class Source:
             raise UsageError(cli.FOR_ONE_Y(option=f"leastline {command}"))
         return next(iter(self.ys), None)
 
-    def x_in(self, data: "ll.Reader", model: Model, keys: Sequence[str | None]) -> str | None:
+    def x_in(self, data: ll.Reader, model: Model, keys: Sequence[str | None]) -> str | None:
         """Beside several y, an x that is not given is the one column that no option names."""
         if len(self.ys) > 1 and model.y_label is not None:
             raise UsageError(cli.FOR_ONE_Y(option="--y-label"))
@@ -67,7 +65,7 @@ class Source:
             raise InputError(cli.SEVERAL_Y_NEED_X())
         return left[0]
 
-    def for_each_y(self, work: Callable[[str | None], T]) -> list[T]:
+    def for_each_y[T](self, work: Callable[[str | None], T]) -> list[T]:
         """Each is read and fitted as it would be alone, so that it gives the same bits."""
         if len(self.ys) < 2:
             return [work(next(iter(self.ys), None))]
@@ -82,7 +80,7 @@ class Source:
     @contextmanager
     def opened(
         self, display: Display, *, keep_pipe: bool = True, scheduler: str | None = None
-    ) -> Iterator["ll.Reader"]:
+    ) -> Iterator[ll.Reader]:
         """The files, of which nothing is read yet. A long read in the block shows its progress."""
         options = {k: v for k, v in vars(self).items() if k not in ("files", "x", "y")}
         with closing(Bar(display.language)) as bar:
@@ -103,9 +101,7 @@ def sheets_read(sheets: Mapping[str, str]) -> list[Phrase]:
     ]
 
 
-def after_fitting(
-    fit: "ll.Fit | ll.Fits", data: "ll.Reader", model: Model, display: Display
-) -> None:
+def after_fitting(fit: ll.Fit | ll.Fits, data: ll.Reader, model: Model, display: Display) -> None:
     """What can be checked and said only once the files have been read."""
     check_per(model.per, fit.x_kind)
     if model.where is not None and not isinstance(fit, ll.Fit) and not len(fit):

@@ -2,28 +2,23 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy import polars as pl
 
 import leastline as ll
 from leastline.cli.questions import Questions
 from leastline.errors import NoLineError
 
-if TYPE_CHECKING:
-    import polars as pl
-
 
 def unknowns(
-    lines: "ll.Fit | ll.Fits",
-    data: "ll.Reader",
+    lines: ll.Fit | ll.Fits,
+    data: ll.Reader,
     rule: str | None,
     questions: Questions,
     level: float,
-) -> "pl.DataFrame":
+) -> pl.DataFrame:
     """The rows' own cells, then `x_found`, `low`, `high`, `extrapolated` and `recovery`."""
-    import polars as pl
-
     (cells, used), timed = data.whole_rows(), lines.x_kind != "number"
     y = used["y"].to_numpy()
     keys = [column for argument, column in used.items() if argument.startswith("by")]
@@ -58,7 +53,7 @@ def unknowns(
 
 
 def _each_line(
-    lines: "ll.Fit | ll.Fits", keys: "pl.DataFrame"
+    lines: ll.Fit | ll.Fits, keys: pl.DataFrame
 ) -> Iterator[tuple[ll.Fit, np.ndarray | slice]]:
     if isinstance(lines, ll.Fit):
         yield lines, slice(None)

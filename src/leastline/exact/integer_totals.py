@@ -25,28 +25,28 @@ class Totals(NamedTuple):
     def sums(self) -> tuple[int, ...]:
         return self[2:8]
 
-    def plus(self, other: "Totals", sign: int = 1) -> "Totals":
+    def plus(self, other: Totals, sign: int = 1) -> Totals:
         common = math.lcm(self.denominator, other.denominator)
         mine, theirs = common // self.denominator, sign * common // other.denominator
         sums = (a * mine + b * theirs for a, b in zip(self.sums, other.sums, strict=True))
         counts = self.n + sign * other.n, self.dropped + sign * other.dropped
         return Totals._make((*counts, *sums, common))
 
-    def with_x_times(self, factor: Fraction) -> "Totals":
+    def with_x_times(self, factor: Fraction) -> Totals:
         """The totals after a change in the unit of x."""
         p, q = factor.numerator, factor.denominator
         n, dropped, w, x, y, xx, xy, yy, denominator = self
         sums = w * q * q, x * p * q, y * q * q, xx * p * p, xy * p * q, yy * q * q
         return Totals(n, dropped, *sums, denominator * q * q)
 
-    def with_x_less(self, origin: Fraction) -> "Totals":
+    def with_x_less(self, origin: Fraction) -> Totals:
         """The totals with x counted from another origin."""
         p, q = origin.numerator, origin.denominator
         n, dropped, w, x, y, xx, xy, yy, denominator = self.with_x_times(Fraction(q))
         sums = w, x - p * w, y, xx - 2 * p * x + p * p * w, xy - p * y, yy
         return Totals(n, dropped, *sums, denominator).with_x_times(Fraction(1, q))
 
-    def reduced(self) -> "Totals":
+    def reduced(self) -> Totals:
         """The one form that equal totals share."""
         divisor = math.gcd(*self[2:])
         return Totals(self.n, self.dropped, *(value // divisor for value in self[2:]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from leastline.errors import InputError, NoDataError
 from leastline.files.grid import Words
@@ -11,9 +11,7 @@ from leastline.inputs.names import answering, comparable, nearest
 from leastline.messages import Lang, Phrase, flag, formulas
 from leastline.messages import files as say
 from leastline.messages.text import listed, quoted, split_unit
-
-if TYPE_CHECKING:
-    from leastline.inputs.formulas.over_columns import Use
+lazy from leastline.inputs.formulas.over_columns import Use, formula_for
 
 Note = Callable[[Phrase], None]
 
@@ -134,8 +132,6 @@ def _operands(heading: Heading, column: Wanted, labels: list[str]) -> list[Wante
         raise InputError(formulas.BARE_SIGMA(number=number, column=other))
     if argument != "where" and (_matches(heading, asked, labels) or comparable(asked).isdecimal()):
         return [column]
-    from leastline.inputs.formulas.over_columns import formula_for
-
     formula = formula_for(argument, asked, tuple(labels))
     if formula is None or formula.tree.op == "name":
         return [column if formula is None else replace(column, asked=formula.tree.value)]

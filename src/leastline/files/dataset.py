@@ -31,6 +31,7 @@ from leastline.messages import Lang, Phrase, many
 from leastline.messages import cells as say_cells
 from leastline.messages import files as say
 from leastline.messages.text import quoted
+lazy from leastline.files.picking import picked
 
 Progress = Callable[[float | None, int], None]  # Takes the share read, if known, and the rows.
 
@@ -91,7 +92,7 @@ class Dataset(Stream):
         request.find_formulas(dict.fromkeys(self.names))
         return request
 
-    def batches(self, names: Sequence[str] = ()) -> Generator[Sifted, None, None]:
+    def batches(self, names: Sequence[str] = ()) -> Generator[Sifted]:
         if self._whole is not None:
             yield self._whole
         elif self._stamps:
@@ -126,7 +127,7 @@ class Dataset(Stream):
         self._x, self._y = (str(column.label) for column in columns[:2])
         self._keys = list(dict.fromkeys(str(column.label) for column in columns if column.groups))
 
-    def _again(self) -> Generator[Sifted, None, None]:
+    def _again(self) -> Generator[Sifted]:
         self._check_unchanged()
         again = Dataset(self.plan, silence, self.progress)
         self.places = again.places
@@ -142,7 +143,7 @@ class Dataset(Stream):
             if origin.stamp() != stamp:
                 raise InputError(say_cells.FILE_CHANGED(file=origin.title))
 
-    def _first_pass(self) -> Generator[Sifted, None, None]:
+    def _first_pass(self) -> Generator[Sifted]:
         with closing(self._read()) as batches:
             head, is_whole = self._head(batches)
             if not is_whole:
@@ -231,7 +232,7 @@ class Dataset(Stream):
         formulas = self.request.formulas
         return "where" in formulas or any(formula.counts_rows for formula in formulas.values())
 
-    def _tables(self) -> Generator[tuple[Table, Batch], None, None]:
+    def _tables(self) -> Generator[tuple[Table, Batch]]:
         plan, sums = self.plan, np.zeros(3)
         for index, origin in enumerate(plan.origins):
             with open_grid(origin, plan.settings, partial(self._report, index)) as grid:
@@ -247,7 +248,7 @@ class Dataset(Stream):
                 with closing(table.batches(sums, defer=self._picks or plan.unsifted)) as batches:
                     yield from ((table, batch) for batch in batches if len(batch.lines))
 
-    def _read(self) -> Generator[tuple[Batch, Kept | None], None, None]:
+    def _read(self) -> Generator[tuple[Batch, Kept | None]]:
         """The batches of all the files, in common types, watched for fill values and midnight."""
         settings, places = self.plan.settings, self.places
         days = Days(settings.midnight)
@@ -266,8 +267,6 @@ class Dataset(Stream):
                 digits = batch.digits if table.grid.typed_by_hand else {}
                 rows, kept = Batch(values, digits, batch.lines), None
                 if self._picks and not self.plan.unsifted:
-                    from leastline.files.picking import picked
-
                     small = self._by_hand and self._small
                     rows = rows._replace(verdicts=batch.verdicts)
                     rows, kept = picked(self.request, table, rows, places, small=small)

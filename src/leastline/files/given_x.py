@@ -16,6 +16,7 @@ from leastline.inputs.names import narrow
 from leastline.inputs.typed_points import Exact, read_number
 from leastline.messages import cells as say
 from leastline.messages.text import quoted
+lazy from leastline.inputs.formulas.applied import Application
 
 Values = pl.Series | list[Exact | float]  # A list keeps the numbers that were typed.
 
@@ -32,8 +33,6 @@ def read_x(fitted: Dataset, text: str, option: str) -> Values:
 
 
 def _formula_type(fitted: Dataset) -> pl.DataType:
-    from leastline.inputs.formulas.applied import Application
-
     empty = {name: pl.Series(dtype=fitted.types.get(name, pl.Float64)) for name in fitted.names}
     x = Application(fitted.request, empty, 0, fitted.locate).column("x")
     times = {"date": pl.Datetime("us", x.zone), "duration": pl.Duration("us")}

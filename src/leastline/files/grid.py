@@ -72,10 +72,10 @@ def check_width(columns: int, file: Words) -> None:
 class Block(Protocol):
     """Consecutive rows of a file, perhaps not yet split into cells."""
 
-    def whole(self) -> "Cells":
+    def whole(self) -> Cells:
         """Every cell."""
 
-    def glance(self, dtypes: Mapping[int, pl.DataType], mark: str) -> "Cells | None":
+    def glance(self, dtypes: Mapping[int, pl.DataType], mark: str) -> Cells | None:
         """Only these columns, if they have these types and no other cell could matter."""
 
 
@@ -97,7 +97,7 @@ class Cells:
         found = pl.concat(filled, rechunk=True).str.contains(pattern).fill_null(value=False)
         return pl.Series(found.to_numpy().reshape(len(filled), -1).sum(axis=0))
 
-    def whole(self) -> "Cells":
+    def whole(self) -> Cells:
         return self
 
     def glance(self, dtypes: Mapping[int, pl.DataType], mark: str) -> None:
@@ -112,7 +112,7 @@ class Batch(NamedTuple):
     lines: range | pl.Series
     verdicts: pl.DataFrame | None = None  # What `Sifter` found, unless every row was plain data.
 
-    def filter(self, kept: pl.Series) -> "Batch":
+    def filter(self, kept: pl.Series) -> Batch:
         values, digits = ({n: c.filter(kept) for n, c in part.items()} for part in self[:2])
         verdicts = None if self.verdicts is None else self.verdicts.filter(kept)
         return Batch(values, digits, pl.Series(self.lines).filter(kept), verdicts)

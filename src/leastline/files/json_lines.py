@@ -78,7 +78,7 @@ def _objects(lines: list[bytes], first: int, file: Words) -> Iterator[tuple[int,
         if line.strip():
             try:
                 value = decode(line.decode())
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 value = None
             if not isinstance(value, dict):
                 place = JsonLines.row_word(file=file, line=number)

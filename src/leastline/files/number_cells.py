@@ -124,7 +124,7 @@ class Numbers(Form):
         sizes = numbers.cast(pl.Float64, strict=False).drop_nulls().abs().sort()
         return bool(len(sizes) and self.precedent.largest > _FAR * sizes[len(sizes) // 2])
 
-    def for_options(self) -> "Numbers":
+    def for_options(self) -> Numbers:
         """The same form for a value that the user types, and that need not repeat the unit."""
         form = deepcopy(self)
         form.precedent.largest, form.unit = 0, (self.unit or Unit("", "0"))._replace(optional=True)

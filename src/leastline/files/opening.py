@@ -13,6 +13,8 @@ from itertools import chain
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
+lazy import chardet
+
 from leastline.errors import InputError
 from leastline.files.columnar import Columnar
 from leastline.files.delimited import Delimited
@@ -23,6 +25,7 @@ from leastline.files.settings import MAX_LINE_BYTES, MIB, Settings
 from leastline.files.transposed import Transposed, is_two_rows
 from leastline.messages import files as say
 from leastline.messages.text import printable
+lazy from leastline.files.workbook import Workbook
 
 Report = Callable[[float], None]  # Takes the share of a file that has been read.
 
@@ -73,8 +76,6 @@ def _as_stored(origin: Origin, settings: Settings, report: Report) -> Iterator[G
         first = next(chunks, b"")
         chunks = chain([first], chunks)
         if first.startswith(_WORKBOOKS):
-            from leastline.files.workbook import Workbook
-
             yield Workbook(chunks, title, settings)
         elif settings.sheet is not None:
             raise InputError(say.NO_SHEETS(file=title))
@@ -185,8 +186,6 @@ def _decoded(chunks: Iterator[bytes], encoding: str | None, file: Words) -> Iter
 
 
 def _detected(chunk: bytes, file: Words) -> str:
-    import chardet
-
     # chardet judges by the start of what it is given, so that is the first line with evidence.
     start = chunk.rfind(b"\n", 0, len(chunk) - len(chunk.lstrip(_ASCII))) + 1
     found = chardet.detect(chunk[start:], include_encodings=_ENCODINGS, compat_names=False)

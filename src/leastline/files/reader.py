@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
+lazy import polars as pl
+
 from leastline.errors import InputError, ReadingWarning
 from leastline.files.origins import Origin, expanded, is_pipe, origin_of
 from leastline.files.settings import Settings
@@ -14,14 +16,15 @@ from leastline.inputs.streams import Chooser, Stream, loose_name
 from leastline.messages import Lang, Phrase, cluster, flag
 from leastline.messages import read_arguments as say
 from leastline.messages.text import quoted
+lazy from leastline.files.choice import MEASURED, Note, Wanted
+lazy from leastline.files.dataset import Dataset, Plan, Progress
+lazy from leastline.files.given_points import in_place_of_files
+lazy from leastline.files.given_x import Values, read_x
+lazy from leastline.files.whole_table import frame_of, heading_of, rows_of_fit
+lazy from leastline.files.workers import Cluster
 
 if TYPE_CHECKING:
-    import polars as pl
     from distributed import Client
-
-    from leastline.files.choice import Note
-    from leastline.files.dataset import Dataset, Plan, Progress
-    from leastline.files.given_x import Values
 
 Name = str | int | None
 
@@ -50,7 +53,7 @@ def read(
     progress: Callable[[float | None, int], None] | None = None,
     keep_pipe: bool = True,
     scheduler: "str | Client | None" = None,
-) -> "Reader":
+) -> Reader:
     """Files as `data=` for a fit, read as the command reads them, and only when they are used.
 
     The keywords from `sheet` to `keep_fill_values` are the command's options of the same names.
@@ -87,8 +90,6 @@ def read(
         keep_fill_values=keep_fill_values,
     ).checked()
     if points is not None:
-        from leastline.files.given_points import in_place_of_files
-
         typed, settings = in_place_of_files(points, settings, paths, scheduler)
         return Reader((typed,), settings, _Notes(notes, language(lang)), progress, None)
     found = expanded([os.fsdecode(path) for path in paths])
@@ -108,8 +109,8 @@ class Reader(Chooser):
         self,
         origins: tuple[Origin, ...],
         settings: Settings,
-        notes: "_Notes",
-        progress: "Progress | None",
+        notes: _Notes,
+        progress: Progress | None,
         scheduler: "str | Client | None",
     ) -> None:
         self._origins, self._settings, self._note = origins, settings, notes
@@ -128,8 +129,6 @@ class Reader(Chooser):
     @property
     def columns(self) -> list[str]:
         """The names of the first file's columns."""
-        from leastline.files.whole_table import heading_of
-
         return heading_of(self._plan)[0].labels(self._note.lang)
 
     @property
@@ -137,55 +136,42 @@ class Reader(Chooser):
         """The sheet that the latest fit read from each workbook, by path."""
         return dict(self._fitted.sheets) if self._fitted else {}
 
-    def frame(self, *columns: Name, keys: Sequence[str | int] = ()) -> "pl.DataFrame":
+    def frame(self, *columns: Name, keys: Sequence[str | int] = ()) -> pl.DataFrame:
         """These columns, or all, in memory. `keys` are further ones, read as `by` would be.
 
         Two are read as x and y, and decide which rows are data: the first of dates or else of
         numbers, and the next.
         """
-        from leastline.files.whole_table import frame_of
-
         names, by = ([loose_name("columns", name) for name in each] for each in (columns, keys))
         return frame_of(self._plan, names, by, self._note, self._progress)
 
-    def whole_rows(self) -> tuple["pl.DataFrame", dict[str, "pl.Series"]]:
+    def whole_rows(self) -> tuple[pl.DataFrame, dict[str, pl.Series]]:
         """The latest fit's rows with every column, `where` or not; and each argument's values.
 
         The cells are as they stand in the file. A value that cannot be read is NaN. Weights that
         follow from x or y, and an x of times, have no values here.
         """
-        from leastline.files.whole_table import rows_of_fit
-
         return rows_of_fit(self._latest())
 
-    def read_x(self, text: str, name: str = "x") -> "Values":
+    def read_x(self, text: str, name: str = "x") -> Values:
         """One more x for `predict`, typed as the latest fit's cells of x are. Errors use `name`."""
-        from leastline.files.given_x import read_x
-
         return read_x(self._latest(), text, name)
 
     def choose(self, names: Mapping[str, str | None]) -> Stream:
-        from leastline.files.choice import MEASURED, Wanted
-        from leastline.files.dataset import Dataset
-
         wanted = tuple(
             Wanted(n, key=role not in MEASURED, argument=role) for role, n in names.items()
         )
         plan = replace(self._plan, wanted=wanted, asked=names)
         self._fitted = dataset = Dataset(plan, self._note, self._progress)
         if self._scheduler is not None:
-            from leastline.files.workers import Cluster
-
             dataset.workers = Cluster(self._scheduler, dataset)
         return dataset
 
     @property
-    def _plan(self) -> "Plan":
-        from leastline.files.dataset import Plan  # Polars is not imported until a file is read.
-
+    def _plan(self) -> Plan:
         return Plan(self._origins, self._settings, self._note.lang)
 
-    def _latest(self) -> "Dataset":
+    def _latest(self) -> Dataset:
         if self._fitted is None or self._fitted.x_form is None:
             raise InputError(say.NOT_FITTED_YET())
         return self._fitted
@@ -194,7 +180,7 @@ class Reader(Chooser):
 class _Notes:
     """Passes each note on once, however often the files are read."""
 
-    def __init__(self, take: "Note | None", lang: Lang) -> None:
+    def __init__(self, take: Note | None, lang: Lang) -> None:
         self._take, self.lang = take, lang
         self._said: set[str] = set()
 

@@ -8,6 +8,7 @@ from leastline.inputs.keywords import check_choice, check_count
 from leastline.messages import files
 from leastline.messages import read_arguments as say
 from leastline.messages.text import quoted
+lazy from leastline.files.timeline import check_zone
 
 MIB = 1 << 20
 MAX_LINE_BYTES = 8 * MIB
@@ -48,7 +49,7 @@ class Settings:
     drop_totals: bool = False
     keep_fill_values: bool = False
 
-    def checked(self) -> "Settings":
+    def checked(self) -> Settings:
         """These settings with a named separator as its character, or an error that names one."""
         for name, least in ("table", 1), ("header_row", 0):
             if getattr(self, name) is not None:
@@ -70,11 +71,9 @@ class Settings:
             raise InputError(files.KEEP_OR_DROP())
         try:
             "".encode(self.encoding or "utf-8")
-        except (LookupError, TypeError, ValueError):
+        except LookupError, TypeError, ValueError:
             raise InputError(say.BAD_ENCODING(value=quoted(self.encoding))) from None
         zone = None if self.timezone is None else str(self.timezone)
         if zone is not None:
-            from leastline.files.timeline import check_zone
-
             check_zone(zone)
         return replace(self, separator=separator, timezone=zone)

@@ -4,17 +4,14 @@ import pickle
 import tempfile
 import weakref
 from collections.abc import Iterator
-from typing import Generic, TypeVar
 
 from leastline.errors import InputError
 from leastline.files.settings import MIB
 from leastline.messages import saving as say
 from leastline.messages.text import quoted
 
-T = TypeVar("T")
 
-
-class Spool(Generic[T]):
+class Spool[T]:
     def __init__(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(16 * MIB)  # noqa: SIM115
         weakref.finalize(self, self._file.close)

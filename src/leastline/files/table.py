@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import compress, islice
+lazy from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 
@@ -81,7 +82,7 @@ class Table:
     def x_form(self) -> Form:
         return self._forms[self._x]
 
-    def batches(self, earlier: Floats, *, defer: bool = False) -> Generator[Batch, None, None]:
+    def batches(self, earlier: Floats, *, defer: bool = False) -> Generator[Batch]:
         """The rows of data, once. `earlier` is as `TotalRemover` takes it.
 
         With `defer`, nothing is held against a row until its batch is given to `settle`.
@@ -266,8 +267,6 @@ class Table:
                 break
         else:
             return
-        from concurrent.futures import ThreadPoolExecutor
-
         threads = min(thread_count(), _MOST_THREADS)
         with ThreadPoolExecutor(threads) as pool:
             ahead = deque(pool.submit(_split, b, self._plan) for b in islice(blocks, threads))

@@ -27,7 +27,7 @@ def check_zone(name: str) -> None:
     try:
         ZoneInfo(name)
         pl.Series([0], dtype=pl.Datetime).dt.replace_time_zone(name)
-    except (KeyError, ValueError, OSError, pl.exceptions.PolarsError):
+    except KeyError, ValueError, OSError, pl.exceptions.PolarsError:
         raise InputError(say.BAD_ZONE(name=quoted(name))) from None
 
 

@@ -34,7 +34,7 @@ class Tally(NamedTuple):
     lines: Indexes
     labels: Indexes  # As `Label` has them.
 
-    def without(self, entries: list[int]) -> "Tally":
+    def without(self, entries: list[int]) -> Tally:
         return Tally._make(np.delete(part, entries, axis=-1) for part in self)
 
 
@@ -178,7 +178,9 @@ def _matches(tally: Tally, digits: Floats, starts: set[int]) -> Iterator[_Match]
         totals = sums[:, stop] - sums[:, start] - own
         close = agree(own, totals, digits[:, None], others[span, row])
         equal = close.all(axis=0) | (own == totals.round()).all(axis=0)
-        yield from map(_Match, *(each[equal].tolist() for each in (start, stop, at[row])))
+        yield from map(
+            _Match, *(each[equal].tolist() for each in (start, stop, at[row])), strict=True
+        )
 
 
 def _could_be_totals(tally: Tally, sums: Floats, digits: Floats) -> Flags:

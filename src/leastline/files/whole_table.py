@@ -11,6 +11,7 @@ from leastline.files.grid import Words
 from leastline.files.opening import open_grid
 from leastline.files.recognition import with_given_dates
 from leastline.files.table import layout_of
+lazy from leastline.inputs.formulas.applied import Application
 
 Names = Sequence[str | None]
 
@@ -53,8 +54,6 @@ def _x_and_y(heading: Heading, chosen: list[tuple[int, Wanted]], plan: Plan) -> 
 
 def rows_of_fit(fitted: Dataset) -> tuple[pl.DataFrame, dict[str, pl.Series]]:
     """A second reading, with no row left out for `where` and a copy of every column."""
-    from leastline.inputs.formulas.applied import Application
-
     plan = fitted.plan
     names = heading_of(plan)[0].labels(plan.lang)
     used = [replace(column, label=None) for column in fitted.columns]

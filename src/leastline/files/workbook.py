@@ -17,6 +17,7 @@ from xml.parsers.expat import ExpatError
 import numpy as np
 import polars as pl
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+lazy import fastexcel
 
 from leastline.errors import InputError
 from leastline.files.archive import Archive, Merge, opened
@@ -179,7 +180,6 @@ def _reread(
     """The cells of these columns as time since day 0, where they are times, and as text."""
     if not positions:
         return {}
-    import fastexcel
 
     def load(dtype: Literal["duration", "string"]) -> pl.DataFrame:
         return book.load_sheet(

@@ -5,7 +5,8 @@ import pickle
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+
+lazy from distributed import Client, as_completed, get_worker
 
 from leastline.errors import InputError, LeastlineError, NoDataError
 from leastline.inputs.streams import Stream
@@ -13,13 +14,7 @@ from leastline.kernels.pool import single_threaded
 from leastline.messages import Phrase
 from leastline.messages import cluster as say
 from leastline.messages.text import printable, quoted
-
-if TYPE_CHECKING:
-    from distributed import Client
-
-    from leastline.files.dataset import Dataset
-
-R = TypeVar("R")
+lazy from leastline.files.dataset import Dataset
 
 _PATIENCE_SECONDS = 10
 
@@ -29,11 +24,9 @@ class Cluster:
     scheduler: "str | Client"
     start: "Dataset"  # The first rows, read here, which settle the columns for all the workers.
 
-    def __call__(self, work: Callable[[Stream], R]) -> list[R]:
+    def __call__[R](self, work: Callable[[Stream], R]) -> list[R]:
         """What `work` makes of each file that has rows, in the order of the files."""
         with _connected(self.scheduler) as client:
-            from distributed import as_completed
-
             jobs = [pickle.dumps((part, work)) for part in self.start.parts()]
             futures, rows = client.map(_run, jobs, pure=False), 0
             for done, future in enumerate(as_completed(futures, loop=client.loop), 1):
@@ -47,13 +40,9 @@ class Cluster:
 
 
 def _run(job: bytes) -> tuple[object, int, list[Phrase]]:
-    from distributed import get_worker
-
     # Dask runs a task on each core, so each keeps to one thread. Polars reads this setting when
     # it is first imported.
     os.environ.setdefault("POLARS_MAX_THREADS", str(get_worker().state.nthreads))
-    from leastline.files.dataset import Dataset
-
     plan, work = pickle.loads(job)
     notes: list[Phrase] = []
     part = Dataset(plan, notes.append)
@@ -65,7 +54,7 @@ def _run(job: bytes) -> tuple[object, int, list[Phrase]]:
 
 
 @contextmanager
-def _connected(scheduler: "str | Client") -> Iterator["Client"]:
+def _connected(scheduler: str | Client) -> Iterator[Client]:
     """A client, which is closed afterwards unless it is the caller's own."""
     with _client(scheduler) if isinstance(scheduler, str) else nullcontext(scheduler) as client:
         try:
@@ -76,13 +65,11 @@ def _connected(scheduler: "str | Client") -> Iterator["Client"]:
             raise InputError(say.CLUSTER_FAILED(reason=printable(repr(error))[:300])) from None
 
 
-def _client(address: str) -> "Client":
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError(say.NEEDS_DASK()) from None
+def _client(address: str) -> Client:
     try:
         return Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
+    except ImportError:
+        raise InputError(say.NEEDS_DASK()) from None
     except (OSError, ValueError) as error:
         reason = printable(error)
         raise InputError(say.NO_SCHEDULER(address=quoted(address), reason=reason)) from None

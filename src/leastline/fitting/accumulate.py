@@ -75,16 +75,17 @@ def _in_integers(points: Points, rows: slice) -> Totals:
     )
     n, total_w, dw, wx, wy = len(x), len(x), 1, x, y
     for w, dw in weights:  # noqa: B007
-        n, total_w, wx, wy = n - w.count(0), sum(w), list(map(mul, w, x)), list(map(mul, w, y))
+        n, total_w = n - w.count(0), sum(w)
+        wx, wy = (list(map(mul, w, values, strict=True)) for values in (x, y))
     return Totals(
         n,
         dropped,
         w=total_w * (dx * dy) ** 2,
         x=sum(wx) * dx * dy * dy,
         y=sum(wy) * dx * dx * dy,
-        xx=sum(map(mul, wx, x)) * dy * dy,
-        xy=sum(map(mul, wx, y)) * dx * dy,
-        yy=sum(map(mul, wy, y)) * dx * dx,
+        xx=sum(map(mul, wx, x, strict=True)) * dy * dy,
+        xy=sum(map(mul, wx, y, strict=True)) * dx * dy,
+        yy=sum(map(mul, wy, y, strict=True)) * dx * dx,
         denominator=dw * (dx * dy) ** 2,
     )
 
@@ -100,4 +101,5 @@ def _whole_numbers(
     mantissas, exponents = np.frexp(pair[0][keep])
     lowest = int(exponents.min(initial=53))
     integers = (mantissas * 2.0**53).astype(np.int64).tolist()
-    return list(map(int.__lshift__, integers, (exponents - lowest).tolist())), 1 << 53 - lowest
+    shifts = (exponents - lowest).tolist()
+    return list(map(int.__lshift__, integers, shifts, strict=True)), 1 << 53 - lowest

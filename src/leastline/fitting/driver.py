@@ -3,17 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
-from typing import Generic, TypeVar
 
 from leastline.errors import InputError
 from leastline.inputs.points import Points
 from leastline.inputs.source import RowSource
 from leastline.messages import fitting as say
 
-S = TypeVar("S")
 
-
-class Summing(ABC, Generic[S]):
+class Summing[S](ABC):
     """How rows become sums of type S. It is sent to wherever the rows are."""
 
     in_ticks = True  # Whether the sums count times as they are stored, and not in days.
@@ -35,7 +32,7 @@ class Summing(ABC, Generic[S]):
             return self.merge(self.parts(rows := source.whole())), rows
         return source.reduce(self._accumulate, self.merge, in_ticks=self.in_ticks)
 
-    def again(self, source: RowSource, same: Callable[[S], bool]) -> Generator[Points, None, None]:
+    def again(self, source: RowSource, same: Callable[[S], bool]) -> Generator[Points]:
         """A later pass. After the last batch, it is refused unless the sums are the `same`."""
         waiting: list[S] = []
         with closing(source.batches()) as batches:

@@ -137,7 +137,7 @@ class LazyFits(Keyed):
         result.onset, result.ahead, result.behind = answers[3:]
         return result
 
-    def derive(self, formula: str, level: float = 0.95) -> "_LazyQuantity":
+    def derive(self, formula: str, level: float = 0.95) -> _LazyQuantity:
         check_level("level", level)
         quantity = parse_derived(formula)
 

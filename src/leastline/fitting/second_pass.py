@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from leastline.errors import InputError
-from leastline.fitting.driver import S, Summing
+from leastline.fitting.driver import Summing
 from leastline.fitting.sums import ONE_LINE
 from leastline.inputs.column import Floats, Pair
 from leastline.inputs.group_keys import Key
@@ -82,7 +82,7 @@ class Scores:
         return np.array([*(each / (self._lags + 1) for each in products), autocorrelation])
 
 
-def second_pass(
+def second_pass[S](
     lines: SolvedLines, source: RowSource, summing: Summing[S], same: Callable[[S], bool]
 ) -> Uncertainty:
     """That of one line, or of each group's, provided that the rows are still the `same`.
@@ -120,7 +120,7 @@ def uncertainty_of_line(solved: SolvedLine, source: RowSource) -> Uncertainty:
 
 
 @dataclass(frozen=True)
-class _Scoring(Summing[tuple[S, Floats | float]]):
+class _Scoring[S](Summing[tuple[S, Floats | float]]):
     """The first pass's sums once more, to tell that the rows are the same, and their scores."""
 
     summing: Summing[S]

@@ -104,7 +104,7 @@ class _CallersRows:
             raise InputError(say.ROWS_CHANGED())
         return self._whole
 
-    def batches(self) -> Generator[Points, None, None]:
+    def batches(self) -> Generator[Points]:
         if self.source.in_memory:
             yield self.points()
         else:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -129,7 +129,7 @@ class Windows:
             if stop < count and self.times is not None:  # Rows of one time stay together.
                 stop = int(self.bounds(slice(stop - 1, stop))[1][0])
             edges.append(min(stop, count))
-        return list(map(slice, edges, edges[1:]))
+        return [slice(*ends) for ends in pairwise(edges)]
 
     def bounds(self, rows: slice) -> tuple[Integers, Integers, int]:
         starts, ends = np.empty((2, rows.stop - rows.start), np.int64)

@@ -92,26 +92,26 @@ class Column:
             for value, gap in zip(values.tolist(), absent, strict=True)
         ]
 
-    def taken(self, rows: slice | np.ndarray) -> "Column":
+    def taken(self, rows: slice | np.ndarray) -> Column:
         """The rows that a slice or an array of indexes picks."""
         if isinstance(rows, slice):
             return self.holding(*self.fetch(rows))
         span = slice(int(rows.min()), int(rows.max()) + 1) if len(rows) else slice(0)
         return self.holding(*fetch_array(*self.fetch(span), rows - (span.start or 0)))
 
-    def rearranged(self, move: Callable[[np.ndarray], np.ndarray]) -> "Column":
+    def rearranged(self, move: Callable[[np.ndarray], np.ndarray]) -> Column:
         """A copy in memory, whose stored values and gaps have each been through `move`."""
         values, gaps = self.fetch(ALL)
         return self.holding(move(values), None if gaps is None else move(gaps))
 
-    def holding(self, values: np.ndarray, gaps: NDArray[np.bool_] | None = None) -> "Column":
+    def holding(self, values: np.ndarray, gaps: NDArray[np.bool_] | None = None) -> Column:
         """A column of the same kind with these stored values."""
         fetch, kind = partial(fetch_array, values, gaps), (self.kind, self.tick, self.zone)
         column = Column(self.argument, len(values), fetch, self.name, *kind, self.rational)
         column.locate, column.unit, column.calendar = self.locate, self.unit, self.calendar
         return column
 
-    def mapped(self, function: Callable[["Column", slice], Floats]) -> "Column":
+    def mapped(self, function: Callable[[Column, slice], Floats]) -> Column:
         """The column of plain numbers that `function(self, rows)` gives."""
         fetch = partial(_fetch_mapped, function, self)
         column = Column(self.argument, self.length, fetch, self.name, unlogged=self.unlogged)
@@ -139,7 +139,7 @@ def _as_pair(values: np.ndarray, gaps: NDArray[np.bool_] | None, room: Floats | 
     else:
         high[:] = values
     if kind == "O":
-        low = np.array(list(map(_shortfall, values, high.tolist())), np.float64)
+        low = np.array(list(map(_shortfall, values, high.tolist(), strict=True)), np.float64)
     if gaps is not None:
         high[gaps] = np.nan
     return high, low

@@ -1,7 +1,7 @@
 """Columns of results as a frame of the caller's own library."""
 
 from collections.abc import Collection, Mapping
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from leastline.inputs.convert import library as library_of
 if TYPE_CHECKING:
     import polars as pl
 
-Values: TypeAlias = "np.ndarray | pl.Series"
+type Values = np.ndarray | pl.Series
 
 
 def frame_columns(frame: Any) -> list[str] | None:

@@ -42,10 +42,10 @@ class Key:
     def __len__(self) -> int:
         return self.length
 
-    def holding(self, values: Values) -> "Key":
+    def holding(self, values: Values) -> Key:
         return Key(self.name, len(values), partial(getitem, values), self.categories)
 
-    def taken(self, rows: slice) -> "Key":
+    def taken(self, rows: slice) -> Key:
         return self.holding(self.fetch(rows))
 
     def plain(self) -> Values:
@@ -197,7 +197,7 @@ def _from_objects(objects: list[Any]) -> Values:
         raise InputError(say.BAD_KEYS())
     try:
         series = pl.Series(objects, strict=not types <= {int, float, type(None)})
-    except (TypeError, OverflowError, pl.exceptions.PolarsError):
+    except TypeError, OverflowError, pl.exceptions.PolarsError:
         raise InputError(say.BAD_KEYS()) from None
     if series.dtype == pl.Object:
         raise InputError(say.BAD_KEYS())
@@ -215,10 +215,8 @@ def _native(value: object) -> Any:
 
 def _fetch_arrow(array: "pa.Array | pa.ChunkedArray", rows: slice) -> Values:
     import polars as pl
-    import pyarrow as pa
 
     part = array[rows]
-    # Arrow converts strings without the GIL, but older releases crash when they export the result.
-    if str(part.type) in ("string", "large_string") and int(pa.__version__.split(".")[0]) >= 27:
+    if str(part.type) in ("string", "large_string"):  # Arrow converts these without the GIL.
         part = part.cast("string_view")
     return as_key("", pl.Series(part)).fetch(ALL)

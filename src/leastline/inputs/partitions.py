@@ -3,8 +3,8 @@
 from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import accumulate
-from typing import TYPE_CHECKING, Any, TypeVar
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -27,8 +27,6 @@ if TYPE_CHECKING:
     import pandas as pd
     from dask.delayed import Delayed
 
-S = TypeVar("S")
-
 
 @dataclass(frozen=True)
 class Partitioned(RowSource):
@@ -36,10 +34,10 @@ class Partitioned(RowSource):
     repeatable = False
     scattered = True
 
-    def batches(self) -> Generator[Points, None, None]:
+    def batches(self) -> Generator[Points]:
         yield rows_of(self.request, self.request.data)  # This refuses Dask's columns by name.
 
-    def reduce(
+    def reduce[S](
         self, accumulate: Accumulate[S], merge: Merge[S], *, in_ticks: bool = False
     ) -> tuple[S, Points]:
         task, columns = _task_for(self.request, accumulate)
@@ -89,7 +87,7 @@ class _Part:
     values: object
 
 
-def _task_for(request: Request, work: Accumulate[S]) -> tuple[Task, Sequence[Any]]:
+def _task_for[S](request: Request, work: Accumulate[S]) -> tuple[Task, Sequence[Any]]:
     """The task that does `work` on a partition, and its columns, all partitioned alike."""
     table, formulas = request.data, request.find_formulas(request.data)
     given = request.arguments(table)
@@ -119,7 +117,7 @@ def _task_for(request: Request, work: Accumulate[S]) -> tuple[Task, Sequence[Any
     return Task(work, replace(request, **sent, data=None, by=None), arguments, keys, starts), values
 
 
-def _combined(parts: list["Delayed"], combine: Merge[S]) -> "Delayed":
+def _combined[S](parts: list["Delayed"], combine: Merge[S]) -> "Delayed":
     """One delayed result from many, in a tree. Each part is a sequence of one result."""
     import dask
 
@@ -128,7 +126,7 @@ def _combined(parts: list["Delayed"], combine: Merge[S]) -> "Delayed":
     return parts[0] if len(parts) == 1 else _combined(parts, combine)
 
 
-def _combine_boxed(combine: Merge[S], *boxes: Iterable[S]) -> list[S]:
+def _combine_boxed[S](combine: Merge[S], *boxes: Iterable[S]) -> list[S]:
     return [combine([result for box in boxes for result in box])]
 
 
@@ -159,9 +157,11 @@ def _arrays(
             if getattr(array, "numblocks", None) != first.numblocks:
                 raise InputError(say.UNLIKE_PARTITIONS(first=name, second=argument))
         return arrays, None
-    check_paired([outline(first, name, len(first)), *map(outline, columns, arguments, lengths)])
+    check_paired(
+        [outline(first, name, len(first)), *map(outline, columns, arguments, lengths, strict=True)]
+    )
     starts = (0, *accumulate(first.chunks[0]))
-    spans = list(map(slice, starts, starts[1:]))
+    spans = [slice(*ends) for ends in pairwise(starts)]
     return [
         a.rechunk(first.chunks) if library(a) == "dask" else [a.taken(rows) for rows in spans]
         for a in arrays

@@ -123,12 +123,12 @@ class Points:
             return labelled(values, self.labels, name)
         return labelled(self.kept.spread(values), self.kept.all_labels, name)
 
-    def taken(self, rows: slice | np.ndarray) -> "Points":
+    def taken(self, rows: slice | np.ndarray) -> Points:
         """The x, y and weights of the rows that a slice or an array of indexes picks."""
         x, y, w = self.x.taken(rows), self.y.taken(rows), self.w and self.w.taken(rows)
         return Points(x, y, w, self.weighting, self.log, self.refuse_missing, self.exact)
 
-    def picked(self, rows: np.ndarray) -> "Points":
+    def picked(self, rows: np.ndarray) -> Points:
         """A copy of the rows at these indexes, with their labels."""
         points = self.taken(rows)
         if self.labels is not None:

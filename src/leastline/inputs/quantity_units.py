@@ -72,7 +72,7 @@ def _converted(
         raise InputError(say.UNIT_UNWANTED(argument=argument, unit=quoted(unit.name)))
     try:
         return _numbers(quantity.to(to))
-    except (AttributeError, TypeError, ValueError):  # The first is for another library's unit.
+    except AttributeError, TypeError, ValueError:  # The first is for another library's unit.
         names = {"unit": quoted(unit.name), "wanted": quoted(wanted.name)}
         raise InputError(say.UNIT_UNLIKE(argument=argument, **names)) from None
 

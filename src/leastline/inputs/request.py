@@ -101,7 +101,8 @@ class Request:
         )
         if self.labels is None and not self.formulas:
             return (x_name, y_name), headers
-        (x_label, y_label), (x, y) = self.labels or (None, None), map(self._trusted, "xy", headers)
+        x_label, y_label = self.labels or (None, None)
+        x, y = map(self._trusted, "xy", headers, strict=True)
         return (x_label or x_name, y_label or y_name), (x_label or x, y_label or y)
 
     def _trusted(self, axis: str, name: str | None) -> str | None:

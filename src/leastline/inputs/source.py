@@ -6,7 +6,6 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 from leastline.errors import InputError
 from leastline.inputs.column import Locate, row_index
@@ -18,9 +17,8 @@ from leastline.inputs.streams import Chooser, Sifted, Stream, as_stream
 from leastline.messages import Phrase, fitting
 from leastline.messages import cluster as say
 
-S = TypeVar("S")
-Accumulate = Callable[[Iterable[Points]], S]  # Takes the batches of one partition.
-Merge = Callable[[Sequence[S]], S]
+type Accumulate[S] = Callable[[Iterable[Points]], S]  # Takes the batches of one partition.
+type Merge[S] = Callable[[Sequence[S]], S]
 
 
 class RowSource(ABC):
@@ -31,10 +29,10 @@ class RowSource(ABC):
     scattered = False  # Whether the rows stay with workers, where `reduce` can go again.
 
     @abstractmethod
-    def batches(self) -> Generator[Points, None, None]:
+    def batches(self) -> Generator[Points]:
         """At least one batch, in order. Close it, if it is left before its end."""
 
-    def reduce(
+    def reduce[S](
         self, accumulate: Accumulate[S], merge: Merge[S], *, in_ticks: bool = False
     ) -> tuple[S, Points]:
         """Each partition accumulated where it lies, merged; and points of the kind it held.
@@ -110,7 +108,7 @@ class InMemory(RowSource):
     def __init__(self, rows: Points) -> None:
         self._rows = rows
 
-    def batches(self) -> Generator[Points, None, None]:
+    def batches(self) -> Generator[Points]:
         yield self._rows
 
     def whole(self) -> Points:
@@ -135,7 +133,7 @@ class Streamed(RowSource):
     def scattered(self) -> bool:  # type: ignore[override]
         return self._stream.workers is not None
 
-    def batches(self) -> Generator[Points, None, None]:
+    def batches(self) -> Generator[Points]:
         start, stream = 0, self._stream
         with closing(stream.batches(self._names)) as tables:
             for table in tables:
@@ -145,7 +143,7 @@ class Streamed(RowSource):
                 start += rows.input_rows
                 yield rows
 
-    def reduce(
+    def reduce[S](
         self, accumulate: Accumulate[S], merge: Merge[S], *, in_ticks: bool = False
     ) -> tuple[S, Points]:
         if self._stream.workers is None:
@@ -160,7 +158,7 @@ class Streamed(RowSource):
         return merge([part for part, _ in parts]), sample
 
 
-def _reduced(
+def _reduced[S](
     request: Request, accumulate: Accumulate[S], merge: Merge[S], part: Stream
 ) -> tuple[S, object]:
     result, sample = Streamed(replace(request), part).reduce(accumulate, merge)

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Generator, Mapping, Sequence
 from importlib.util import find_spec
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from leastline.errors import InputError
 from leastline.inputs.column import row_index
@@ -18,14 +18,13 @@ if TYPE_CHECKING:
 
     from leastline.inputs.kept import Kept
 
-R = TypeVar("R")
-Tables = Generator[object, None, None]  # Each is a frame, or a mapping of columns.
+Tables = Generator[object]  # Each is a frame, or a mapping of columns.
 
 _BATCH_ROWS = 1 << 20
 
 
 class Workers(Protocol):
-    def __call__(self, work: Callable[["Stream"], R]) -> list[R]:
+    def __call__[R](self, work: Callable[[Stream], R]) -> list[R]:
         """What `work` makes of each partition of a stream, in other processes."""
 
 

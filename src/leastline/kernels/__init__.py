@@ -111,7 +111,7 @@ def kernel(name: str) -> Callable[..., int]:
 def _importable(module: str) -> bool:
     try:
         import_module(module)
-    except (ImportError, OSError):
+    except ImportError, OSError:
         return False
     return True
 

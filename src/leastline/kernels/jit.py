@@ -1,14 +1,12 @@
 """How the functions of a kernel are compiled: never with fast-math."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba.extending import register_jitable
 
 from leastline.kernels.plain import awaiting_numba
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS = {
     "error_model": "numpy",
@@ -18,13 +16,13 @@ _OPTIONS = {
 }
 
 
-def subroutine(function: F) -> F:
+def subroutine[F: Callable[..., Any]](function: F) -> F:
     """Compile a kernel, or a large function that kernels call."""
     # Left unsaid, `forceinline` is inherited from the caller, which makes compiling much slower.
     return cast(F, numba.njit(**_OPTIONS, forceinline=False)(function))
 
 
-def inline(function: F) -> F:
+def inline[F: Callable[..., Any]](function: F) -> F:
     """Compile a small function that LLVM must merge into the loop that calls it."""
     return cast(F, numba.njit(**_OPTIONS, forceinline=True)(function))
 

@@ -4,17 +4,16 @@ In a kernel, the operations here are single instructions, and take vectors as we
 have one lane.
 """
 
+import math
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 awaiting_numba: list[Callable[..., Any]] = []
 
 
-def either_way(function: F) -> F:
+def either_way[F: Callable[..., Any]](function: F) -> F:
     """Like `jit.inline`, but Python can call the function too."""
     awaiting_numba.append(function)
     return function
@@ -23,9 +22,8 @@ def either_way(function: F) -> F:
 def fma(a: Any, b: Any, c: Any) -> Any:
     """a * b + c with one rounding."""
     try:
-        (p, q), (r, s), (t, u) = (float(value).as_integer_ratio() for value in (a, b, c))
-        return np.float64((p * r * u + t * q * s) / (q * s * u))
-    except (OverflowError, ValueError):  # An operand or the result is not finite.
+        return np.float64(math.fma(a, b, c))
+    except OverflowError, ValueError:  # The result is infinite or undefined.
         return a * b + c
 
 

@@ -11,12 +11,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-T = TypeVar("T")
-R = TypeVar("R")
 Jobs = SimpleQueue[tuple[Any, Callable[[], None]]]
 
 PIECE_ROWS = 1 << 16  # A converted piece should still be in the cache when it is used.
@@ -45,7 +43,7 @@ def single_threaded() -> Iterator[None]:
         _this_thread.alone = before
 
 
-def in_parallel(work: Callable[[T], R], tasks: Sequence[T]) -> list[R]:
+def in_parallel[T, R](work: Callable[[T], R], tasks: Sequence[T]) -> list[R]:
     """`[work(task) for task in tasks]`, on several threads, of which the caller's is one.
 
     If tasks fail, the error is that of the first, as it would be on one thread.
@@ -105,7 +103,7 @@ def in_pieces(task: slice, columns: int, most: int = PIECE_ROWS) -> Iterator[tup
 
 
 def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 @cache

@@ -36,7 +36,7 @@ class Message:
     en: str
     ja: str
 
-    def __call__(self, /, **fields: object) -> "Phrase":
+    def __call__(self, /, **fields: object) -> Phrase:
         return Phrase(self, fields)
 
     def say(self, lang: Lang, /, **fields: object) -> str:

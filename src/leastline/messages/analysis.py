@@ -157,10 +157,6 @@ VALUE = Message("value ± standard error", "値 ± 標準誤差")
 P_OF_ZERO = Message("p (= 0)", "p 値（= 0）")
 
 # Programs written for SciPy match on how these begin.
-IDENTICAL_X = Message(
-    "Cannot calculate a linear regression where all x values are identical: no slope fits best.",
-    "x がすべて同じ値なので、傾きが決まらず、回帰直線を求められません。",
-)
 BAD_ALTERNATIVE = Message(
     "`alternative` must be 'less' or 'greater' for a one-sided test, or else 'two-sided'.",
     "alternative は、片側検定なら 'less' か 'greater'、両側検定なら 'two-sided' です。",

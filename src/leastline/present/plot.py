@@ -150,7 +150,7 @@ def _check_looks(kind: PlotKind, style: Style) -> None:
         raise InputError(say.BAD_COLOR(value=quoted(style.color)))
     try:
         MarkerStyle(style.marker)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise InputError(say.BAD_MARKER(value=quoted(style.marker))) from None
     if style.label is not None and kind != "fit":
         raise InputError(say.NOT_FOR_KIND(option="label", kind=kind))

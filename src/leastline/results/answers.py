@@ -7,10 +7,8 @@ from functools import partial
 from typing import (
     TYPE_CHECKING,
     Any,
-    Generic,
     NamedTuple,
     Protocol,
-    TypeAlias,
     TypedDict,
     Unpack,
     overload,
@@ -25,9 +23,7 @@ from leastline.inputs.queries import Query
 from leastline.results.inference import (
     Estimate,
     Interval,
-    T,
     Uncertainty,
-    V,
     Values,
     bounds_nothing,
     length,
@@ -41,7 +37,7 @@ if TYPE_CHECKING:
     from leastline.exact.line import Line
     from leastline.results.derived_quantity import DerivedQuantity
 
-_One: TypeAlias = "float | Fraction | Decimal | str | date | timedelta | np.generic"
+type _One = float | Fraction | Decimal | str | date | timedelta | np.generic
 _Many = Iterable[object] | Query
 
 
@@ -59,7 +55,7 @@ class NewPoint(TypedDict, total=False):
     sigma: object
 
 
-class _Reading(NamedTuple, Generic[T]):
+class _Reading[T](NamedTuple):
     """A subclass declares further parts, which do not unpack."""
 
     x: T
@@ -74,7 +70,7 @@ class _Reading(NamedTuple, Generic[T]):
         return f"{type(self).__name__}({', '.join(fields)})"
 
 
-class Inverse(_Reading[T]):
+class Inverse[T](_Reading[T]):
     """Unpacks as `(x, low, high)`.
 
     `unbounded` tells whether the interval has no ends, as where that of the slope holds 0.
@@ -85,7 +81,7 @@ class Inverse(_Reading[T]):
     extrapolated: Any = None
 
 
-class Crossing(_Reading[T]):
+class Crossing[T](_Reading[T]):
     """Unpacks as `(x, low, high)`.
 
     `ahead` tells whether x lies beyond the largest x of the fitted rows, and `behind` whether it
@@ -98,13 +94,13 @@ class Crossing(_Reading[T]):
     onset: Any = None
 
 
-def _outside(x: Floats, extent: tuple[V, V]) -> tuple[np.ndarray, np.ndarray]:
+def _outside[V: Values](x: Floats, extent: tuple[V, V]) -> tuple[np.ndarray, np.ndarray]:
     """Whether x lies below the extent, and whether above, by more than its own rounding."""
     slack = np.spacing(np.abs(np.where(np.isfinite(x), x, 0)))
     return x < extent[0] - slack, x > extent[1] + slack
 
 
-class FitBase(Estimate[V]):
+class FitBase[V: Values](Estimate[V]):
     """The methods that `Fit` and `Fits` share. For `Fits`, values broadcast against the lines."""
 
     @property

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Generic, cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -14,13 +14,13 @@ from leastline.inputs.formulas.tree import Node, value_of
 from leastline.inputs.keywords import check_level
 from leastline.messages.numbers import measured
 from leastline.messages.text import encodable, printable
-from leastline.results.inference import Estimate, V, uncertainty_of
+from leastline.results.inference import Estimate, Values, uncertainty_of
 
 DERIVED = ("value", "stderr", "low", "high", "pvalue")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class DerivedQuantity(Generic[V]):
+class DerivedQuantity[V: Values]:
     """`value` and `stderr`. `low`, `high` and `pvalue` need SciPy, and are worked out when read."""
 
     name: str
@@ -63,7 +63,9 @@ def name_and_value(quantity: DerivedQuantity[float], digits: int = 2) -> tuple[s
     return printable(quantity.name), value.rstrip()
 
 
-def derive(fit: Estimate[V], formula: str, level: float, line: Line | None) -> DerivedQuantity[V]:
+def derive[V: Values](
+    fit: Estimate[V], formula: str, level: float, line: Line | None
+) -> DerivedQuantity[V]:
     """For one line, which is given exactly, or for each of many."""
     check_level("level", level)
     quantity, uncertainty = parse_derived(formula), uncertainty_of(fit)

@@ -110,14 +110,14 @@ class ExactSums:
     def cov_xy(self) -> Fraction:
         return self._averaged(self.sxy)
 
-    def __add__(self, other: "ExactSums") -> Self:
+    def __add__(self, other: ExactSums) -> Self:
         return self._combined(other, 1) if isinstance(other, ExactSums) else NotImplemented
 
     def __radd__(self, zero: int) -> Self:
         """Lets the built-in `sum` start from its 0."""
         return self if type(zero) is int and zero == 0 else NotImplemented
 
-    def __sub__(self, other: "ExactSums") -> Self:
+    def __sub__(self, other: ExactSums) -> Self:
         return self._combined(other, -1) if isinstance(other, ExactSums) else NotImplemented
 
     def __eq__(self, other: object) -> bool:
@@ -177,13 +177,13 @@ class ExactSums:
             )
         except InputError:
             raise
-        except (ValueError, KeyError, TypeError, RecursionError):
+        except ValueError, KeyError, TypeError, RecursionError:
             intact = False
         if not intact:
             raise InputError(say.DAMAGED_SUMS())
         return cls(totals, form)
 
-    def _combined(self, other: "ExactSums", sign: int) -> Self:
+    def _combined(self, other: ExactSums, sign: int) -> Self:
         if self.n and other.n and self.form != other.form:
             name, left, right = next(
                 each for each in zip(SumsForm._fields, self.form, other.form, strict=True)

@@ -69,7 +69,7 @@ class FitSettings:
         factor = (1.0, 0.0) if self.per is None else rounded_pair(1 / self.stored_unit)
         return np.array([not self.through_origin, self.fewest_points, *factor], np.float64)
 
-    def for_y(self, name: str | None, header: str | None) -> "FitSettings":
+    def for_y(self, name: str | None, header: str | None) -> FitSettings:
         """Those of one column of a wide y."""
         return replace(self, y_name=name, headers=(self.headers[0], header))
 

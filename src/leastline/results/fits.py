@@ -189,7 +189,7 @@ class Fits(Keyed, FitBase[Floats]):
         return self._solved.arrangement
 
     @property
-    def _in_memory(self) -> "Fits":
+    def _in_memory(self) -> Fits:
         """These lines. Lazy ones compute themselves here."""
         return self
 

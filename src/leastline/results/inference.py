@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,16 +15,14 @@ from leastline.results.described import Described
 _PIECE_LINES = 4096
 
 Values = float | Floats  # A float for one line, an array for many.
-V = TypeVar("V", bound=Values)
-T = TypeVar("T")
 
 
-class Interval(NamedTuple, Generic[T]):
+class Interval[T](NamedTuple):
     low: T
     high: T
 
 
-class ConfInt(NamedTuple, Generic[T]):
+class ConfInt[T](NamedTuple):
     slope: Interval[T]
     intercept: Interval[T]
 
@@ -66,7 +64,7 @@ class Uncertainty(NamedTuple):
         return -quantiles[places].reshape(np.shape(self.dof))
 
 
-class Estimate(Described, Generic[V]):
+class Estimate[V: Values](Described):
     """The inference that `Fit` and `Fits` share."""
 
     @property
@@ -159,11 +157,11 @@ class Estimate(Described, Generic[V]):
         return np.inf if self.weighting == "sigma" else dof
 
 
-def uncertainty_of(fit: Estimate[V]) -> Uncertainty:
+def uncertainty_of[V: Values](fit: Estimate[V]) -> Uncertainty:
     return fit._uncertainty
 
 
-def bounds_nothing(fit: Estimate[V], critical: Values) -> NDArray[np.bool_]:
+def bounds_nothing[V: Values](fit: Estimate[V], critical: Values) -> NDArray[np.bool_]:
     """Whether the slope's interval holds 0, so that no reading of y puts bounds on x."""
     return np.asarray((fit.slope == 0) | (np.abs(fit.tvalue) <= critical))
 

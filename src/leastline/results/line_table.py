@@ -28,15 +28,15 @@ class LineTable:
     infinite: set[int] = field(default_factory=set)  # Lines that an infinite value undid.
 
     def doubtful(self, count: int) -> NDArray[np.intp]:
-        return np.nonzero(self.values[slots.ROOT_SXX, :count] == slots.DOUBTFUL)[0]
+        return np.flatnonzero(self.values[slots.ROOT_SXX, :count] == slots.DOUBTFUL)
 
-    def taken(self, columns: NDArray[np.int64]) -> "LineTable":
+    def taken(self, columns: NDArray[np.int64]) -> LineTable:
         places = list(enumerate(columns.tolist()))
         roots = {new: self.roots[old] for new, old in places if old in self.roots}
         infinite = {new for new, old in places if old in self.infinite}
         return LineTable(self.values[:, columns], roots, infinite)
 
-    def agrees(self, other: "LineTable", values: Sequence[int]) -> bool:
+    def agrees(self, other: LineTable, values: Sequence[int]) -> bool:
         """Whether these values are of the same rows, though only one table came from kernels."""
         if self.values.shape != other.values.shape:
             return False

@@ -159,7 +159,7 @@ class SolvedLines:
         points, numbers = self.numbered()
         return points.per_input_row(self.at_rows(name, points, numbers), name)
 
-    def only(self, columns: np.ndarray) -> "SolvedLines":
+    def only(self, columns: np.ndarray) -> SolvedLines:
         """The lines in these columns of the table, without the work for any others."""
         arrangement = type(self.arrangement)((len(columns),))
         return SolvedLines(self.settings, arrangement, self._table_of(columns))

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 
@@ -29,7 +29,7 @@ from leastline.results.many_summary import line_names, shown_lines
 if TYPE_CHECKING:
     from leastline.results.fits import Fits
 
-Lines: TypeAlias = "Fit | Fits"
+type Lines = Fit | Fits
 Question = Literal["predict", "inverse", "crossing", "derive"]
 Fields = dict[str, np.ndarray]  # A row for each line. That of an interval holds its two ends.
 
@@ -165,7 +165,7 @@ class _Crossings(Tabulation):
             endless = is_missing(value) or (isinstance(value, float) and math.isinf(value))
             return otherwise.say(lang) if endless else write(value)
 
-        start, end = map(shown, (low, high), analysis.OPEN_ENDS)
+        start, end = map(shown, (low, high), analysis.OPEN_ENDS, strict=True)
         interval = analysis.FROM_TO.say(lang, low=start, high=end)
         cells = [shown(x, analysis.NEVER), interval if slope and error >= 0 else UNDEFINED]
         if ahead is None:

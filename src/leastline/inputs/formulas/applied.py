@@ -42,7 +42,7 @@ class Application:
         arguments = self.given or self.request.arguments(self.table)
         self.given = {name: _rereadable(values, name) for name, values in arguments.items()}
 
-    def narrowed(self) -> "Application":
+    def narrowed(self) -> Application:
         """The same with the rows that `where` keeps."""
         anchor = self._anchor()
         if self.request.where is None or self.gathered:

@@ -63,7 +63,8 @@ def from_calendar(year: Any, month: Any, day: Any) -> tuple[Integers, NDArray[np
     real = (year >= 1) & (year <= 9999) & (month >= 1) & (month <= 12) & (day >= 1)
     real = real & (year == np.floor(year)) & (month == np.floor(month)) & (day == np.floor(day))
     months = np.where(real, (year - 1970) * 12 + month - 1, 0).astype(np.int64).view("M8[M]")
-    first, after = ((months + n).astype("M8[D]").view(np.int64) for n in (0, 1))
+    ends = months, months + np.timedelta64(1, "M")
+    first, after = (end.astype("M8[D]").view(np.int64) for end in ends)
     real &= day <= after - first
     return first + np.where(real, day - 1, 0).astype(np.int64), real
 

@@ -66,7 +66,7 @@ class Formula:
         """Its label, with its unit as a header would have it."""
         return f"{self.label} ({self.unit})" if self.unit else self.label
 
-    def spelling_out(self, formulas: Mapping[str, "Formula"]) -> "Formula":
+    def spelling_out(self, formulas: Mapping[str, Formula]) -> Formula:
         """With the formulas of x and y in their places, to be worked out only where they matter."""
 
         def spelled(node: Node, at: int | None) -> Node:

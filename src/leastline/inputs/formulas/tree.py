@@ -52,7 +52,7 @@ class Node:
     value: Any = None
     at: int = field(default=0, compare=False)  # Its place in the text.
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator[Node]:
         yield self
         for arg in self.args:
             yield from arg.walk()

@@ -28,31 +28,31 @@ _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": ope
 class Term:
     """A formula, or a part of one. It is printed with the grouping that it was built with."""
 
-    def __add__(self, other: "Term | int") -> "Term":
+    def __add__(self, other: Term | int) -> Term:
         return Apply("+", (self, lifted(other)))
 
-    def __sub__(self, other: "Term | int") -> "Term":
+    def __sub__(self, other: Term | int) -> Term:
         return Apply("-", (self, lifted(other)))
 
-    def __rsub__(self, other: int) -> "Term":
+    def __rsub__(self, other: int) -> Term:
         return lifted(other) - self
 
-    def __mul__(self, other: "Term") -> "Term":
+    def __mul__(self, other: Term) -> Term:
         return Apply("*", (*_factors(self), *_factors(other)))
 
-    def __rmul__(self, other: int) -> "Term":
+    def __rmul__(self, other: int) -> Term:
         return lifted(other) * self
 
-    def __truediv__(self, other: "Term") -> "Term":
+    def __truediv__(self, other: Term) -> Term:
         return Apply("/", (self, other))
 
-    def __rtruediv__(self, other: int) -> "Term":
+    def __rtruediv__(self, other: int) -> Term:
         return lifted(other) / self
 
-    def __neg__(self) -> "Term":
+    def __neg__(self) -> Term:
         return Apply("minus", (self,))
 
-    def __pow__(self, power: Literal[2]) -> "Term":
+    def __pow__(self, power: Literal[2]) -> Term:
         return Apply("square", (self,))
 
 

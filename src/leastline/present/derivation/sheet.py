@@ -119,7 +119,7 @@ def _with_rows(sheet: Sheet, points: Points) -> Sheet:
     if (per := sheet.settings.per) is not None:
         x = [ticks * in_units(points.x, per) for ticks in x]
     w = _as_reciprocals(weights[0]) if weights else [Fraction(1)] * len(x)
-    rows = tuple(map(SheetRow, (points.in_input(indexes) + 1).tolist(), x, y, w))
+    rows = tuple(map(SheetRow, (points.in_input(indexes) + 1).tolist(), x, y, w, strict=True))
     sheet = replace(sheet, rows=rows)
     if sheet.sums.n > DECIMAL_ROWS:
         return sheet

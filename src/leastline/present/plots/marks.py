@@ -95,7 +95,7 @@ def _density(
         scales[1].drawn(y_edges),
         np.ma.masked_less_equal(counts, _STRAYS).reshape(_ROWS, _COLUMNS),
         cmap=_SHADES,
-        norm=LogNorm(_STRAYS, max(counts.max(), 100)),
+        norm=LogNorm(_STRAYS, max(int(counts.max()), 100)),
         zorder=1.5,
         rasterized=True,
     )
