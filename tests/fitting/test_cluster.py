@@ -205,3 +205,10 @@ def test_lazy_lines_have_bands_and_an_inverse(rng):
         )
     assert len(ll.fit_along(None, da.from_array(y[:, 0], 7)).to_frame()) == 1
     assert (ll.fit_along(da.from_array(y, 7), y).slope == 1).all()
+
+
+def test_lazy_lines_keep_the_x_that_they_were_given():
+    x = np.array([0.0, 1, 2])
+    fits = ll.fit_along(x, da.from_array(np.array([[0.0], [3], [6]])))
+    x *= 3
+    assert fits.slope.compute().tolist() == [3]

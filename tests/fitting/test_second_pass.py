@@ -135,3 +135,20 @@ def test_moving_x_leaves_the_error_of_the_slope(either_path, rng, stderr, offset
     moved = ll.fit(x + offset, y, stderr=stderr)
     grouped = ll.fit_groups(x + offset, y, np.zeros(31), stderr=stderr)
     assert [moved.slope_stderr, *grouped.slope_stderr] == pytest.approx([wanted] * 2, 1e-13, 0)
+
+
+@pytest.mark.parametrize("far", "xy")
+def test_digits_beyond_double_double_give_nan_and_no_wrong_number(either_path, far):
+    x, y = [0, 1, 2, 3, 4, 5], [20, 31, 40, 70, 75, 120]
+    near = ll.fit(x, y)
+    x, y = ([10**40 + v for v in own] if axis == far else own for axis, own in (("x", x), ("y", y)))
+    np.testing.assert_array_equal(ll.fit(x, y).residuals, near.residuals)
+    assert np.isnan(ll.fit(x, y, stderr="hc3").slope_stderr)
+    groups = ll.fit_groups(x, y, [0] * 6, stderr="hc3")
+    assert groups.slope[0] == near.slope
+    assert np.isnan([*groups.slope_stderr, *groups.residuals]).all()
+
+
+def test_a_robust_error_is_not_0_where_sxx_overflows():
+    fit = ll.fit(np.arange(1, 5) * 1e200, [2, 3, 7, 8], weights=1e300, stderr="hc0")
+    assert np.isnan(fit.slope_stderr)

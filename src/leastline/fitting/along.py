@@ -138,7 +138,7 @@ def _solve(settings: FitSettings, cube: Cube) -> SolvedLines:
     if settings.stderr != "classical":
         series = pass_lines(lines)
         sums = in_parallel(lambda box: _second_pass(cube, *box, series, settings), _boxes(cube))
-        lines.robust = robust_uncertainty(lines, np.hstack([np.empty((4, 0)), *sums]), series)
+        lines.robust = robust_uncertainty(lines, np.hstack([np.empty((5, 0)), *sums]), series)
     return lines
 
 

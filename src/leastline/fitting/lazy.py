@@ -299,7 +299,9 @@ def fit_lazily(cube: Cube, settings: FitSettings, arrangement: Arrangement, fit:
     if y.numblocks[-1] > 1:
         y = y.rechunk((*["auto"] * (y.ndim - 1), -1))
     request = replace(cube.request, x=None, y=None, weights=None, sigma=None)  # No data.
-    blank = Cube(request, cube.operands | dict.fromkeys(arrays), cube.order, units=cube.units)
+    # The caller may change an x or weights in memory before the lines are computed.
+    own = {k: v.rearranged(np.copy) for k, v in cube.operands.items() if isinstance(v, Column)}
+    blank = Cube(request, cube.operands | own | dict.fromkeys(arrays), cube.order, units=cube.units)
     operands = {k: y if k == "y" else da.asarray(a).rechunk(y.chunks) for k, a in arrays.items()}
     labels = cube.request.y if hasattr(cube.request.y, "dims") else None
     return LazyFits(blank, operands, fit, settings, arrangement, labels)

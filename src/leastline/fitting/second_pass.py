@@ -73,13 +73,11 @@ class Scores:
             return bool(sandwich(*given))
 
     def finished(self) -> Floats:
-        """For each line, Σpp, Σpq and Σqq of its scores, and its residuals' autocorrelation."""
+        """For each line, Σpp, Σpq and Σqq of its scores, Σeᵢeᵢ₋₁ and Σe², all in units of σ."""
         nothing = or_empty(None), None
         self.add((nothing, nothing, None), np.zeros(len(self._lines), np.int64), last=True)
         *products, lagged, squared = self._state.T[:5]
-        with np.errstate(all="ignore"):
-            autocorrelation = np.where(squared != 0, lagged / squared, 0.0)
-        return np.array([*(each / (self._lags + 1) for each in products), autocorrelation])
+        return np.array([*(each / (self._lags + 1) for each in products), lagged, squared])
 
 
 def second_pass[S](
@@ -167,17 +165,18 @@ def _line_after_line(rows: Points, keys: Sequence[Key], *, by_time: bool) -> tup
 
 def robust_uncertainty(lines: SolvedLines, sums: Floats, series: PassLines) -> Uncertainty:
     """What follows from the lines' finished `Scores`."""
-    pp, pq, qq, autocorrelation = sums
+    pp, pq, qq, lagged, squared = sums
     n, dof, settings = series.n, series.dof, lines.settings
     with np.errstate(all="ignore"):
         if settings.stderr == "ar1":
-            effective = ar1_dof(n, dof, autocorrelation)
+            effective = ar1_dof(n, dof, np.where(squared != 0, lagged / squared, 0.0))
             pp, pq, qq, dof = dof / effective, 0 * pq, dof / effective, effective
         elif settings.stderr == "hc1":
             pp, pq, qq = pp * n / dof, pq * n / dof, qq * n / dof
         correlation = np.clip(np.where(pp * qq > 0, pq / np.sqrt(pp * qq), 0.0), -1, 1)
-        slope = series.residual_std * np.sqrt(qq) * series.slope_unit / float(settings.stored_unit)
-        centre = series.residual_std * np.sqrt(pp) * series.centre_unit
+        std = np.where(series.slope_unit == 0, np.nan, series.residual_std)  # √Sxx has overflowed.
+        slope = std * np.sqrt(qq) * series.slope_unit / float(settings.stored_unit)
+        centre = std * np.sqrt(pp) * series.centre_unit
     return Uncertainty._make(map(lines.arrangement.of, (slope, centre, correlation, dof)))
 
 

@@ -28,9 +28,10 @@ class Evaluator:
         """The line at each x or, given y, y minus the line. NaN where either is not finite."""
         if x.length <= _FEW_ROWS:
             return np.array(self._exactly(x, y, ALL))
-        out, line = np.empty(x.length), self._as_floats(x)
+        out, line = np.empty(x.length), self._as_floats
         cost = _SECONDS_A_ROW * x.length
-        compiled = self._fits_floats(line) and worth_loading("values", cost)
+        rational = x.rational or (y is not None and y.rational)  # Pairs may fall short of those.
+        compiled = not rational and self._fits_floats(line) and worth_loading("values", cost)
 
         def fill(task: slice) -> None:
             for rows, room in in_pieces(task, 2):
@@ -47,24 +48,12 @@ class Evaluator:
             return quotient(above, below)
         return quotient(y.numerator * below - above * y.denominator, below * y.denominator)
 
-    def _as_floats(self, x: Column) -> tuple[float, ...]:
+    @cached_property
+    def _as_floats(self) -> tuple[float, ...]:
         """The line as kernels take it: a point near the centre, and the slope, as pairs."""
-        return self._about_centre if x.rational or self._far else self._about_float
-
-    @cached_property
-    def _far(self) -> bool:
-        """Whether integers can lie nearer to the centre than any float64 does."""
-        return abs(self.centre.numerator) > self.centre.denominator << 52
-
-    @cached_property
-    def _about_float(self) -> tuple[float, ...]:
-        return self._about(rounded(self.centre), 0.0)
-
-    @cached_property
-    def _about_centre(self) -> tuple[float, ...]:
-        return self._about(*rounded_pair(self.centre))
-
-    def _about(self, high: float, low: float) -> tuple[float, ...]:
+        # Far from 0, integers can lie nearer to the centre than any float64 does.
+        far = abs(self.centre.numerator) > self.centre.denominator << 52
+        high, low = rounded_pair(self.centre) if far else (rounded(self.centre), 0.0)
         y0 = self._height(Fraction(high) + Fraction(low) if low else high)
         return (high, low, *quotient_pair(*y0), *rounded_pair(self.slope))
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 import numpy as np
 from numpy.typing import NDArray
@@ -78,12 +79,8 @@ class LineTable:
             column[slots.SLOPE_LOW] = quotient_pair(sxy, sxx)[1]
             column[slots.STORED_SLOPE] = quotient(sxy, sxx)
             column[slots.INTERCEPT] = quotient(*line.intercept_ratio)
-            column[slots.MEAN_X], column[slots.MEAN_X_LOW] = quotient_pair(
-                free * totals.x, totals.w
-            )
-            column[slots.MEAN_Y], column[slots.MEAN_Y_LOW] = quotient_pair(
-                free * totals.y, totals.w
-            )
+            column[slots.MEAN_X], column[slots.MEAN_X_LOW] = _mean(free * totals.x, totals.w, sxx)
+            column[slots.MEAN_Y], column[slots.MEAN_Y_LOW] = _mean(free * totals.y, totals.w, syy)
             column[slots.RSS] = quotient(rss, below)
             column[slots.ROOT_SXX] = quotient_root(sxx, line.scale)
             column[slots.ROOT_W] = quotient_root(totals.w, totals.denominator)
@@ -91,6 +88,16 @@ class LineTable:
                 r = quotient_root(sxy * sxy, sxx * syy) if rss else 1.0 if sxy else math.nan
                 self.roots[index] = quotient_root(rss, below), -r if sxy < 0 else r
         self.values[:, index] = column[: len(self.values)]
+
+
+def _mean(total: int, weight: int, scaled_squares: int) -> tuple[float, float]:
+    """As a pair. Where 106 bits cannot tell the values apart, distances from it are to be NaN."""
+    high, low = quotient_pair(total, weight)
+    # The standard deviation is √scaled_squares / weight, and the pair may miss by 2**-20 of it.
+    if total.bit_length() > scaled_squares.bit_length() // 2 + 80 and scaled_squares > 0:
+        missed = total - (Fraction(high) + Fraction(low)) * weight
+        return high, low if (missed * 2**20) ** 2 < scaled_squares else math.nan
+    return high, low
 
 
 def _ordinary(column: list[float], *, rss: int, sxy: int) -> bool:
