@@ -1,5 +1,7 @@
 """Rows and cells that pass for plain data, and plain data that passes for something else."""
 
+from datetime import datetime
+
 import numpy as np
 import polars as pl
 import pytest
@@ -254,3 +256,48 @@ def test_digit_dates_without_a_year_stop(fit, name, cells):
 )
 def test_four_digits_that_serve_as_numbers_draw_no_question(fit, name, cells):
     fit(f"{name},y\n" + rows(x := cells.split(), Y)).is_line_of(list(map(int, x)), Y[:4])
+
+
+@pytest.mark.parametrize("name", ["経過日", "投与量 mg/日", "kWh/month"])
+def test_three_digits_are_no_dates_for_a_unit_of_time_in_the_name(fit, name):
+    x = [101, 115, 129, 206, 325]
+    fit(f"{name},y\n" + rows(x, Y)).is_line_of(x, Y[:5])
+
+
+@pytest.mark.parametrize("x", [[115, 215, 315], [20200105, 20200106, 20200110]])
+@pytest.mark.parametrize(
+    ("last", "advice"), [("1,5", 'or --decimal "," for'), ("1,500", '"." or --decimal ","')]
+)
+def test_the_advice_for_digits_that_are_numbers_has_the_table_s_mark(fit, x, last, advice):
+    text = f"date;y\n{x[0]};1,250\n{x[1]};1,375\n{x[2]};{last}\n"
+    fit(text).is_refusal(advice)
+    fit(text, "--decimal", ",").is_line_of(x, ["1.25", "1.375", "1.5"])
+
+
+def test_digits_that_may_be_dates_or_times_are_offered_as_times(fit):
+    text = "t,y\n0830,1\n0905,36\n0930,61\n1005,96\n"
+    fit(text).is_refusal("time of day", "%H%M")
+    assert fit(text, "--date-format", "%H%M", "--per", "minute").values["slope"] == 1
+
+
+@pytest.mark.parametrize("form", ["2024-03-05 {}:00 AM", "2024年3月5日 午前{}:00", None])
+def test_times_that_say_their_half_of_the_day_may_start_over(tmp_path, form):
+    hours, path = [1, 3, 5, 7, 9, 11] * 2, tmp_path / "data"
+    times = [form.format(h) if form else datetime(2024, 3, 5, h) for h in hours]
+    frame = pl.DataFrame({"t": times, "y": [2 * hour + 0.5 for hour in hours]})
+    frame.write_csv(path) if form else frame.write_parquet(path)
+    assert ll.fit("t", "y", data=ll.read(path), per="hour").slope == 2
+
+
+@pytest.mark.parametrize(
+    "x", [[899] * 4 + [999] * 3, [79.99] * 4 + [99.99] * 3, [99.9, 80.1, 80.3, 79.8, 80.0, 80.2]]
+)
+def test_prices_and_percentages_in_a_group_are_data(tmp_path, x):
+    wide = [50, 400, 1300, 1700, 2100]
+    (path := tmp_path / "data.csv").write_text(f"k,x,y\n{rows(x, Y, 'a,')}{rows(wide, Y, 'b,')}")
+    assert ll.fit_groups("x", "y", "k", data=ll.read(path)).n.tolist() == [len(x), 5]
+
+
+def test_runs_that_end_at_their_middle_setting_are_data(fit):
+    x, y = [10, 30, 20] * 3, ["13.9", "41.3", "27.6", "21.6", "63.8", "42.7", "34", "97.2", "65.6"]
+    fit("x,y\n" + rows(x, y)).is_line_of(x, y)

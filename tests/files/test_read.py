@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import pickle
 import re
 from dataclasses import fields
 from datetime import datetime
@@ -146,3 +147,18 @@ def test_robust_errors_from_many_batches_are_those_of_one(tmp_path, rng, stderr)
             for data in (frame, ll.read(tmp_path / "a.csv"))
         )
         np.testing.assert_allclose(streamed, whole, rtol=1e-13)
+
+
+@pytest.mark.parametrize("where", [None, "row > 1", "k == 'a' or y > 0"])
+def test_what_is_fitted_to_a_file_can_be_sent_to_another_process(tmp_path, where):
+    (path := tmp_path / "data.csv").write_text("k,x,y\na,1,2.1\na,2,4\na,4,7\nb,1,1\nb,3,0.5\n")
+    options = {"data": ll.read(path), "where": where}
+    for made in (
+        ll.fit("x", "y", **options),
+        ll.fit_groups("x", "y", "k", **options),
+        ll.fit_rolling("x", "y", 2, **options),
+        ll.fit_along("x", ["y"], **options),
+    ):
+        copy = pickle.loads(pickle.dumps(made))
+        np.testing.assert_array_equal(copy.slope, made.slope)
+        np.testing.assert_array_equal(copy.residuals, made.residuals)

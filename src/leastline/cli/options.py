@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 import leastline as ll
 from leastline.cli.arguments import Option
 from leastline.errors import InputError
-from leastline.messages import Lang, Message, Phrase, fitting, inputs, locale_language
+from leastline.messages import Lang, Message, Phrase, cells, fitting, inputs, locale_language
 from leastline.messages import cli as say
 from leastline.messages.text import quoted
 
@@ -35,8 +35,8 @@ def typed_number(text: str, option: str) -> Decimal | Fraction:
     """A decimal or a fraction, in half-width or full-width characters."""
     try:
         return ll.read_number(text)
-    except InputError:
-        raise InputError(say.NOT_A_NUMBER(option=option, value=quoted(text))) from None
+    except InputError as error:
+        raise InputError(cells.IN_OPTION(option=option, problem=error.phrase)) from None
 
 
 @dataclass(frozen=True)

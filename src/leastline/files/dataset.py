@@ -20,7 +20,7 @@ from leastline.files.keys import decimal_keys, key_form, read_keys
 from leastline.files.number_cells import as_typed
 from leastline.files.opening import open_grid
 from leastline.files.origins import Origin, Stamp
-from leastline.files.settings import EXACT_ROWS, KEPT_ROWS, Settings
+from leastline.files.settings import EXACT_ROWS, KEPT_ROWS, Settings, silence
 from leastline.files.table import Table
 from leastline.files.timeline import Days, Timeline
 from leastline.inputs.column import Locate
@@ -51,10 +51,6 @@ class Plan:
     unsifted: bool = False  # Whether the rows that `where` leaves out are wanted too.
 
 
-def silence(*_: object) -> None:
-    pass
-
-
 class Dataset(Stream):
     """Rows that make one batch stay in memory. Others are read again, if they have not changed.
 
@@ -76,6 +72,7 @@ class Dataset(Stream):
         self._key_forms = dict(plan.key_forms or {})
         self._timelines: dict[str, Timeline] = {}
         self._by_hand = True
+        self._lacking_am_pm: set[str] = set()
         self._last_sure_years: dict[str, int] = {}  # Of x, if any file has assumed a century.
 
     @property
@@ -208,6 +205,8 @@ class Dataset(Stream):
                 line = self._timelines.setdefault(name, Timeline(name, self.plan.settings))
                 form = self._key_forms.get(name)
                 year = form.last_sure_year if form else self._last_sure_years.get(name)
+                if form.lacks_am_pm if form else name in self._lacking_am_pm:
+                    line.watch_noon(times, groups, locate)
                 columns[name] = line.follow(times, groups, columns[self._y], locate, year)
         columns.kept = kept
         return columns
@@ -260,6 +259,7 @@ class Dataset(Stream):
                 places.add(table.grid, batch.lines)
                 locate: Locate = partial(places.locate, after=places.start)
                 self.x_form = self.x_form or table.x_form
+                self._lacking_am_pm |= table.lacking_am_pm
                 if table.x_form.last_sure_year:
                     self._last_sure_years[x] = table.x_form.last_sure_year
                 if isinstance(table.x_form, Clocks) or batch.values[x].dtype == pl.Time:

@@ -27,6 +27,7 @@ from leastline.messages.text import quoted
 _ORDERS = "evident", "day", "month", "year"
 _NANOSECONDS = r":[0-9]{2}[.,][0-9]{6}[0-9]{0,2}[1-9]"
 _END_OF_DAY = r"([ T])24(:00(?::00)?|時(?:00?分)?)$"
+_HALF_DAY = r"(?i)[0-9] ?[ap]\.?m|午"
 _FIRST_YEAR = 1969  # Of two digits, as in Python.
 
 
@@ -47,6 +48,7 @@ class Dates(Form):
     def study(self, cells: pl.Series) -> Phrase | None:
         if self._unit is None:
             self._unit = "ns" if cells.str.contains(_NANOSECONDS).any() else "us"
+            self.lacks_am_pm = not plain_cells(cells.head(200)).str.contains(_HALF_DAY).any()
             zones = [_zone_of(plain(cell)) for cell in cells.drop_nulls().head(200)]
             self.offsets = {as_offset(zone) for zone in zones if zone}
             self.zoned = sum(map(bool, zones)) > zones.count("")

@@ -26,9 +26,10 @@ _NEGATIVE = -99  # From here down, it is enough to be the only negative value.
 _STEP = 0.005  # Others that are all equal have this share for a range: 999 is near 1000.
 _FAR_POWER = 1e6  # A series may well rise by powers of ten.
 # Within a group, other groups show such values to be possible, so it takes more to doubt one.
+# Nor is 99.9 among them, which percentages and prices often are.
 _FAR_IN_GROUP, _LEAST_IN_GROUP = 10, 4
-_LONG_NINES = 99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 9999.99, 99999, 999999
-_GROUP_FILLS = -99, *_LONG_NINES, *(-nines for nines in _LONG_NINES)
+_LONG_NINES = 999, 999.9, 999.99, 9999, 9999.9, 9999.99, 99999, 999999
+_GROUP_FILLS = -99, -99.9, -99.99, *_LONG_NINES, *(-nines for nines in _LONG_NINES)
 _VALUE, _OTHER = pl.col("value"), pl.col("other")
 
 
@@ -108,9 +109,9 @@ def _far_off(rows: pl.DataFrame, keys: Iterable[str]) -> pl.DataFrame:
     for end in _VALUE.min(), _VALUE.max():
         others = pl.when(end.over(by) != _VALUE).then(_VALUE)
         low, high, count = _OTHER.min().over(by), _OTHER.max().over(by), _OTHER.count().over(by)
-        spread = pl.max_horizontal(high - low, _STEP * low.abs())
-        apart = pl.max_horizontal(low - _VALUE, _VALUE - high) > _FAR_IN_GROUP * spread
-        found.append(rows.with_columns(other=others).filter(apart, count >= _LEAST_IN_GROUP))
+        apart = pl.max_horizontal(low - _VALUE, _VALUE - high) > _FAR_IN_GROUP * (high - low)
+        enough = count >= _LEAST_IN_GROUP, high > low  # Two levels, as of a price, are no outlier.
+        found.append(rows.with_columns(other=others).filter(apart, *enough))
     return pl.concat(found)
 
 

@@ -50,6 +50,7 @@ class Form(ABC):
     """Cells are studied until they leave one reading, and every row is then held to it."""
 
     last_sure_year: int | None = None  # Once the century of some year has been assumed.
+    lacks_am_pm = False  # Whether its times are text that does not say which clock it follows.
 
     def __init__(self, na: Sequence[str]) -> None:
         self._na = [plain(mark) for mark in na]

@@ -100,7 +100,7 @@ class Numbers(Form):
             return None
         mark, cell = min(self._own.either.items(), default=("", ""))
         question = say.WHICH_MARK(cell=quoted(cell), mark=mark)
-        if self._own.votes.total() or _table_votes(self._sample).total():
+        if self._own.votes.total() or _table_evidence(self._sample).votes.total():
             self.mark = self._proven()
             self.precedent.proven.update(self.mark or "")
         elif self._has_grouped_unit if mark == "," else not self._may_be_thousands(cells):
@@ -136,7 +136,7 @@ class Numbers(Form):
             mark = max(NUMBER, key=own.__getitem__)
             if _OTHER[mark] not in either or own[mark] >= _ENOUGH:
                 return mark
-        table = _table_votes(self._sample) | own
+        table = _table_evidence(self._sample).votes | own
         if table["."] and table[","]:
             return None
         mark = "." if table["."] else ","
@@ -239,14 +239,22 @@ def _in_range(values: pl.Series, digits: pl.Series) -> pl.Series:
     return blanked(values, beyond) if beyond.any() else values
 
 
-def _table_votes(sample: Sequence[Row]) -> Counter[str]:
-    """The votes of the table's columns that hold only numbers."""
+def decimal_options(sample: Sequence[Row]) -> Phrase:
+    """`--decimal` as advice. It holds for all columns, so it must be the table's own mark."""
+    evidence = _table_evidence(sample)
+    marks = [mark for mark in ".," if evidence.votes[mark]] or (".," if evidence.either else ".")
+    first, *others = (say.DECIMAL_OPTION(mark=mark) for mark in marks)
+    return say.EITHER(first=first, second=others[0]) if others else first
+
+
+def _table_evidence(sample: Sequence[Row]) -> Evidence:
+    """That of the table's columns that hold only numbers."""
     rows = [row for row in sample if row.values > 1]
     width = max((len(row.cells) for row in rows), default=0)
     columns = [at for at in range(width) if all(row.among([at]) <= set("nm ") for row in rows)]
     evidence = Evidence()
     evidence.add(pl.Series([row.cell(at) for row in rows for at in columns], dtype=pl.String))
-    return evidence.votes
+    return evidence
 
 
 class Years(Numbers):

@@ -10,7 +10,7 @@ lazy import polars as pl
 
 from leastline.errors import InputError, ReadingWarning
 from leastline.files.origins import Origin, expanded, is_pipe, origin_of
-from leastline.files.settings import Settings
+from leastline.files.settings import Settings, silence
 from leastline.inputs.keywords import language
 from leastline.inputs.streams import Chooser, Stream, loose_name
 from leastline.messages import Lang, Phrase, cluster, flag
@@ -114,7 +114,7 @@ class Reader(Chooser):
         scheduler: "str | Client | None",
     ) -> None:
         self._origins, self._settings, self._note = origins, settings, notes
-        self._progress: Progress = progress or (lambda *_: None)
+        self._progress: Progress = progress or silence
         self._scheduler = scheduler
         self._fitted: Dataset | None = None
 

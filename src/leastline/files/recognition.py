@@ -13,7 +13,7 @@ from leastline.files.date_cells import Clocks, Dates, format_options
 from leastline.files.date_format import given_form
 from leastline.files.forms import Form
 from leastline.files.grid import Row
-from leastline.files.number_cells import Numbers
+from leastline.files.number_cells import Numbers, decimal_options
 from leastline.files.settings import SERIAL, Settings
 from leastline.files.spelling import (
     CLOCK,
@@ -28,7 +28,7 @@ from leastline.files.spelling import (
     western_cells,
     whole,
 )
-from leastline.messages import Phrase
+from leastline.messages import Message, Phrase
 from leastline.messages import cells as say
 from leastline.messages.text import quoted
 
@@ -37,6 +37,8 @@ _DATE_NAME = re.compile(
     r"(?i)(?<![a-z])(?:date|datum|datetime|fecha|ymd|month)(?![a-z])"
     r"|mmdd|ddmm|yymm|日付|日時|年月|.日$"
 )
+# Three digits are too common for a name such as 経過日 or kWh/month to make them dates.
+_DAY_NAME = r"(?i)(?<![a-z])(?:date|datum|fecha)(?![a-z])|mmdd|日付|月日"
 # Short forms, each with the name and the run of cells that tell it from plain numbers.
 _CLOCK = r"(?i)time|hhmm|時刻|時間", r"(?:^| )0[1-9].* [12]"
 _SHORT = {"%H%M": _CLOCK, "%H%M%S": _CLOCK, "%y": (r"(?i)year|yy|年", r"9. 0.|0. 9.")}
@@ -88,17 +90,23 @@ def with_given_dates(heading: Heading, sample: Sequence[Row], settings: Settings
     return heading._replace(usable=sorted({*heading.usable, *dated}), dated=dated or heading.dated)
 
 
-def disguised_date(cells: pl.Series, name: str, na: Sequence[str]) -> Phrase | None:
+def disguised_date(
+    cells: pl.Series, name: str, na: Sequence[str], sample: Sequence[Row]
+) -> Phrase | None:
     """The question to ask if these cells, which are distinct, may be dates: 20200105, 43835."""
+
+    def asked(words: Message, cell: str, **fields: object) -> Phrase:
+        return words(cell=quoted(cell), decimal=decimal_options(sample), **fields)
+
     numbers = [cell for cell in cells if re.fullmatch("[-+.,·0-9eE]*[0-9]", cell)]  # No footnotes.
     numbers = [cell for cell in numbers if cell not in na]
     for format, (word, sign) in _SHORT.items():
         told = re.search(word, name) and re.search(sign, " ".join(numbers))
         if told and all(re.fullmatch(_pattern(format), cell) for cell in numbers):
-            return say.DATE_OR_NUMBER(cell=quoted(numbers[0]), options=format_options([format]))
+            return asked(say.DATE_OR_NUMBER, numbers[0], options=format_options([format]))
     named = _DATE_NAME.search(name) is not None
-    if _lack_their_year(numbers, named=named):
-        return say.DATE_WITHOUT_YEAR(cell=quoted(numbers[0]))
+    if _lack_their_year(numbers, named=re.search(_DAY_NAME, name) is not None):
+        return asked(say.DATE_WITHOUT_YEAR, numbers[0])
     numbers = [cell for cell in numbers if re.search("[1-9]", cell)]
     digits = [re.sub("(?<=[0-9]{5})[.,·]0+$", "", cell).replace("·", ".") for cell in numbers]
     if len(numbers) < 2 or 2 * sum(len(each) >= 5 for each in digits) < len(digits):
@@ -112,7 +120,7 @@ def disguised_date(cells: pl.Series, name: str, na: Sequence[str]) -> Phrase | N
         formats.insert(0, SERIAL)
     if not formats:
         return None
-    return say.DATE_OR_NUMBER(cell=quoted(digits[0]), options=format_options(formats))
+    return asked(say.DATE_OR_NUMBER, digits[0], options=format_options(formats))
 
 
 def _lack_their_year(cells: list[str], *, named: bool) -> bool:

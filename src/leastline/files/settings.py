@@ -28,6 +28,10 @@ SERIAL = "serial"  # As a date format: a spreadsheet's count of days.
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": SPACES, "spaces": SPACES}
 
 
+def silence(*_: object) -> None:
+    """For notes or progress that nobody has asked for."""
+
+
 @dataclass(frozen=True)
 class Settings:
     """What the user has settled. None leaves it to be found from the file."""

@@ -82,6 +82,12 @@ class Table:
     def x_form(self) -> Form:
         return self._forms[self._x]
 
+    @property
+    def lacking_am_pm(self) -> set[str]:
+        """The labels of the columns whose forms do."""
+        forms = self._forms.items()
+        return {str(self._measured[at].label) for at, form in forms if form.lacks_am_pm}
+
     def batches(self, earlier: Floats, *, defer: bool = False) -> Generator[Batch]:
         """The rows of data, once. `earlier` is as `TotalRemover` takes it.
 
@@ -238,8 +244,8 @@ class Table:
             if are_years(varied):
                 self._note(self._about(at, say_cells.FIRST_YEAR(cell=quoted(shown[0])), block))
                 return Years(settings)
-            name = str(self._measured[at].label)
-            if not settings.decimal and (problem := disguised_date(varied, name, settings.na)):
+            known = str(self._measured[at].label), settings.na, self._shape.sample
+            if not settings.decimal and (problem := disguised_date(varied, *known)):
                 raise InputError(self._about(at, problem, block))
         return form_of(shown, settings, self.grid.separator, self._shape.sample)
 

@@ -110,7 +110,6 @@ class Timeline:
         last_sure_year: int | None,
     ) -> pl.Series:
         """The next times, in the zone if one is given. `last_sure_year` is that of their form."""
-        self._watch_noon(times, groups, locate)
         if not (last_sure_year or self._zone):
             if not self._is_quiet(times, grouped=bool(groups)):
                 # Steps within groups are slow to find, and a clock goes back only at night.
@@ -124,6 +123,27 @@ class Timeline:
             return self._zoned(times, rows, y, locate)
         self._watch_clock(rows, locate)
         return times
+
+    def watch_noon(self, times: pl.Series, groups: Sequence[pl.Series], locate: Locate) -> None:
+        """Without AM and PM, one step of the usual size comes out twelve hours short."""
+        for some in times[:100], times:
+            self._may_be_half_days = (
+                self._may_be_half_days and some.dt.hour().is_between(1, 12).all()
+            )
+        if self._noon or not self._may_be_half_days:
+            return
+        keys = {f"key {index}": key for index, key in enumerate(groups)}
+        step = _TIME - _TIME.forward_fill().shift()
+        steps = pl.DataFrame({"time": times, **keys}).select(
+            step.over(list(keys)) if keys else step
+        )
+        hours = steps.to_series().dt.total_microseconds().to_numpy() / 36e8
+        hours *= 1 if (hours > 0).sum() >= (hours < 0).sum() else -1
+        if (hours > 0).any():
+            longest = np.clip(1.5 * np.median(hours[hours > 0]), 1, 6)
+            short = (hours > -12) & (hours + 12 <= longest)
+            if 2 * short.sum() > (hours < 0).sum():
+                self._noon = locate(int(short.argmax()))
 
     def finish(self) -> None:
         """Stop for what only the whole column could show."""
@@ -194,27 +214,6 @@ class Timeline:
             first = self._problem(message, own.row(0, named=True), locate), 0
             problem, count = self._signs.get((message, sign), first)
             self._signs[message, sign] = problem, count + own.height
-
-    def _watch_noon(self, times: pl.Series, groups: Sequence[pl.Series], locate: Locate) -> None:
-        """Without AM and PM, one step of the usual size comes out twelve hours short."""
-        for some in times[:100], times:
-            self._may_be_half_days = (
-                self._may_be_half_days and some.dt.hour().is_between(1, 12).all()
-            )
-        if self._noon or not self._may_be_half_days:
-            return
-        keys = {f"key {index}": key for index, key in enumerate(groups)}
-        step = _TIME - _TIME.forward_fill().shift()
-        steps = pl.DataFrame({"time": times, **keys}).select(
-            step.over(list(keys)) if keys else step
-        )
-        hours = steps.to_series().dt.total_microseconds().to_numpy() / 36e8
-        hours *= 1 if (hours > 0).sum() >= (hours < 0).sum() else -1
-        if (hours > 0).any():
-            longest = np.clip(1.5 * np.median(hours[hours > 0]), 1, 6)
-            short = (hours > -12) & (hours + 12 <= longest)
-            if 2 * short.sum() > (hours < 0).sum():
-                self._noon = locate(int(short.argmax()))
 
     def _watch_century(self, rows: pl.DataFrame, last_year: int, locate: Locate) -> None:
         beyond = rows.filter(_TIME.dt.year().is_between(last_year + 1, 2068))

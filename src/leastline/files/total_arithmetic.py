@@ -102,7 +102,7 @@ def _unlabelled_means(tally: Tally, start: int, *, grouped: bool) -> list[int]:
     if single < 6 or (np.diff(values[0]) > 0).all():
         return []
     digits = np.array([[last_digit(own)] for own in values])
-    found, spreads, first = [], [], 0
+    found, scatters, first = [], [], 0
     while (run := values[:, first : first + _GROUP_ROWS]).shape[1] > 2:
         means = np.nancumsum(run, axis=1) / np.isfinite(run).cumsum(axis=1)
         equal = agree(run[:, 2:], means[:, 1:-1], 1.01 * digits, 0).all(axis=0)
@@ -110,17 +110,21 @@ def _unlabelled_means(tally: Tally, start: int, *, grouped: bool) -> list[int]:
             break
         size = int(equal.argmax()) + 2
         found.append(start + first + size)
-        spreads.append(np.nanstd(run[:, :size], axis=1))
+        scatters.append(_scatter(run[:, :size]))
         first += size + 1
     # A grand total may follow; and in a long table, the rows that stand singly end within a group.
     if len(found) < 2 or single - first > (1 if start + single == len(tally.rows) else first):
         return []
-    x, y = (own - own.mean() for own in values[:, np.isfinite(values).all(axis=0)])
-    # Given that x agrees, y is bound to agree as closely as the rows keep to one line.
-    scatter = np.fmin(spreads, [np.inf, np.std(y - x * (x @ y / (x @ x)))])
-    chances = np.minimum(digits.T / (2.5 * scatter), 1).prod(axis=0)
+    chances = np.minimum(digits.T / (2.5 * np.array(scatters)), 1).prod(axis=0)
     own_group = grouped and chances[0] == 1  # As "mid" is, after "low" and "high" at each x.
     return found if chances[1] < 1e-2 and chances.prod() < 1e-4 and not own_group else []
+
+
+def _scatter(group: Floats) -> Floats:
+    """Of x, and of y about the group's own line: given that x agrees, y is bound to as closely."""
+    x, y = (own - own.sum() / len(own) for own in group[:, np.isfinite(group).all(axis=0)])
+    rest = y - x * (x @ y / (x @ x or 1))
+    return np.asarray(np.sqrt(np.array([x @ x, rest @ rest]) / len(x)))
 
 
 class _Match(NamedTuple):

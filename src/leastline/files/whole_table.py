@@ -6,10 +6,11 @@ from dataclasses import replace
 import polars as pl
 
 from leastline.files.choice import Heading, Note, Wanted, choose
-from leastline.files.dataset import Dataset, Plan, Progress, silence
+from leastline.files.dataset import Dataset, Plan, Progress
 from leastline.files.grid import Words
 from leastline.files.opening import open_grid
 from leastline.files.recognition import with_given_dates
+from leastline.files.settings import silence
 from leastline.files.table import layout_of
 lazy from leastline.inputs.formulas.applied import Application
 

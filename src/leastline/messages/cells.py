@@ -63,17 +63,17 @@ WHICH_DATE = Message(
     "{cell} には複数の読み方があります。{options} で指定してください。",
 )
 EITHER = Message("{first} or {second}", "{first} か {second}")
+DECIMAL_OPTION = Message('--decimal "{mark}"', '--decimal "{mark}"')
 DATE_OR_NUMBER = Message(
-    "{cell} may be a date or a plain number. "
-    'Give {options} for dates, or --decimal "." for numbers.',
+    "{cell} may be a date or a plain number. Give {options} for dates, or {decimal} for numbers.",
     "{cell} は日付とも数値とも読めます。"
-    '日付なら {options}、数値なら --decimal "." を指定してください。',
+    "日付なら {options}、数値なら {decimal} を指定してください。",
 )
 DATE_WITHOUT_YEAR = Message(
-    "{cell} may be a date without its year, or a plain number. "
-    'Write dates in full, as in 2024-01-28, or give --decimal "." for numbers.',
-    "{cell} は年のない日付とも数値とも読めます。"
-    '日付なら 2024-01-28 のように年を付けて書き、数値なら --decimal "." を指定してください。',
+    "{cell} may be a date without its year, a time of day or a plain number. Write dates in full, "
+    'as in 2024-01-28. Give --date-format "%H%M" for times, or {decimal} for numbers.',
+    "{cell} は年のない日付とも、時刻とも、数値とも読めます。日付なら 2024-01-28 のように年を付けて"
+    '書き、時刻なら --date-format "%H%M"、数値なら {decimal} を指定してください。',
 )
 UNKNOWN_CODE = Message(
     "--date-format cannot read the code {code}. The codes are: {known}.",
