@@ -248,3 +248,18 @@ def test_columns_named_by_numbers_or_twice():
     assert ll.fit_groups(0, 1, [2, 0], data=frame).keys.tolist() == [(1, 1), (1, 3), (9, 2)]
     with pytest.raises(ll.InputError, match="Several columns"):
         ll.fit("a", "b", data=frame.set_axis(list("abb"), axis=1))
+
+
+@pytest.mark.parametrize("options", [{}, {"weights": "1/x"}, {"log": "xy"}, {"stderr": "hc3"}])
+def test_a_caller_s_arrays_are_neither_written_to_nor_handed_back(either_path, rng, options):
+    x, y = given = rng.uniform(1, 9, (2, 12))
+    y[3] = np.nan
+    before, keys = given.copy(), np.arange(12) % 2
+    each = [ll.fit(x, y, **options), ll.fit_groups(x, y, keys, **options)]
+    each += [ll.fit_along(x, y, **options)]
+    each += [] if "stderr" in options else [ll.fit_rolling(x, y, 4, **options)]
+    found = [values for lines in each for values in (lines.residuals, lines.fitted)]
+    found += [each[0].predict(x), *each[0].confidence_band(x), *each[0].crossing(y)]
+    found += [ll.diagnose(each[0]).leverage, ll.diagnose(each[0]).cooks_distance]
+    np.testing.assert_array_equal(given, before)
+    assert not any(np.shares_memory(values, given) for values in found)

@@ -70,13 +70,9 @@ class Column:
         return self.kind, self.tick, self.calendar
 
     def read(self, rows: slice = ALL, room: Floats | None = None) -> Pair:
-        """Contiguous, read-only float64 for these rows, in stored units."""
+        """Contiguous float64 for these rows, in stored units. It may be the caller's own memory."""
         values, gaps = self.fetch(rows)
-        high, low = (values, None) if self.in_place else _as_pair(values, gaps, room)
-        high.setflags(write=False)
-        if low is not None:
-            low.setflags(write=False)
-        return high, low
+        return (values, None) if self.in_place else _as_pair(values, gaps, room)
 
     def floats(self, rows: slice = ALL) -> Floats:
         """The nearest float64 to each value, in stored units."""

@@ -14,15 +14,15 @@ Pair = tuple[NDArray[np.float64], NDArray[np.float64] | None]
 ROOM = 12_000  # The floats that the kernel works in.
 DIGITS = 1280  # It writes the rows missing, each sum's length and exponent, and the six sums.
 
-_HEADING = Struct("3i")
+_INT32, _HEADING = np.dtype(np.int32), Struct("3i")
 _sums, _from_bytes = kernel("summation.sums"), int.from_bytes
 
 
 def exact_totals(x: Pair, y: Pair, w: Pair | None) -> Totals | None:
     """None if a value is infinite or a weight negative. Columns are contiguous, and under 2**28."""
-    digits = np.empty(DIGITS, np.int32)
-    lows = or_empty(x[1]), or_empty(y[1]), or_empty(w and w[1])
-    used = _sums(x[0], y[0], w and w[0], *lows, np.empty(ROOM), digits)
+    (xs, x_low), (ys, y_low), (ws, w_low) = x, y, w or (None, None)
+    room, digits = np.empty(ROOM), np.empty(DIGITS, _INT32)
+    used = _sums(xs, ys, ws, or_empty(x_low), or_empty(y_low), or_empty(w_low), room, digits)
     if used < 0:
         return None
     packed = digits.tobytes()
