@@ -264,9 +264,10 @@ def _broken(equation: Equation, limit: int) -> tuple[list[Stretch], list[list[St
     """The left side, and the rest as lines, broken at "=" where that will do."""
     every = pieces(equation)
     first = next(index for index, piece in enumerate(every) if piece.sign == "=")
+    widths = {id(piece): width(PLAIN.piece(piece)) for piece in every}
 
     def size(line: list[Stretch]) -> int:
-        return width("".join(map(PLAIN.piece, line)))
+        return sum(widths[id(piece)] for piece in line)
 
     if size(every) > limit and size(every[:first]) > limit // 3:
         first = 0  # Too long a left side for the rest to line up after it.
