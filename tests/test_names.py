@@ -10,7 +10,7 @@ import pytest
 import leastline as ll
 
 SOURCE = Path(ll.__file__).parent
-MODULES = [p for p in SOURCE.rglob("[!_]*.py") if p.parent.name != "messages"]
+MODULES = list(SOURCE.rglob("[!_]*.py"))
 
 
 def repeated(names):

@@ -10,7 +10,7 @@ from answering import words as say
 from answering.tables import MOST_ROWS
 from leastline import InputError
 from leastline.inputs.typed_points import TypedGrid, columns_of, grid_of, read_points
-from leastline.messages import Phrase, typed_points
+from leastline.messages import Phrase, typed_points_words
 from leastline.messages.text import split_unit
 from leastline.present.page.figure import Json
 
@@ -31,7 +31,7 @@ def pasted(
     grid = _grid(text, sheet=sheet)
     columns = _columns(grid)
     if not columns:
-        raise InputError(typed_points.NO_POINTS())
+        raise InputError(typed_points_words.NO_POINTS())
     if len(columns) > _MOST_COLUMNS or len(columns[0]) > MOST_ROWS + 2:
         raise InputError(say.TOO_MANY_ROWS())
     if chosen is not None:
@@ -91,7 +91,7 @@ def _grid(text: str, *, sheet: bool) -> TypedGrid:
         if len(rows) == 1 and len(rows[0]) > 2:
             return TypedGrid([[cell] for cell in rows[0]])
         return TypedGrid(rows)
-    raise InputError(typed_points.NO_POINTS())
+    raise InputError(typed_points_words.NO_POINTS())
 
 
 def _one_run(text: str, grid: TypedGrid) -> TypedGrid:

@@ -6,7 +6,7 @@ from fractions import Fraction
 import leastline as ll
 from answering import words as say
 from answering.reading import number
-from leastline.messages import Phrase, summary
+from leastline.messages import Phrase, summary_words
 from leastline.results.fit import exact_line
 
 _LARGEST_DENOMINATOR = 5
@@ -30,7 +30,10 @@ def exercise(seed: int) -> list[tuple[int, int]]:
 def marked(fit: ll.Fit, slope: str, intercept: str) -> tuple[bool, list[Phrase]]:
     """Whether both are right, and a remark on each."""
     line = exact_line(fit)
-    asked = [(summary.SLOPE, slope, line.slope), (summary.INTERCEPT, intercept, line.intercept)]
+    asked = [
+        (summary_words.SLOPE, slope, line.slope),
+        (summary_words.INTERCEPT, intercept, line.intercept),
+    ]
     remarks = []
     for name, typed, exact in asked:
         try:

@@ -12,7 +12,7 @@ from leastline import InputError
 from leastline.inputs.convert import as_column
 from leastline.inputs.formulas.over_columns import Formula, parse_formula
 from leastline.inputs.typed_points import TypedGrid, columns_of
-from leastline.messages import Phrase, typed_points
+from leastline.messages import Phrase, typed_points_words
 from leastline.messages.numbers import Real
 from leastline.messages.text import split_unit
 
@@ -80,7 +80,7 @@ def _cells(table: Table) -> Reading:
             if text:
                 places.append((index, axis, text))
             elif any(texts.values()):
-                missing = typed_points.MISSING(axis="σ" if axis == "sigma" else axis)
+                missing = typed_points_words.MISSING(axis="σ" if axis == "sigma" else axis)
                 reading.bad_cells[index, axis] = missing
     # All in one grid, since what a comma means in one cell depends on the others.
     cells = columns_of(TypedGrid([[text] for *_, text in places], pairs=True)).x

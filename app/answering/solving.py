@@ -10,7 +10,7 @@ import leastline as ll
 from answering import words as say
 from answering.reading import Reading, read
 from answering.tables import MOST_DENOMINATOR_DIGITS, Axis, Table, View
-from leastline.messages import Lang, Message, Phrase, derivation, summary
+from leastline.messages import Lang, Message, Phrase, derivation, summary_words
 from leastline.messages.numbers import Real, significant
 from leastline.messages.text import printable
 from leastline.present.explain import Explanation
@@ -187,18 +187,18 @@ def _facts(solution: Solution, lang: Lang) -> list[tuple[Words, Words]]:
         if name != axis
     ]
     facts.append((say.SLOPE, slope))
-    facts.append((say.INTERCEPT, summary.HELD_AT_ZERO if fit.through_origin else intercept))
+    facts.append((say.INTERCEPT, summary_words.HELD_AT_ZERO if fit.through_origin else intercept))
     if solution.derived:
         facts.append(name_and_value(solution.derived))
-    facts.append((summary.PLUS_MINUS, kind_of_errors(fit)))
+    facts.append((summary_words.PLUS_MINUS, kind_of_errors(fit)))
     facts += _as_fractions(fit)
     if exact_line(fit).syy:
-        facts += [(say.R, correlation(fit, fit.r)), (summary.R2, correlation(fit, fit.r2))]
+        facts += [(say.R, correlation(fit, fit.r)), (summary_words.R2, correlation(fit, fit.r2))]
     else:
         facts.append((say.R, say.CONSTANT_Y))
     if fit.weighting == "sigma":
-        facts.append((summary.CHI_SQUARE, f"{significant(fit.rss, 4)} / {fit.dof:,}"))
-    return [*facts, (summary.ROWS_USED, f"{fit.n:,}")]
+        facts.append((summary_words.CHI_SQUARE, f"{significant(fit.rss, 4)} / {fit.dof:,}"))
+    return [*facts, (summary_words.ROWS_USED, f"{fit.n:,}")]
 
 
 def _as_fractions(fit: ll.Fit) -> list[tuple[Message, str]]:

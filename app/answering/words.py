@@ -1,7 +1,7 @@
 """All that the app says, besides what the package says. The build hands these to the page too."""
 
 from answering.tables import MOST_DENOMINATOR_DIGITS, MOST_ROWS
-from leastline.messages import Message, report, summary
+from leastline.messages import Message, report_words, summary_words
 
 TITLE = Message("The least-squares line, step by step", "最小二乗法の直線を、途中式から")
 OTHER_LANGUAGE = Message("日本語", "English")
@@ -134,7 +134,7 @@ SIGMA_OF_FORMULA = Message(
 NO_DATES = Message("This page fits numbers, not dates.", "このページでは日付は扱えません。")
 
 # The answer.
-RESULT = report.RESULT
+RESULT = report_words.RESULT
 EMPTY = Message(
     "There are no points yet. Type x and y in the table, tap the graph, or open an example.",
     "まだ点がありません。表に x と y を入力するか、グラフをタップするか、例を開いてください。",
@@ -159,13 +159,13 @@ ROWS_LEFT_OUT = Message("Left out: row {rows}.", "除外した行: {rows}")
 SLOPE = Message("slope a", "傾き a")
 INTERCEPT = Message("intercept b", "切片 b")
 EXACTLY = Message("exactly", "厳密な値")
-R = summary.R
+R = summary_words.R
 CONSTANT_Y = Message("undefined: y does not vary", "求められません（y が一定のため）")
 ALL_DIGITS = Message("All digits", "すべての桁")
 SLOPE_STDERR = Message("standard error of a", "a の標準誤差")
 INTERCEPT_STDERR = Message("standard error of b", "b の標準誤差")
-R2 = summary.R2
-RSS = report.LOSS
+R2 = summary_words.R2
+RSS = report_words.LOSS
 
 # The figure.
 GRAPH = Message("Graph", "グラフ")
@@ -182,7 +182,7 @@ HOW_TO_LEAVE_OUT = Message(
     "Tap a point to leave it out. With a formula, points are added and moved in the table.",
     "点をタップすると除外できます。式を使っている間は、点の追加と変更は表で行います。",
 )
-HOW_TO_TRY = report.HOW_TO_TRY
+HOW_TO_TRY = report_words.HOW_TO_TRY
 VERDICT = Message(
     "Your line (dashed) had S = {loss}. That is {excess} above the least, {least}.",
     "あなたの直線（破線）では S = {loss} でした。最小値 {least} より {excess} だけ大きい値です。",
@@ -208,7 +208,7 @@ UNREAD = Message("The {name}: {reason}", "{name}：{reason}")
 NOT_GIVEN = Message("type a number.", "数値を入力してください。")
 
 # The working.
-WORKING = report.WORKING
+WORKING = report_words.WORKING
 ROUTE = Message("Route", "解き方")
 CALCULUS = Message("Derivatives", "偏微分")
 SQUARE = Message("Completing the square", "平方完成")

@@ -21,8 +21,8 @@ from leastline.inputs.column import Floats
 from leastline.inputs.convert import as_column
 from leastline.inputs.keywords import check_count, language
 from leastline.kernels import slots
-from leastline.messages import Lang, summary
-from leastline.messages import comparison as say
+from leastline.messages import Lang, summary_words
+from leastline.messages import comparison_words as say
 from leastline.messages.numbers import measured, significant
 from leastline.messages.text import Printout, quoted
 from leastline.results.evaluator import Evaluator
@@ -80,7 +80,7 @@ class Comparison:
             (say.EQUAL_SLOPES, test(self.slopes, self.dof - between)),
             *[(say.EQUAL_INTERCEPTS, test(self.intercepts, self.dof))] * (not fits.through_origin),
             (say.COMMON_SLOPE, f"{slope} {units(fits, lang)[0]}".rstrip()),
-            (summary.PLUS_MINUS, say.INDEPENDENT(error=method_of_errors(fits))),
+            (summary_words.PLUS_MINUS, say.INDEPENDENT(error=method_of_errors(fits))),
             (say.COMPARED, count if self.left_out else f"{self.groups:,}"),
         ]
         table = Summary(in_words(lines, lang)).text()

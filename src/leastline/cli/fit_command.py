@@ -14,7 +14,7 @@ from leastline.cli.questions import Checks, Outcome, Questions
 from leastline.cli.reading import Source, after_fitting
 from leastline.cli.unknowns import unknowns
 from leastline.errors import InputError
-from leastline.messages import Message, cluster, comparison, many
+from leastline.messages import Message, cluster, comparison_words, many
 from leastline.messages import cli as say
 
 
@@ -46,7 +46,7 @@ def fit(
         for option in filter(files.get, files):
             raise UsageError(say.FOR_ONE_Y(option=option))
     elif compare and not by:
-        raise InputError(comparison.NEEDS_BY())
+        raise InputError(comparison_words.NEEDS_BY())
     if by:
         for_one = {"--detection-limits": checks.detection_limits, "--save-sums": sums_path}
         _refuse(for_rows | for_one | {"--plot-kind": plotting.plot_kind != "fit"}, many.NOT_WITH_BY)

@@ -14,7 +14,7 @@ from types import ModuleType
 from typing import BinaryIO
 
 from leastline.errors import InputError
-from leastline.messages import saving as say
+from leastline.messages import saving_words as say
 
 _SECONDS_TO_CLEAN_UP = 5
 # NumPy imports these on first use, and SciPy uses them all by listing NumPy's names.

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, cast
 from leastline.errors import InputError
 from leastline.files.settings import MIB
 from leastline.messages import read_arguments as say
-from leastline.messages import saving
+from leastline.messages import saving_words
 from leastline.messages.files import title_of
 from leastline.messages.text import quoted
 
@@ -114,7 +114,9 @@ class Pipe(Origin):
         except OSError as error:
             folder = quoted(tempfile.gettempdir(), 200)
             self._kept.close()
-            raise InputError(saving.CANNOT_WRITE(path=folder, reason=error.strerror)) from None
+            raise InputError(
+                saving_words.CANNOT_WRITE(path=folder, reason=error.strerror)
+            ) from None
         return data
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from leastline.errors import InputError
 from leastline.files.settings import MIB
-from leastline.messages import saving as say
+from leastline.messages import saving_words as say
 from leastline.messages.text import quoted
 
 

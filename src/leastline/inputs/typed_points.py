@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from leastline.errors import InputError
 from leastline.messages import Phrase
-from leastline.messages import typed_points as say
+from leastline.messages import typed_points_words as say
 from leastline.messages.text import quoted, split_unit
 
 Exact = Decimal | Fraction

@@ -18,7 +18,7 @@ from leastline.analysis import diagnostics
 from leastline.analysis.diagnostics import Diagnosis
 from leastline.inputs.keywords import check_count, check_level, language
 from leastline.messages import Lang
-from leastline.messages import report as say
+from leastline.messages import report_words as say
 from leastline.messages.text import printable
 from leastline.present.derivation.hand_tables import listing
 from leastline.present.derivation.html_writer import Html, unbroken

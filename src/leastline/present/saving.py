@@ -13,7 +13,7 @@ from typing import BinaryIO, Literal, TextIO
 from leastline.errors import InputError
 from leastline.inputs.keywords import check_choice
 from leastline.messages import plots
-from leastline.messages import saving as say
+from leastline.messages import saving_words as say
 from leastline.messages.text import printable, quoted
 
 STDOUT = "-"

@@ -16,7 +16,7 @@ from leastline.inputs.ticks import DAYS_PER, Per, as_times, days_per
 from leastline.messages import inputs
 from leastline.messages.dates import date_text
 from leastline.messages.numbers import significant
-from leastline.messages.summary import UNITS
+from leastline.messages.summary_words import UNITS
 from leastline.results.exact_sums import SumsForm
 
 _MOST_LAGS = 2**53

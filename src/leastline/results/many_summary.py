@@ -10,7 +10,7 @@ from leastline.inputs.column import ALL, Column
 from leastline.inputs.group_keys import Key
 from leastline.inputs.labels import index_of
 from leastline.inputs.ticks import times_of
-from leastline.messages import Lang, Message, summary
+from leastline.messages import Lang, Message, summary_words
 from leastline.messages import many as say
 from leastline.messages.dates import date_text
 from leastline.messages.numbers import measured, probability, proportion, significant
@@ -43,7 +43,7 @@ def summarise_many(
     """A footnote counts the lines beyond `most`, unless `omitted` is there to be told."""
     lines = shown_lines(fits, most)
     heading, names = line_names(fits, lines, lang)
-    titles = zip((summary.SLOPE, summary.INTERCEPT), units(fits, lang), strict=True)
+    titles = zip((summary_words.SLOPE, summary_words.INTERCEPT), units(fits, lang), strict=True)
     rows = [[*heading, *(annotated(*title, lang) for title in titles), "R²", "p", "n", ""]]
     shown, places = fits, lines
     if fits._arrangement.trailing is not None:  # Windows are worked out only as they are read.
@@ -156,11 +156,14 @@ def _facts(fits: "Fits") -> list[tuple[Words, Words | None]]:
     facts: list[tuple[Words, Words | None]] = [
         ("x", x_label(fits, x)),
         ("y", y),
-        (summary.PLUS_MINUS, method_of_errors(fits)),
-        (summary.WEIGHTS, kind_of_weights(fits)),
+        (summary_words.PLUS_MINUS, method_of_errors(fits)),
+        (summary_words.WEIGHTS, kind_of_weights(fits)),
     ]
     if fits.through_origin:
-        facts += [(summary.INTERCEPT, summary.HELD_AT_ZERO), (summary.R2, say.UNCENTRED)]
+        facts += [
+            (summary_words.INTERCEPT, summary_words.HELD_AT_ZERO),
+            (summary_words.R2, say.UNCENTRED),
+        ]
     count, trailing = f"{len(fits):,}", fits._arrangement.trailing
     if trailing is not None:
         facts += [(say.SERIES, f"{trailing.width:,}")] * (trailing.margins is not None)
@@ -168,4 +171,4 @@ def _facts(fits: "Fits") -> list[tuple[Words, Words | None]]:
         return [*facts, (say.WINDOW, window_words(trailing.window)), (say.ROWS_READ, rows)]
     used = rows_used(int(np.nansum(fits.n)), int(fits.dropped.sum()))
     counted = say.GROUPS if are_groups(fits) else say.SERIES
-    return [*facts, (counted, count), (summary.ROWS_USED, used)]
+    return [*facts, (counted, count), (summary_words.ROWS_USED, used)]

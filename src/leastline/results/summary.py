@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from leastline.exact.rounding import rounded
 from leastline.messages import Lang, Message, Phrase, many
-from leastline.messages import summary as say
+from leastline.messages import summary_words as say
 from leastline.messages.numbers import (
     Real,
     alongside,

@@ -17,7 +17,7 @@ from leastline.inputs.keywords import check_choice, check_count, language
 from leastline.inputs.objects import is_missing
 from leastline.inputs.queries import Query, iso_date
 from leastline.inputs.ticks import DAYS_PER, times_of
-from leastline.messages import Lang, Message, analysis, many, summary
+from leastline.messages import Lang, Message, analysis, many, summary_words
 from leastline.messages.dates import iso_text
 from leastline.messages.numbers import UNDEFINED, alongside, measured, percent, probability
 from leastline.messages.text import Printout, aligned, printable
@@ -99,7 +99,7 @@ class Tabulation(ABC):
             reaches = [abs(end - centre) for end in ends if math.isfinite(end)]
             # The nearer end sets the digits, since the other may be very far.
             error = min(reaches) / self._critical[line] if len(reaches) == 2 else abs(value) / 10
-            unit = "" if lines.per is None else f" {summary.UNITS[lines.per].say(lang)}"
+            unit = "" if lines.per is None else f" {summary_words.UNITS[lines.per].say(lang)}"
             return alongside(value, error, digits) + unit
 
         return date if lines.x_kind == "date" else number

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import partial
 
 from leastline.messages import derivation as say
-from leastline.messages import plots, report, summary
+from leastline.messages import plots, report_words, summary_words
 from leastline.messages.dates import time_zone
 from leastline.messages.numbers import as_decimal
 from leastline.messages.text import printable, split_unit
@@ -48,14 +48,14 @@ def residuals(q: Quantities) -> HandTable | None:
 def listing(q: Quantities) -> HandTable | None:
     """The data with its fitted values and residuals, at greater length and named in words."""
     fit, log = q.fit, q.fit.log or ""
-    words = {"w": report.WEIGHT, "fitted": report.FITTED, "residual": plots.RESIDUAL}
+    words = {"w": report_words.WEIGHT, "fitted": report_words.FITTED, "residual": plots.RESIDUAL}
     names = {symbol: word.say(q.lang) for symbol, word in words.items()}
     for axis, name, unit in zip("xy", (fit.x_name, fit.y_name), fit.unit_names, strict=True):
         bare = split_unit(name)[0] if name and unit else name or axis  # The table adds the unit.
         names[f"given_{axis}"] = bare if bare != axis else ""
         names[axis] = f"ln({name or axis})" if axis in log else names[f"given_{axis}"]
     if fit.x_kind == "date":
-        names["x"] = annotated(fit.x_name or plots.TIME, report.SINCE, q.lang)
+        names["x"] = annotated(fit.x_name or plots.TIME, report_words.SINCE, q.lang)
     columns = _data(q) | dict.fromkeys((q.fitted, q.residual))
     return _table(q, columns, names, dated=True, whole=END_ROWS, ends=END_ROWS // 10)
 
@@ -118,7 +118,7 @@ def _table(
 def _unit(q: Quantities, header: Term) -> str:
     """The unit of a column, if every factor of it has one. A weight or a logarithm has none."""
     (x, y), per = q.fit.unit_names if q.sheet.fit else ("", ""), q.sheet.settings.per
-    x = summary.UNIT[per].say(q.lang) if per else x
+    x = summary_words.UNIT[per].say(q.lang) if per else x
     given, log = {"given_x": x, "given_y": y}, q.sheet.sums.form.log or ""
     x, y = "" if "x" in log else x, "" if "y" in log else y
     known = given | {"x": x} | dict.fromkeys(("y", "fitted", "residual", "known_std"), y)

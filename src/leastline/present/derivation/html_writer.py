@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from leastline.messages import report as say
+from leastline.messages import report_words as say
 from leastline.messages.text import width
 from leastline.present.derivation.formula import Equation
 from leastline.present.derivation.quantities import ColumnHead

@@ -7,7 +7,7 @@ from fractions import Fraction
 from leastline.errors import InputError
 from leastline.inputs.formulas.derived import Derived, parse_derived
 from leastline.inputs.keywords import Route
-from leastline.messages import Lang, Message, Phrase, summary
+from leastline.messages import Lang, Message, Phrase, summary_words
 from leastline.messages import derivation as say
 from leastline.messages.text import printable, quoted
 from leastline.present.derivation import appraisal, groundwork, hand_tables, new_origin, routes
@@ -161,7 +161,7 @@ def _opening(q: Quantities, near: Quantities) -> Iterator[Phrase]:
     if settings.per is not None:
         dates = say.CALENDAR_DATES if form.calendar else say.DATES
         counted = dates if form.x == "date" else say.DURATIONS
-        yield q.say(counted, unit=summary.UNITS[settings.per], calendar=form.calendar or "")
+        yield q.say(counted, unit=summary_words.UNITS[settings.per], calendar=form.calendar or "")
     if near is not q:
         yield new_origin.announced(q, near)
     if form.weighting == "sigma":
@@ -182,15 +182,15 @@ def _result(
     line, own = equation(moved, digits, "xy" if near is q else "Xy"), equation(fit, digits)
     both = line if own == line else say.THAT_IS(line=line, own=own)
     yield say.LABELLED(label=say.CURVE if fit.log else say.LINE, value=both)
-    yield say.ESTIMATE(label=summary.SLOPE, symbol=q.a, value=slope)
+    yield say.ESTIMATE(label=summary_words.SLOPE, symbol=q.a, value=slope)
     if not fit.through_origin:
-        yield say.ESTIMATE(label=summary.INTERCEPT, symbol=q.b, value=intercept)
+        yield say.ESTIMATE(label=summary_words.INTERCEPT, symbol=q.b, value=intercept)
     if near is not q:
         height = estimates(moved, q.lang, digits)[1]
         yield say.ESTIMATE(label=near.say(say.HEIGHT_AT_START), symbol=near.b, value=height)
     for name, value in derived:
         yield say.LABELLED(label=name, value=value)
-    yield say.LABELLED(label=summary.PLUS_MINUS, value=kind_of_errors(fit))
+    yield say.LABELLED(label=summary_words.PLUS_MINUS, value=kind_of_errors(fit))
     if q.line.syy:
         r = correlation(fit, fit.r)
         yield say.ESTIMATE(label=say.CORRELATION_COEFFICIENT, symbol=q.r, value=r)

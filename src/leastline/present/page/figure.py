@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from leastline.exact.rounding import rounded
 from leastline.inputs.column import Floats
 from leastline.messages import Lang, plots
-from leastline.messages import report as say
+from leastline.messages import report_words as say
 from leastline.messages.numbers import Real, magnitude, significant
 from leastline.present.page.axis import figure_axis
 from leastline.present.page.trial_lines import TrialLines

@@ -11,7 +11,7 @@ from leastline.inputs.column import Column, Floats
 from leastline.inputs.numbering import sorted_codes
 from leastline.inputs.points import Points
 from leastline.inputs.ticks import DAYS_PER, in_units
-from leastline.messages import Lang, plots, summary
+from leastline.messages import Lang, plots, summary_words
 from leastline.messages import many as say
 from leastline.messages.numbers import percent
 from leastline.messages.text import printable
@@ -109,7 +109,7 @@ def _draw_slopes(ax: Axes, fits: Fits, names: list[str], lang: Lang, style: Styl
 
 def _draw_rolling(ax: Axes, fits: Fits, trailing: Trailing, lang: Lang, style: Style) -> None:
     """The slope against time or, where there is none, against the row."""
-    names, codes = [summary.SLOPE.say(lang)], np.zeros(len(fits), np.int32)
+    names, codes = [summary_words.SLOPE.say(lang)], np.zeros(len(fits), np.int32)
     if trailing.margins is not None and not trailing.row_keys:  # In the order of the columns.
         codes = np.indices(fits.shape, np.int32)[1].ravel()
         names = [name for (name,) in key_texts([trailing.margins.key], range(trailing.width), lang)]
@@ -168,8 +168,8 @@ def _x_scale(ax: Axes, x: Column, fits: Fits, lang: Lang) -> Scale:
         canvas.date_axis(ax, x.zone, lang)
         days = DAYS_PER[per]
         return Scale(x.name or plots.DATE.say(lang), -canvas.epoch() / days, 1 / days)
-    return Scale(annotated(x.name or "x", x.kind == "duration" and summary.UNITS[per], lang))
+    return Scale(annotated(x.name or "x", x.kind == "duration" and summary_words.UNITS[per], lang))
 
 
 def _slope_label(fits: Fits, lang: Lang) -> str:
-    return annotated(summary.SLOPE, units(fits, lang)[0], lang)
+    return annotated(summary_words.SLOPE, units(fits, lang)[0], lang)

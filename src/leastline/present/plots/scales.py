@@ -10,7 +10,7 @@ import numpy as np
 from leastline.exact.rounding import rounded
 from leastline.inputs.column import ONE, Column, Floats
 from leastline.inputs.ticks import DAYS_PER, Per, as_times, days_per
-from leastline.messages import Lang, summary
+from leastline.messages import Lang, summary_words
 from leastline.messages import plots as say
 from leastline.messages.dates import date_text, time_zone
 from leastline.messages.numbers import as_decimal, magnitude, power_of_ten, round_near, significant
@@ -89,7 +89,7 @@ def for_logarithms(name: str, centre: Fraction, spread: Fraction, *, undone: boo
 
 def for_calendar(name: str | None, per: Per, calendar: str, lang: Lang) -> Scale:
     """Decimal years, since Matplotlib's dates are Gregorian."""
-    note = summary.CALENDAR_YEAR(calendar=calendar)
+    note = summary_words.CALENDAR_YEAR(calendar=calendar)
     gregorian = calendar in ("standard", "proleptic_gregorian")
     year = (_GREGORIAN_YEAR if gregorian else days_per("year", calendar)) / days_per(per, calendar)
     return Scale(annotated(name or say.TIME, note, lang), -1970 * year, year)
@@ -107,7 +107,7 @@ def for_dates(
     """A calendar, where float64 days (`epoch` at 1970) can show one, and otherwise elapsed time."""
     name, days = name or say.DATE.say(lang), DAYS_PER[per]
     if not on_calendar((centre - 6 * spread) * days, (centre + 6 * spread) * days):
-        since = summary.SINCE_EPOCH(unit=summary.UNITS[per])
+        since = summary_words.SINCE_EPOCH(unit=summary_words.UNITS[per])
         return for_numbers(annotated(name, since, lang), centre, spread)
     if spread * days > _SECOND or not spread:
         label = annotated(name, time_zone(zone), lang) if zone else name
@@ -115,7 +115,7 @@ def for_dates(
     second = _SECOND / days
     start = round(centre / second) * second
     time = date_text(as_times(np.array([rounded(start * days)]), "date")[0], zone)
-    since = say.UNITS_SINCE(unit=summary.UNITS["second"], time=time)
+    since = say.UNITS_SINCE(unit=summary_words.UNITS["second"], time=time)
     label = annotated(name, since, lang)
     seconds = for_numbers(label, (centre - start) / second, spread / second)
     return replace(seconds, origin=start + seconds.origin * second, unit=seconds.unit * second)

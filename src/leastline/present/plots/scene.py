@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from leastline.inputs.column import Floats
-from leastline.messages import Lang, summary
+from leastline.messages import Lang, summary_words
 from leastline.messages import plots as say
 from leastline.present.plots.scales import (
     Scale,
@@ -49,7 +49,7 @@ class Scene:
             return for_calendar(fit.x_name, fit.per, fit.calendar, self.lang)
         if fit.x_kind == "date":
             return for_dates(fit.x_name, centre, spread, fit.per, fit.zone, self.lang, self.epoch)
-        name, unit = fit.x_name or say.TIME, summary.UNITS[fit.per]
+        name, unit = fit.x_name or say.TIME, summary_words.UNITS[fit.per]
         return for_numbers(annotated(name, unit, self.lang), centre, spread)
 
     @cached_property
